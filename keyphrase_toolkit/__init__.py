@@ -1,0 +1,65 @@
+"""Present and absent keyphrases for every document in a corpus.
+
+Names load on first use, so importing the package does not import torch.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "Candidate": "phrase_bank.candidates",
+    "Document": "keyphrase_toolkit.core.document",
+    "Extractor": "keyphrase_toolkit.core.extractor",
+    "Keyphrase": "keyphrase_toolkit.core.keyphrase",
+    "KptkError": "keyphrase_toolkit.core.errors",
+    "LabelledDocument": "keyphrase_toolkit.core.keyphrase",
+    "PhraseBank": "phrase_bank.bank",
+    "Span": "keyphrase_toolkit.core.keyphrase",
+    "UnsupervisedExtractor": "phrase_bank.extractor",
+    "extract": "keyphrase_toolkit.labelling.unsupervised",
+    "label": "keyphrase_toolkit.labelling.unsupervised",
+    "phrase_key": "keyphrase_toolkit.core.keys",
+    "read_corpus": "keyphrase_toolkit.corpus.reading",
+    "sample_corpus": "keyphrase_toolkit.corpus.reading",
+}
+
+__all__ = [
+    "Candidate",
+    "Document",
+    "Extractor",
+    "Keyphrase",
+    "KptkError",
+    "LabelledDocument",
+    "PhraseBank",
+    "Span",
+    "UnsupervisedExtractor",
+    "extract",
+    "label",
+    "phrase_key",
+    "read_corpus",
+    "sample_corpus",
+]
+
+if TYPE_CHECKING:
+    from keyphrase_toolkit.core.document import Document
+    from keyphrase_toolkit.core.errors import KptkError
+    from keyphrase_toolkit.core.extractor import Extractor
+    from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument, Span
+    from keyphrase_toolkit.core.keys import phrase_key
+    from keyphrase_toolkit.corpus.reading import read_corpus, sample_corpus
+    from keyphrase_toolkit.labelling.unsupervised import extract, label
+    from phrase_bank.bank import PhraseBank
+    from phrase_bank.candidates import Candidate
+    from phrase_bank.extractor import UnsupervisedExtractor
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,3 @@
+from keyphrase_toolkit.cli import main
+
+main()

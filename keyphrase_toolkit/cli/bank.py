@@ -1,0 +1,140 @@
+"""`kptk bank build`, `add`, `info` and `search`"""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from keyphrase_toolkit.cli import options
+from keyphrase_toolkit.cli.messages import counted, tell
+from keyphrase_toolkit.core.errors import CorpusError, StorageError
+from keyphrase_toolkit.core.printable import printable
+from keyphrase_toolkit.core.settings import DEFAULT_EMBEDDING_MODEL, DEFAULT_TOP_K
+from keyphrase_toolkit.corpus.reading import read_corpus
+
+if TYPE_CHECKING:
+    from phrase_bank.bank import PhraseBank
+
+app = typer.Typer(no_args_is_help=True, help="Learn, grow and search a corpus's phrase bank.")
+
+
+@app.command()
+def build(
+    inputs: options.Inputs,
+    out: Annotated[Path, typer.Option(help="The folder to make.", metavar="BANK")],
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace a bank that is already there.")
+    ] = False,
+    preset: Annotated[str, typer.Option(help=options.PRESET_HELP, metavar="NAME")] = "default",
+    language: options.Language = "en",
+    embedding_model: options.EmbeddingModel = None,
+    spacy_model: options.SpacyModel = None,
+    text_field: options.TextField = None,
+    title_field: options.TitleField = None,
+    id_field: options.IdField = None,
+    keyphrases_field: options.KeyphrasesField = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Learn a phrase bank from unlabelled documents."""
+    from keyphrase_toolkit.engine.storage import check_destination
+    from phrase_bank.bank import BANK_FORMAT, PhraseBank
+
+    corpus = read_corpus(
+        *inputs,
+        text_field=text_field,
+        title_field=title_field,
+        id_field=id_field,
+        keyphrases_field=keyphrases_field,
+        encoding=encoding,
+    )
+    count = corpus.check()
+    if not count:
+        raise CorpusError(f"{inputs[0]}: there are no documents", "Give a corpus with some text")
+    if check_destination(out, BANK_FORMAT) and not overwrite:
+        raise StorageError(
+            f"{out} is already a phrase bank",
+            "Grow it with `kptk bank add`, or replace it with --overwrite",
+        )
+    bank = PhraseBank.build(
+        corpus,
+        preset=preset,
+        language=language,
+        embedding_model=embedding_model or DEFAULT_EMBEDDING_MODEL,
+        spacy_model=spacy_model,
+    )
+    bank.save(out)
+    repeats = count - bank.info()["documents"]
+    skipped = f" Skipped {counted(repeats, 'repeated document')}." if repeats else ""
+    tell(f"Built {out}: {_size(bank)}.{skipped}")
+
+
+@app.command()
+def add(
+    folder: options.BankFolder,
+    inputs: options.Inputs,
+    text_field: options.TextField = None,
+    title_field: options.TitleField = None,
+    id_field: options.IdField = None,
+    keyphrases_field: options.KeyphrasesField = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Add documents to a bank. Those that it already holds are skipped."""
+    bank = _load(folder)
+    corpus = read_corpus(
+        *inputs,
+        text_field=text_field,
+        title_field=title_field,
+        id_field=id_field,
+        keyphrases_field=keyphrases_field,
+        encoding=encoding,
+    )
+    corpus.check()
+    added, skipped = bank.add(corpus)
+    if added:
+        bank.save(folder)
+    tell(
+        f"Added {counted(added, 'document')} and skipped {skipped:,} already in the bank. "
+        f"{folder} has {_size(bank)}."
+    )
+
+
+@app.command()
+def info(folder: options.BankFolder, as_json: options.AsJson = False) -> None:
+    """Check a bank, and show its size and settings."""
+    facts = _load(folder).info()
+    if as_json:
+        print(json.dumps(facts))
+        return
+    for name, value in facts.items():
+        shown = f"{value:,}" if isinstance(value, int) else printable(value or "built in")
+        print(f"{name.replace('_', ' '):18}{shown}")
+
+
+@app.command()
+def search(
+    folder: options.BankFolder,
+    query: Annotated[str, typer.Argument(help="A word, a phrase or a sentence.")],
+    top_k: Annotated[int, typer.Option(min=0, metavar="N", help="How many.")] = DEFAULT_TOP_K,
+    as_json: options.AsJson = False,
+) -> None:
+    """Find a bank's phrases by meaning."""
+    hits = _load(folder).search(query, top_k)
+    if as_json:
+        print(json.dumps([asdict(hit) for hit in hits]))
+        return
+    print("similarity  documents  phrase")
+    for hit in hits:
+        print(f"{hit.similarity:10.2f}  {hit.documents:9,}  {printable(hit.text)}")
+
+
+def _load(folder: Path) -> "PhraseBank":
+    from phrase_bank.bank import PhraseBank
+
+    return PhraseBank.load(folder)
+
+
+def _size(bank: "PhraseBank") -> str:
+    facts = bank.info()
+    return f"{counted(facts['documents'], 'document')}, {counted(facts['phrases'], 'phrase')}"

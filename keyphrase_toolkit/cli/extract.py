@@ -1,0 +1,95 @@
+"""`kptk extract`"""
+
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from keyphrase_toolkit.cli import options
+from keyphrase_toolkit.cli.messages import counted, tell
+from keyphrase_toolkit.core.errors import SettingError
+from keyphrase_toolkit.core.language import LANGUAGES
+from keyphrase_toolkit.core.settings import DEFAULT_ABSENT_K, DEFAULT_TOP_K, MODES, check_choice
+from keyphrase_toolkit.corpus.reading import read_corpus
+from keyphrase_toolkit.corpus.writing import WRITERS, choose_writer
+from keyphrase_toolkit.engine.atomic import replacing_file
+
+
+def extract(
+    inputs: options.Inputs,
+    mode: Annotated[str, typer.Option(help="The tier to use.", metavar="NAME")] = "unsupervised",
+    bank: Annotated[
+        Path | None,
+        typer.Option(help="A phrase bank. With none, one is learned from the input."),
+    ] = None,
+    preset: Annotated[
+        str | None,
+        typer.Option(help=options.PRESET_HELP, metavar="NAME", show_default="the bank's"),
+    ] = None,
+    top_k: Annotated[
+        int, typer.Option(min=0, metavar="N", help="Present phrases for each document, at most.")
+    ] = DEFAULT_TOP_K,
+    absent_k: Annotated[
+        int, typer.Option(min=0, metavar="N", help="Absent phrases for each document, at most.")
+    ] = DEFAULT_ABSENT_K,
+    min_score: Annotated[
+        float, typer.Option(min=0, max=1, metavar="X", help="Drop phrases that score less.")
+    ] = 0.0,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write here, not to standard output.")
+    ] = None,
+    format_name: Annotated[
+        str | None,
+        typer.Option(
+            "--format",
+            metavar="NAME",
+            help=f"{', '.join(WRITERS)}. Otherwise by --out's extension; "
+            "a table on a terminal, and jsonl in a pipe.",
+        ),
+    ] = None,
+    language: options.Language = "en",
+    embedding_model: options.EmbeddingModel = None,
+    spacy_model: options.SpacyModel = None,
+    text_field: options.TextField = None,
+    title_field: options.TitleField = None,
+    id_field: options.IdField = None,
+    keyphrases_field: options.KeyphrasesField = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Give each document its present and absent keyphrases."""
+    check_choice("mode", mode, MODES)
+    check_choice("language", language, LANGUAGES)
+    out = None if str(out) == "-" else out
+    on_screen = out is None and sys.stdout.isatty()
+    write = choose_writer(format_name, out, terminal=on_screen)
+    corpus = read_corpus(
+        *inputs,
+        text_field=text_field,
+        title_field=title_field,
+        id_field=id_field,
+        keyphrases_field=keyphrases_field,
+        encoding=encoding,
+    )
+    if out and corpus.reads(out):
+        raise SettingError(f"{out} is both input and output", "Give --out a name outside the input")
+    count = corpus.check()
+
+    from keyphrase_toolkit.labelling.unsupervised import label
+
+    with replacing_file(out) if out else nullcontext(sys.stdout) as stream:
+        results = label(
+            corpus,
+            bank=bank,
+            preset=preset,
+            top_k=top_k,
+            absent_k=absent_k,
+            min_score=min_score,
+            embedding_model=embedding_model,
+            spacy_model=spacy_model,
+        )
+        write(results, stream)
+        stream.flush()
+    if out or not count:
+        tell(f"Labelled {counted(count, 'document')}{f' into {out}' if out else ''}.")

@@ -1,0 +1,47 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from keyphrase_toolkit.core.settings import DEFAULT_EMBEDDING_MODEL, PRESETS
+
+
+def _input_option(description: str, metavar: str = "COLUMN") -> Any:
+    return typer.Option(help=description, metavar=metavar, rich_help_panel="Reading the input")
+
+
+Inputs = Annotated[
+    list[Path],
+    typer.Argument(
+        help="JSON Lines, CSV, TSV or text files (also .gz), folders, or - for standard input.",
+        metavar="INPUT...",
+        show_default=False,
+    ),
+]
+BankFolder = Annotated[Path, typer.Argument(help="The bank's folder.", metavar="BANK")]
+
+TextField = Annotated[str | None, _input_option("The text, if not text, abstract, body…")]
+TitleField = Annotated[str | None, _input_option("The title, if not title, headline…")]
+IdField = Annotated[str | None, _input_option("The id, if not id, key, doi…")]
+KeyphrasesField = Annotated[
+    str | None, _input_option("Known keyphrases. The unsupervised tier does not use them.")
+]
+Encoding = Annotated[str, _input_option("The files' encoding.", "NAME")]
+
+PRESET_HELP = f"{' or '.join(PRESETS)}; paper is AutoKeyGen's own ranking."
+Language = Annotated[str, typer.Option(help="The documents' language.", metavar="CODE")]
+EmbeddingModel = Annotated[
+    str | None,
+    typer.Option(
+        help="A sentence-transformers name or folder.",
+        metavar="MODEL",
+        show_default=DEFAULT_EMBEDDING_MODEL.partition("/")[2],
+    ),
+]
+SpacyModel = Annotated[
+    str | None,
+    typer.Option(help="An installed spaCy pipeline, in place of kptk's tagger.", metavar="MODEL"),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

@@ -1,0 +1,78 @@
+"""The input of every extractor."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Literal
+
+from keyphrase_toolkit.core.errors import CorpusError
+
+Field = Literal["title", "text"]
+FIELDS: tuple[Field, ...] = ("title", "text")
+
+MAX_CHARACTERS = 5_000_000
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text, a title or both. Empty `keyphrases` mean that it is unlabelled."""
+
+    text: str = ""
+    _: KW_ONLY
+    title: str = ""
+    id: str = ""
+    keyphrases: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for name in (*FIELDS, "id"):
+            value = getattr(self, name)
+            if not isinstance(value, str):
+                raise CorpusError(
+                    f"a document's {name} is {type(value).__name__}, not a string",
+                    'Pass a string, or "" for none',
+                )
+            # Half of a UTF-16 pair cannot be stored or printed. One for one keeps the offsets.
+            if not value.isascii():
+                object.__setattr__(self, name, _SURROGATE.sub("\ufffd", value))
+        if isinstance(self.keyphrases, str):
+            raise CorpusError("a document's keyphrases are one string", "Pass a list of strings")
+        object.__setattr__(self, "keyphrases", tuple(self.keyphrases))
+        length = len(self.title) + len(self.text)
+        if length > MAX_CHARACTERS:
+            raise CorpusError(
+                f"a document has {length:,} characters, and the limit is {MAX_CHARACTERS:,}",
+                "Split it into chapters or sections",
+            )
+
+
+def fingerprint(document: Document) -> int:
+    """64 bits that are equal for documents with the same content, whatever their spacing or id."""
+    content = "\n".join(" ".join(getattr(document, field).split()) for field in FIELDS)
+    return stable_hash(content)
+
+
+def stable_hash(text: str) -> int:
+    """Unlike `hash`, the same in every process, so it can be stored."""
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), "little")
+
+
+def as_documents(items: Iterable[str | Document]) -> Iterator[Document]:
+    """Documents from strings or Documents. One with no id gets its position, counted from 1."""
+    if isinstance(items, str | Document):
+        raise CorpusError(
+            "expected several documents but got one string or Document",
+            "Put it in a list, or open a file with read_corpus(path)",
+        )
+    for position, item in enumerate(items, start=1):
+        if isinstance(item, str):
+            yield Document(item, id=str(position))
+        elif isinstance(item, Document):
+            yield item if item.id else replace(item, id=str(position))
+        else:
+            raise CorpusError(
+                f"document {position} is {type(item).__name__}, not a string or a Document",
+                "Pass strings or Documents; read_corpus() converts paths and dictionaries",
+            )

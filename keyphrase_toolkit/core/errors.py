@@ -1,0 +1,39 @@
+"""Mistakes that a user can mend. Each names its cause and its remedy."""
+
+
+class KptkError(Exception):
+    """Base of every error that kptk raises on purpose."""
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(cause, remedy)
+        self.cause = cause
+        self.remedy = remedy
+
+    def __str__(self) -> str:
+        return f"{self.cause}. {self.remedy}."
+
+
+class CorpusError(KptkError):
+    """Input that cannot be read as documents."""
+
+
+class StorageError(KptkError):
+    """A bank or an output file that cannot be read or written."""
+
+
+class ModelError(KptkError):
+    """An embedding model or a spaCy pipeline that cannot be used."""
+
+
+class SettingError(KptkError, ValueError):
+    """An argument with a value that kptk does not take."""
+
+
+class KptkWarning(UserWarning):
+    """Work goes on, but perhaps not as the user meant."""
+
+
+def first_line(error: BaseException) -> str:
+    """A library's error, cut down to fit inside one of our messages."""
+    reason = getattr(error, "strerror", None) or str(error).strip() or type(error).__name__
+    return reason.splitlines()[0].rstrip(". ")

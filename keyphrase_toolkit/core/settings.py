@@ -1,0 +1,33 @@
+"""Choices that the command line and the Python API share."""
+
+from collections.abc import Sequence
+from numbers import Integral, Real
+
+from keyphrase_toolkit.core.errors import SettingError
+
+MODES = ("unsupervised",)
+PRESETS = ("default", "paper")
+DEFAULT_EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+DEFAULT_TOP_K = 10
+DEFAULT_ABSENT_K = 5
+
+
+def check_choice(name: str, value: str, choices: Sequence[str]) -> str:
+    choice = str(value).lower()
+    if choice not in choices:
+        raise SettingError(
+            f"the {name} {value!r} is not supported", f"Use one of: {', '.join(choices)}"
+        )
+    return choice
+
+
+def check_count(name: str, value: int) -> None:
+    if not isinstance(value, Integral) or value < 0:
+        raise SettingError(f"{name} is {value!r}", "Use a whole number, 0 or more")
+
+
+def check_list_settings(top_k: int, absent_k: int, min_score: float) -> None:
+    check_count("top_k", top_k)
+    check_count("absent_k", absent_k)
+    if not isinstance(min_score, Real) or not 0 <= float(min_score) <= 1:
+        raise SettingError(f"min_score is {min_score!r}", "Use a number from 0 to 1")

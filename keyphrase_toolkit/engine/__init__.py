@@ -1,0 +1,1 @@
+"""What both tiers run on: embeddings, neighbour search, the final list and saved folders."""

@@ -1,0 +1,154 @@
+"""Unit vectors for phrases and documents, from a sentence-transformers model."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property, lru_cache
+from itertools import groupby, pairwise
+from os import PathLike
+from pathlib import Path
+from typing import Any, NoReturn
+
+import numpy as np
+
+from keyphrase_toolkit.core.errors import ModelError, first_line
+from keyphrase_toolkit.engine.progress import batches
+
+_CACHED_PHRASES = 50_000
+_WORDS_PER_BATCH = 800
+
+_UNRELATED = (
+    "glacier", "tax return", "violin sonata", "kidney", "football match", "tomato soup",
+    "operating system", "medieval castle", "parrot", "steel bridge", "wedding", "algebra",
+)  # fmt: skip
+
+
+class Embedder:
+    """Loads its model on first use, and remembers the latest phrases."""
+
+    def __init__(self, model_name: str) -> None:
+        self.model_name = model_name
+        self._phrases: OrderedDict[str, np.ndarray] = OrderedDict()
+        self._lock = threading.RLock()
+
+    @cached_property
+    def _model(self) -> Any:
+        return _load_model(self.model_name)
+
+    @cached_property
+    def _unrelated(self) -> np.ndarray:
+        return self.embed(_UNRELATED)
+
+    @property
+    def dimensions(self) -> int:
+        return self._unrelated.shape[1]
+
+    def relatedness(self, cosines: np.ndarray) -> np.ndarray:
+        """Cosines rescaled so that unrelated texts get about 0 with any model.
+
+        Some models put everything above 0.7, which would defeat every weight and threshold.
+        """
+        pairs = (self._unrelated @ self._unrelated.T)[np.triu_indices(len(_UNRELATED), 1)]
+        floor = min(float(pairs.mean()), 0.99)
+        return (cosines - floor) / (1 - floor)
+
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        if not texts:
+            return np.empty((0, self.dimensions), dtype=np.float32)
+        with self._lock:
+            groups = list(self._batches_of_like_length(texts))
+            encoded = [self._encode([texts[i] for i in group]) for group in groups]
+        return np.concatenate(encoded)[np.argsort(np.concatenate(groups))]
+
+    def embed_phrases(self, phrases: Sequence[str]) -> np.ndarray:
+        with self._lock:
+            new = [phrase for phrase in dict.fromkeys(phrases) if phrase not in self._phrases]
+            self._phrases.update(zip(new, map(np.copy, self.embed(new)), strict=True))
+            vectors = np.empty((len(phrases), self.dimensions), dtype=np.float32)
+            for row, phrase in enumerate(phrases):
+                vectors[row] = self._phrases[phrase]
+                self._phrases.move_to_end(phrase)
+            while len(self._phrases) > _CACHED_PHRASES:
+                self._phrases.popitem(last=False)
+        return vectors
+
+    def embed_passages(self, documents: Sequence[Sequence[str]]) -> list[np.ndarray]:
+        """For each document, given as its passages, a row for each passage."""
+        vectors = self.embed([passage for passages in documents for passage in passages])
+        bounds = np.cumsum([0, *map(len, documents)])
+        return [vectors[start:end] for start, end in pairwise(bounds)]
+
+    def _batches_of_like_length(self, texts: Sequence[str]) -> Iterator[list[int]]:
+        """By tokens. The library sorts by characters, and then a third of its work is padding."""
+        tokenizer = getattr(self._model, "tokenizer", None)
+        if callable(tokenizer):
+            lengths = [len(ids) for ids in tokenizer(list(texts), truncation=True)["input_ids"]]
+        else:
+            lengths = [len(text.split()) for text in texts]
+        order = sorted(range(len(texts)), key=lengths.__getitem__)
+        # A small job is one batch: padding costs it less than further calls would.
+        if len(texts) * max(lengths) <= 150:
+            yield order
+            return
+        for length, rows in groupby(order, key=lambda row: min(lengths[row], 10)):
+            group = list(rows)
+            size = _WORDS_PER_BATCH // max(length, lengths[group[len(group) // 2]], 1)
+            yield from batches(group, max(size, 1))
+
+    def _encode(self, texts: list[str]) -> np.ndarray:
+        vectors = self._model.encode(
+            texts, batch_size=len(texts), normalize_embeddings=True, show_progress_bar=False
+        )
+        return vectors.astype(np.float32, copy=False)
+
+
+@lru_cache(maxsize=2)
+def load_embedder(model_name: str) -> Embedder:
+    return Embedder(model_name)
+
+
+def lasting_name(model: str | PathLike[str]) -> str:
+    """A folder's full path, so that a saved bank finds it from anywhere; a hub name as it is."""
+    return str(Path(model).resolve()) if str(model) and Path(model).is_dir() else str(model)
+
+
+def _load_model(name: str) -> Any:
+    remedy = (
+        "Give --embedding-model the name or folder of a sentence-transformers model with "
+        "safetensors weights; a name needs the network on first use"
+    )
+    if not name or (name.startswith((".", "/", "~")) and not Path(name).is_dir()):
+        raise ModelError(f"the embedding model's folder {name!r} does not exist", remedy)
+    from sentence_transformers import SentenceTransformer
+
+    options = {"model_kwargs": {"use_safetensors": True}}
+    try:
+        with _quietly_and_without_pickles():
+            try:  # a cached model must work offline, and without the hub's delay
+                return SentenceTransformer(name, local_files_only=True, **options)
+            except (OSError, ValueError, TypeError):
+                return SentenceTransformer(name, **options)
+    except Exception as error:  # a model's files can fail in any way that its libraries can
+        cause = f"cannot load the embedding model {name!r}: {first_line(error)}"
+        raise ModelError(cause, remedy) from error
+
+
+@contextmanager
+def _quietly_and_without_pickles() -> Iterator[None]:
+    """`use_safetensors` covers the transformer alone; other modules would fall back to a pickle."""
+    import torch
+    from transformers.utils import logging
+
+    def refuse(*args: Any, **kwargs: Any) -> NoReturn:
+        raise RuntimeError("its weights are a pickle, which kptk never loads")
+
+    torch_load, had_bars = torch.load, logging.is_progress_bar_enabled()
+    torch.load = refuse
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        torch.load = torch_load
+        if had_bars:
+            logging.enable_progress_bar()

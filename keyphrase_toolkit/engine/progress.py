@@ -1,0 +1,37 @@
+"""Batches, and progress bars over long work."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, TypeVar
+
+from tqdm.auto import tqdm
+
+from keyphrase_toolkit.core.document import Document
+
+T = TypeVar("T")
+
+
+def progress_bar(task: str, unit: str, total: int, *, show: bool) -> Any:
+    """On standard error, only if that is a terminal and the work takes over a second."""
+    hidden = None if show else True
+    return tqdm(desc=task, unit=f" {unit}", total=total or None, disable=hidden, delay=1, leave=False)
+
+
+def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    iterator = iter(items)
+    while batch := list(islice(iterator, size)):
+        yield batch
+
+
+def document_batches(documents: Iterable[Document], size: int) -> Iterator[list[Document]]:
+    """Cut by input position alone, and sooner where documents are long, to bound memory."""
+    batch: list[Document] = []
+    characters = 0
+    for document in documents:
+        batch.append(document)
+        characters += len(document.text) + len(document.title)
+        if len(batch) == size or characters > 4000 * size:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch

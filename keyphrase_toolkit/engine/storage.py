@@ -1,0 +1,204 @@
+"""Saved folders: a JSON manifest beside files that it names and checks.
+
+A file's name holds its checksum, so a new version never overwrites the old one's files. They are
+moved in beside them, and replacing the manifest is the single step that changes the version.
+"""
+
+import json
+import re
+import shutil
+import tempfile
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from filelock import FileLock
+
+from keyphrase_toolkit.core.errors import StorageError, first_line
+from keyphrase_toolkit.engine.atomic import flush_to_disk, partial_name, write_errors
+
+MANIFEST = "manifest.json"
+
+# Larger files are checked by size alone, so that opening stays quick.
+_LARGEST_CHECKED = 1 << 29
+_STORED_NAME = re.compile(r"[\w-]+\.[0-9a-f]{8}\.(arrow|npy|faiss)")
+
+
+@dataclass(frozen=True)
+class FolderFormat:
+    kind: str
+    version: int
+    remedy: str
+    """What to do when a folder is damaged."""
+
+
+class FolderWriter:
+    def __init__(self, staging: Path) -> None:
+        self._staging = staging
+        self.files: dict[str, dict[str, Any]] = {}
+
+    def table(self, name: str, table: pa.Table) -> None:
+        def write(path: Path) -> None:
+            with pa.OSFile(str(path), "wb") as file, pa.ipc.new_file(file, table.schema) as writer:
+                writer.write_table(table)
+
+        self.file(name, "arrow", write)
+
+    def array(self, name: str, array: np.ndarray) -> None:
+        self.file(name, "npy", lambda path: np.save(path, array, allow_pickle=False))
+
+    def file(self, name: str, extension: str, write: Callable[[Path], None]) -> None:
+        path = self._staging / f"{name}.{extension}"
+        write(path)
+        flush_to_disk(path)
+        stored = path.rename(path.with_name(f"{name}.{_checksum(path)}.{extension}"))
+        self.files[name] = {"file": stored.name, "bytes": stored.stat().st_size}
+
+
+class SavedFolder:
+    """A folder whose manifest has been read and whose files have been found whole."""
+
+    def __init__(self, path: Path, expected: FolderFormat) -> None:
+        self.path = path
+        self._format = expected
+        if not (path / MANIFEST).is_file():
+            cause = f"it has no {MANIFEST}" if path.exists() else "it does not exist"
+            raise StorageError(
+                f"{path} is not a {expected.kind}: {cause}",
+                f"Check the path, or {expected.remedy[0].lower()}{expected.remedy[1:]}",
+            )
+        with self.reading(MANIFEST):
+            self.manifest_bytes = (path / MANIFEST).read_bytes()
+            self.manifest: dict[str, Any] = json.loads(self.manifest_bytes)
+            self._check_format()
+            files = [(str(f["file"]), int(f["bytes"])) for f in self.manifest["files"].values()]
+        for name, size in files:
+            with self.reading(name):
+                self._check_file(name, size)
+
+    def file(self, name: str) -> Path:
+        return self.path / self.manifest["files"][name]["file"]
+
+    def table(self, name: str) -> pa.Table:
+        return pa.ipc.open_file(pa.memory_map(str(self.file(name)))).read_all()
+
+    def array(self, name: str) -> np.ndarray:
+        return np.asarray(np.load(self.file(name), mmap_mode="r", allow_pickle=False))
+
+    @contextmanager
+    def reading(self, name: str) -> Iterator[None]:
+        """Turns whatever a library raises over bad content into one message."""
+        try:
+            yield
+        except (OSError, ValueError, LookupError, TypeError, AttributeError, RuntimeError) as error:
+            reason = f"it lacks {error}" if isinstance(error, KeyError) else first_line(error)
+            raise StorageError(
+                f"the {self._format.kind} {self.path} is damaged: {name}: {reason}",
+                f"Restore it from a copy, or {self._format.remedy[0].lower()}"
+                + self._format.remedy[1:],
+            ) from error
+
+    def _check_format(self) -> None:
+        kind, version = self.manifest.get("kind"), self.manifest.get("format_version")
+        if kind != self._format.kind:
+            raise StorageError(
+                f"{self.path} is not a {self._format.kind}: its {MANIFEST} is of another kind",
+                "Check the path",
+            )
+        if version != self._format.version:
+            raise StorageError(
+                f"{self.path} has format version {version!r}, and this release of kptk reads "
+                f"version {self._format.version}",
+                "Upgrade kptk",
+            )
+
+    def _check_file(self, name: str, size: int) -> None:
+        if not _STORED_NAME.fullmatch(name):
+            raise ValueError("not a name that kptk writes")
+        path = self.path / name
+        if path.stat().st_size != size:
+            raise ValueError(f"it has {path.stat().st_size:,} bytes instead of {size:,}")
+        if size <= _LARGEST_CHECKED and _checksum(path) != name.split(".")[1]:
+            raise ValueError("its content has changed")
+
+
+def check_destination(path: Path, folder_format: FolderFormat) -> bool:
+    """Whether `path` is such a folder, even a damaged one. Anything else in the way is an error."""
+    kind = folder_format.kind
+    with write_errors(path):
+        nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
+        if nearest != path or path.is_dir():
+            tempfile.TemporaryFile(dir=nearest).close()
+        if not path.exists():
+            return False
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            if json.loads((path / MANIFEST).read_bytes())["kind"] == kind:
+                return True
+        if path.is_dir() and all(_is_ours(file.name) for file in path.iterdir()):
+            return any(_STORED_NAME.fullmatch(file.name) for file in path.iterdir())
+    raise StorageError(f"{path} exists and is not a {kind}", "Choose a new or an empty folder")
+
+
+def save_folder(
+    path: Path,
+    folder_format: FolderFormat,
+    description: Mapping[str, Any],
+    write: Callable[[FolderWriter], None],
+    *,
+    replacing: bytes | None = None,
+) -> bytes:
+    """Returns the new manifest. With `replacing`, fails if that is no longer the folder's own."""
+    check_destination(path, folder_format)
+    with write_errors(path):
+        existed = path.exists()
+        staging = partial_name(path if existed else path.parent)
+        staging.mkdir(parents=True)
+        try:
+            writer = FolderWriter(staging)
+            write(writer)
+            header = {"kind": folder_format.kind, "format_version": folder_format.version}
+            manifest = json.dumps({**header, **description, "files": writer.files}, indent=1)
+            (staging / MANIFEST).write_bytes(manifest.encode())
+            flush_to_disk(staging / MANIFEST)
+            if existed:
+                _move_in(staging, path, replacing)
+            else:
+                staging.rename(path)
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
+    return manifest.encode()
+
+
+def _move_in(staging: Path, path: Path, replacing: bytes | None) -> None:
+    with FileLock(path / ".lock"):
+        current = path / MANIFEST
+        if replacing is not None and current.exists() and current.read_bytes() != replacing:
+            raise StorageError(
+                f"{path} was changed by another process after it was opened here",
+                "Nothing was written; run this again",
+            )
+        names = {file.name for file in staging.iterdir()} - {MANIFEST}
+        for name in names:
+            (staging / name).replace(path / name)
+        (staging / MANIFEST).replace(current)
+        for file in path.iterdir():
+            if _STORED_NAME.fullmatch(file.name) and file.name not in names:
+                with suppress(OSError):  # Windows keeps a mapped file; the next save removes it
+                    file.unlink()
+
+
+def _is_ours(name: str) -> bool:
+    return name == MANIFEST or name.startswith(".") or bool(_STORED_NAME.fullmatch(name))
+
+
+def _checksum(path: Path) -> str:
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+    return f"{checksum:08x}"

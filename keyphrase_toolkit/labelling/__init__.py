@@ -1,0 +1,1 @@
+"""Whole jobs: from documents to their keyphrases, with whatever has to be learned first."""

@@ -1,0 +1,72 @@
+"""Labelling with no labels, from one text to a whole corpus."""
+
+from collections.abc import Iterable, Iterator
+from os import PathLike
+
+from keyphrase_toolkit.core.document import Document
+from keyphrase_toolkit.core.errors import SettingError
+from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument
+from keyphrase_toolkit.core.settings import (
+    DEFAULT_ABSENT_K,
+    DEFAULT_EMBEDDING_MODEL,
+    DEFAULT_TOP_K,
+    check_list_settings,
+)
+from keyphrase_toolkit.corpus.reading import read_corpus
+from phrase_bank.bank import PhraseBank
+from phrase_bank.extractor import UnsupervisedExtractor
+
+Folder = str | PathLike[str]
+
+
+def extract(
+    document: str | Document,
+    *,
+    bank: PhraseBank | None = None,
+    preset: str | None = None,
+    top_k: int = DEFAULT_TOP_K,
+    absent_k: int = DEFAULT_ABSENT_K,
+    min_score: float = 0.0,
+) -> list[Keyphrase]:
+    """The keyphrases of one text. With no bank there is no evidence for absent ones."""
+    return UnsupervisedExtractor(
+        bank, preset=preset, top_k=top_k, absent_k=absent_k, min_score=min_score
+    ).extract(document)
+
+
+def label(
+    documents: Iterable[str | Document],
+    *,
+    bank: PhraseBank | Folder | None = None,
+    preset: str | None = None,
+    top_k: int = DEFAULT_TOP_K,
+    absent_k: int = DEFAULT_ABSENT_K,
+    min_score: float = 0.0,
+    embedding_model: Folder | None = None,
+    spacy_model: Folder | None = None,
+    progress: bool = True,
+) -> Iterator[LabelledDocument]:
+    """Label a corpus as `kptk extract` does: with no bank, learn one from the corpus first."""
+    check_list_settings(top_k, absent_k, min_score)
+    if bank is None:
+        if isinstance(documents, Iterator):
+            documents = read_corpus(documents)
+        bank = PhraseBank.build(
+            documents,
+            preset=preset or "default",
+            embedding_model=embedding_model or DEFAULT_EMBEDDING_MODEL,
+            spacy_model=spacy_model,
+            embed_rare=False,
+            progress=progress,
+        )
+    elif embedding_model or spacy_model:
+        raise SettingError(
+            "a bank is always used with the models that built it",
+            "Leave out --embedding-model and --spacy-model, or give them to `kptk bank build`",
+        )
+    elif not isinstance(bank, PhraseBank):
+        bank = PhraseBank.load(bank)
+    extractor = UnsupervisedExtractor(
+        bank, preset=preset, top_k=top_k, absent_k=absent_k, min_score=min_score
+    )
+    return extractor.label(documents, progress=progress)

@@ -1,0 +1,1 @@
+"""The unsupervised tier (AutoKeyGen). Its public names are exported by `keyphrase_toolkit`."""

@@ -1,0 +1,243 @@
+"""The phrase bank: what a corpus's own text says about its phrases."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass
+from operator import length_hint
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from keyphrase_toolkit.core.document import Document, as_documents, fingerprint
+from keyphrase_toolkit.core.errors import SettingError, StorageError
+from keyphrase_toolkit.core.keys import KEY_VERSION, phrase_key
+from keyphrase_toolkit.core.language import LANGUAGES
+from keyphrase_toolkit.core.settings import (
+    DEFAULT_EMBEDDING_MODEL,
+    PRESETS,
+    check_choice,
+    check_count,
+)
+from keyphrase_toolkit.engine.embedding import lasting_name, load_embedder
+from keyphrase_toolkit.engine.lookup import MISSING
+from keyphrase_toolkit.engine.progress import document_batches, progress_bar
+from keyphrase_toolkit.engine.storage import (
+    MANIFEST,
+    FolderFormat,
+    FolderWriter,
+    SavedFolder,
+    save_folder,
+)
+from phrase_bank.mining.miner import mine
+from phrase_bank.mining.tagger import load_tagger
+from phrase_bank.shards import Shard, ShardBuilder
+from phrase_bank.tables import BankTables, repeated
+from phrase_bank.vectors import PhraseVectors
+
+BANK_FORMAT = FolderFormat("phrase bank", 1, "Make one with `kptk bank build`")
+
+# Up to this many phrases, those seen once are embedded too, so that `search` finds them.
+_SMALL_BANK = 20_000
+_MINING_BATCH = 128
+
+
+@dataclass(frozen=True)
+class BankSettings:
+    preset: str
+    language: str
+    embedding_model: str
+    spacy_model: str | None
+    embed_rare: bool
+
+
+@dataclass(frozen=True)
+class BankPhrase:
+    """`text` is the commonest spelling. The counts include uses inside longer noun phrases."""
+
+    text: str
+    key: str
+    documents: int
+    occurrences: int
+
+
+@dataclass(frozen=True)
+class SearchHit(BankPhrase):
+    similarity: float
+
+
+class Added(NamedTuple):
+    added: int
+    skipped: int
+    """Documents whose title and text the bank already held."""
+
+
+class PhraseBank:
+    """Made by `build` or `load`. It holds its documents' text, and never their keyphrases."""
+
+    def __init__(
+        self, settings: BankSettings, shards: list[Shard], tables: BankTables, vectors: PhraseVectors
+    ) -> None:
+        self._settings = settings
+        self._shards = shards
+        self._tables = tables
+        self._vectors = vectors
+        self._stored_as: dict[Path, bytes] = {}
+
+    @classmethod
+    def build(
+        cls,
+        documents: Iterable[str | Document],
+        *,
+        preset: str = "default",
+        language: str = "en",
+        embedding_model: str | PathLike[str] = DEFAULT_EMBEDDING_MODEL,
+        spacy_model: str | PathLike[str] | None = None,
+        embed_rare: bool = True,
+        progress: bool = True,
+    ) -> Self:
+        """Learn a bank from unlabelled documents, reading them once.
+
+        `embed_rare=False` leaves phrases seen once without vectors even in a small bank. That is
+        quicker, and only hides them from `search`.
+        """
+        settings = BankSettings(
+            check_choice("preset", preset, PRESETS),
+            check_choice("language", language, LANGUAGES),
+            lasting_name(embedding_model),
+            None if spacy_model is None else lasting_name(spacy_model),
+            embed_rare,
+        )
+        load_tagger(settings.spacy_model)  # both models fail now, if at all, not after the mining
+        tables = BankTables.derive([])
+        bank = cls(settings, [], tables, _embed(settings, tables, None, progress=False))
+        bank.add(documents, progress=progress)
+        return bank
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        folder = SavedFolder(Path(path), BANK_FORMAT)
+        with folder.reading(MANIFEST):
+            manifest = folder.manifest
+            settings = BankSettings(**manifest["settings"])
+            if not isinstance(settings.embedding_model, str):
+                raise ValueError("it names no embedding model")
+            if (
+                manifest["key_version"] != KEY_VERSION
+                or settings.language not in LANGUAGES
+                or settings.preset not in PRESETS
+            ):
+                raise StorageError(
+                    f"{path} has a phrase key, language or preset that this release does not know",
+                    "Upgrade kptk",
+                )
+            shards = [Shard.read(folder, number) for number in range(manifest["shards"])]
+            bank = cls(settings, shards, BankTables.read(folder), PhraseVectors.read(folder))
+        bank._stored_as[Path(path).resolve()] = folder.manifest_bytes
+        return bank
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write to a new folder, or over a bank. A failure or a kill leaves the old one whole."""
+
+        def write(folder: FolderWriter) -> None:
+            for number, shard in enumerate(self._shards):
+                shard.write(folder, number)
+            self._tables.write(folder)
+            self._vectors.write(folder)
+
+        description = {
+            "key_version": KEY_VERSION,
+            "settings": asdict(self._settings),
+            "shards": len(self._shards),
+        }
+        place = Path(path).resolve()
+        self._stored_as[place] = save_folder(
+            Path(path), BANK_FORMAT, description, write, replacing=self._stored_as.get(place)
+        )
+
+    def add(self, documents: Iterable[str | Document], *, progress: bool = True) -> Added:
+        """Take in more documents, with the result of one build over all. `save` stores them."""
+        tagger = load_tagger(self._settings.spacy_model)
+        shards, builder = list(self._shards), ShardBuilder()
+        seen: set[int] = set()
+        read = 0
+        with progress_bar("Mining", "documents", length_hint(documents), show=progress) as bar:
+            for batch in document_batches(as_documents(documents), _MINING_BATCH):
+                for mined in mine(list(self._new_among(batch, seen)), tagger):
+                    builder.add(mined)
+                    if builder.is_full:
+                        shards.append(builder.finish())
+                        builder = ShardBuilder()
+                read += len(batch)
+                bar.update(len(batch))
+        if len(builder):
+            shards.append(builder.finish())
+        if seen:
+            tables = BankTables.derive(shards)
+            earlier = (self._tables, self._vectors) if self._shards else None
+            vectors = _embed(self._settings, tables, earlier, progress=progress)
+            self._shards, self._tables, self._vectors = shards, tables, vectors
+        return Added(len(seen), read - len(seen))
+
+    def info(self) -> dict[str, Any]:
+        return {
+            "documents": len(self._tables.fingerprints),
+            "phrases": len(self._tables.phrases),
+            "repeated_phrases": int(repeated(self._tables.phrases).sum()),
+            "embedded_phrases": len(self._vectors.index),
+            "preset": self._settings.preset,
+            "language": self._settings.language,
+            "embedding_model": self._settings.embedding_model,
+            "spacy_model": self._settings.spacy_model,
+            "format_version": BANK_FORMAT.version,
+        }
+
+    def search(self, query: str, top_k: int = 10) -> list[SearchHit]:
+        """The phrases nearest in meaning to a query, nearest first."""
+        check_count("top_k", top_k)
+        if not isinstance(query, str) or not query.strip():
+            raise SettingError("the query is empty", "Give a word, a phrase or a sentence")
+        embedder = load_embedder(self._settings.embedding_model)
+        self._vectors.check_model(embedder)
+        vector = embedder.embed([Document(query).text.lower()])
+        [cosines], [rows] = self._vectors.nearest(vector, top_k)
+        hits = [
+            SearchHit(**asdict(phrase), similarity=round(float(cosine), 4))
+            for phrase, cosine in zip(self._phrases_at(rows), cosines, strict=True)
+        ]
+        return sorted(hits, key=lambda hit: (-hit.similarity, hit.key))
+
+    def get(self, phrase: str) -> BankPhrase | None:
+        """A phrase's entry, by any of its variants."""
+        rows = self._tables.rows_of([phrase_key(phrase)])
+        return None if rows[0] == MISSING else self._phrases_at(rows)[0]
+
+    def phrases(self) -> Iterator[BankPhrase]:
+        """Every phrase, from the one in most documents down."""
+        order = np.argsort(-self._tables.counts["documents"], kind="stable")
+        for first in range(0, len(order), 1000):
+            yield from self._phrases_at(order[first : first + 1000])
+
+    def _phrases_at(self, rows: np.ndarray) -> list[BankPhrase]:
+        columns = self._tables.phrases.select(["text", "key", "documents", "occurrences"])
+        return [BankPhrase(**row) for row in columns.take(rows).to_pylist()]
+
+    def _new_among(self, documents: list[Document], seen: set[int]) -> Iterator[Document]:
+        for document in documents:
+            mark = fingerprint(document)
+            if mark not in seen and not self._tables.holds(mark):
+                seen.add(mark)
+                yield document
+
+
+def _embed(
+    settings: BankSettings,
+    tables: BankTables,
+    earlier: tuple[BankTables, PhraseVectors] | None,
+    *,
+    progress: bool,
+) -> PhraseVectors:
+    everything = settings.embed_rare and len(tables.phrases) <= _SMALL_BANK
+    rows = np.flatnonzero(repeated(tables.phrases) | everything)
+    embedder = load_embedder(settings.embedding_model)
+    return PhraseVectors.build(tables, rows, embedder, earlier, progress=progress)

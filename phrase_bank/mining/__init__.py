@@ -1,0 +1,1 @@
+"""From a document to its noun phrases: word classes, then patterns over them."""

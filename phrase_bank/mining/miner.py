@@ -1,0 +1,167 @@
+"""A document's noun phrases, each with all the places where it occurs."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from keyphrase_toolkit.core.document import FIELDS, Document, Field
+from keyphrase_toolkit.core.keyphrase import Span
+from keyphrase_toolkit.core.keys import scoring_key, word_key
+from keyphrase_toolkit.core.language import FUNCTION_WORDS
+from keyphrase_toolkit.core.words import BREAK, Word, split_words
+from phrase_bank.mining.patterns import (
+    parts_of_phrases,
+    plain_phrases,
+    refine,
+    whole_phrases,
+)
+from phrase_bank.mining.tagger import Tagger, WordClass
+
+_TITLE_END = Word(BREAK, 0, 0)
+
+
+class Occurrence(NamedTuple):
+    """Words `start` up to `end` of a `MinedDocument`."""
+
+    start: int
+    end: int
+
+
+@dataclass(slots=True)
+class MinedPhrase:
+    occurrences: list[Occurrence] = field(default_factory=list)
+    alone: int = 0
+    """How many of them are a whole noun phrase, not part of a longer one."""
+    plain: int = 0
+    """How many of them AutoKeyGen's own pattern finds."""
+
+
+class MinedDocument:
+    """The title's words, a break, and the text's words, as one sequence."""
+
+    def __init__(self, document: Document, words: list[Word], title_end: int, classes: str) -> None:
+        self.document = document
+        self.words = words
+        self.title_end = title_end
+        self.classes = classes
+        self.forms = [word.form for word in words]
+        self.keys = list(map(word_key, self.forms))
+        self.length = sum(map(bool, self.keys))
+
+    @cached_property
+    def phrases(self) -> dict[str, MinedPhrase]:
+        """By key, in order of first occurrence."""
+        whole, plain = set(whole_phrases(self.classes)), set(plain_phrases(self.classes))
+        phrases: dict[str, MinedPhrase] = {}
+        for extent in sorted(whole.union(plain, parts_of_phrases(self.classes))):
+            start, end = extent
+            key = " ".join(filter(None, self.keys[start:end]))
+            if len(key) == 1 and not self._is_one_letter_name(start):
+                continue
+            phrase = phrases.get(key) or phrases.setdefault(key, MinedPhrase())
+            phrase.occurrences.append(Occurrence(start, end))
+            phrase.alone += extent in whole
+            phrase.plain += extent in plain
+        return phrases
+
+    @cached_property
+    def terms(self) -> Counter[str]:
+        """The stems by which documents are compared."""
+        return Counter(term for form in self.forms for term in _terms_of(form))
+
+    @cached_property
+    def stems(self) -> Counter[str]:
+        return Counter(" ".join(self.keys).split())
+
+    def in_title(self, occurrence: Occurrence) -> bool:
+        return occurrence.start < self.title_end
+
+    def spelling(self, occurrence: Occurrence) -> str:
+        return " ".join(self.forms[occurrence.start : occurrence.end]).replace(" '", "'")
+
+    def best_spelling(self, occurrences: Sequence[Occurrence]) -> str:
+        """The commonest in running text, where capitals mean something; then the first."""
+        votes: Counter[str] = Counter()
+        for occurrence in occurrences:
+            opens = self.in_title(occurrence) or self.opens_sentence(occurrence.start)
+            votes[self.spelling(occurrence)] += 1 if opens else 100
+        return votes.most_common(1)[0][0]
+
+    def opens_sentence(self, index: int) -> bool:
+        return index == 0 or self.forms[index - 1] in (".", "?", "!", ":", BREAK)
+
+    def span(self, occurrence: Occurrence) -> Span:
+        where: Field = "title" if self.in_title(occurrence) else "text"
+        return Span(where, self.words[occurrence.start].start, self.words[occurrence.end - 1].end)
+
+    def all_occurrences(self, key: str) -> list[Occurrence]:
+        """Also where the tagger missed the phrase. A lone word must not be a verb or a pronoun."""
+        found = self.phrases[key].occurrences
+        spellings = {self.forms[start].lower() for start, _ in found} - FUNCTION_WORDS
+        missed = (
+            run
+            for run in self._runs_with_key(key)
+            if " " in key
+            or (self.classes[run.start] != WordClass.VERB and self.spelling(run).lower() in spellings)
+        )
+        kept: list[Occurrence] = []
+        for occurrence in sorted({*found, *missed}):
+            if not kept or occurrence.start >= kept[-1].end:
+                kept.append(occurrence)
+        return kept
+
+    def contains(self, key: str, text: str) -> bool:
+        """Whether the phrase key or the scoring key finds a phrase here."""
+        by_phrase_key, by_scoring_key = self._keyed_texts
+        return f" {key} " in by_phrase_key or f" {scoring_key(text)} " in by_scoring_key
+
+    def _runs_with_key(self, key: str) -> Iterator[Occurrence]:
+        for start in self._starts.get(key.partition(" ")[0], ()):
+            run, end = self.keys[start], start + 1
+            while len(run) < len(key) and end < len(self.keys) and self.keys[end]:
+                run, end = f"{run} {self.keys[end]}", end + 1
+            if run == key:
+                yield Occurrence(start, end)
+
+    @cached_property
+    def _starts(self) -> dict[str, list[int]]:
+        starts: dict[str, list[int]] = {}
+        for index, key in enumerate(self.keys):
+            starts.setdefault(key.partition(" ")[0], []).append(index)
+        return starts
+
+    @cached_property
+    def _keyed_texts(self) -> tuple[str, str]:
+        fields = (self.keys[: self.title_end], self.keys[self.title_end :])
+        by_phrase_key = " | ".join(" ".join(filter(None, keys)) for keys in fields)
+        by_scoring_key = " | ".join(scoring_key(getattr(self.document, f)) for f in FIELDS)
+        return f" {by_phrase_key} ", f" {by_scoring_key} "
+
+    def _is_one_letter_name(self, index: int) -> bool:
+        """R and C are languages, but most lone letters are variables, initials or list marks."""
+        form = self.forms[index]
+        return form in ("C", "R") and self.classes[index] == WordClass.NAME
+
+
+def mine(documents: Sequence[Document], tagger: Tagger) -> list[MinedDocument]:
+    fields = [split_words(getattr(document, name)) for document in documents for name in FIELDS]
+    forms = [[word.form for word in words] for words in fields]
+    classes = list(map(refine, forms, tagger.tag(forms)))
+    return [
+        MinedDocument(
+            document,
+            [*fields[2 * i], _TITLE_END, *fields[2 * i + 1]],
+            len(fields[2 * i]),
+            classes[2 * i] + WordClass.OTHER + classes[2 * i + 1],
+        )
+        for i, document in enumerate(documents)
+    ]
+
+
+@lru_cache(maxsize=1 << 17)
+def _terms_of(form: str) -> tuple[str, ...]:
+    if form.lower() in FUNCTION_WORDS:
+        return ()
+    return tuple(stem for stem in word_key(form).split() if any(map(str.isalpha, stem)))

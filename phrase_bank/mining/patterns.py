@@ -1,0 +1,98 @@
+"""Which runs of words are noun phrases."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from keyphrase_toolkit.core.language import FUNCTION_WORDS, VAGUE_MODIFIERS
+from phrase_bank.mining.tagger import WordClass
+
+MAX_WORDS = 5
+_MAX_PART_WORDS = 4
+_MAX_PLAIN_WORDS = 4
+
+# Classes that only the word's form can tell, beside those of `WordClass`.
+_VAGUE, _POSSESSIVE, _OF, _VERSION = "v", "'", "o", "9"
+NOUNS = (WordClass.NOUN, WordClass.NAME)
+
+_MODIFIERS = re.compile("[AGNP]+")
+_PLAIN_RUN = re.compile("[AvNP]+")
+_SPECIAL = re.compile(
+    r"""
+    (?<!P) P{1,2} ' A? [NP]{1,2} (?![NP])      # Parkinson's disease
+  | (?<!P) P{1,2} 9 (?![AGNP])                 # Windows 11
+  | (?<![AGNP]) [NP] 9 [NP] (?![NP])           # type 2 diabetes
+    """,
+    re.VERBOSE,
+)
+_WITH_OF = re.compile("(?<![NP])(?=([NP]o[NP])(?![NP]))")  # quality of service
+_VERSION_NUMBER = re.compile(r"\d{1,2}(\.\d{1,2})?|\d{3}(\.\d{1,2})?")
+_COINED_NAME = re.compile(r"[A-Za-z]+(\+\+|#)\d*|[a-z]+[A-Z]\w*|[A-Z]+-?\d\w*|[A-Z]+(_[A-Z\d]+)+")
+_NOT_A_TERM = re.compile(r"[\W\d_]*|\d+(st|nd|rd|th|s|am|pm|x|k|m)|'.*", re.IGNORECASE)
+
+Extent = tuple[int, int]
+
+
+def refine(forms: Sequence[str], tagged: str) -> str:
+    """Overrule the tagger wherever a word's form is better evidence than its context."""
+    classes = list(map(_refine_word, forms, tagged))
+    for i, form in enumerate(forms):
+        if form.isupper() and len(form) > 1 and form.isalpha():
+            around = (*forms[max(i - 1, 0) : i], *forms[i + 1 : i + 2])
+            shouting = any(word.isupper() and len(word) > 1 for word in around)
+            if not shouting and _is_acronym(form, classes[i], forms[i - 1] if i else ""):
+                classes[i] = WordClass.NAME
+        elif classes[i] == WordClass.VERB and "-" in form and tagged[i + 1 : i + 2] in NOUNS:
+            classes[i] = WordClass.PARTICIPLE
+    if len(forms) == 1 and classes[0] in "AGV":  # with no context, a heading is the best guess
+        return WordClass.NOUN
+    return "".join(classes)
+
+
+def whole_phrases(classes: str) -> Iterator[Extent]:
+    """Longest runs of modifiers and nouns that end in a noun, and a few set patterns."""
+    yield from (run for run in _runs(_MODIFIERS, classes) if run[1] - run[0] <= MAX_WORDS)
+    yield from (match.span() for match in _SPECIAL.finditer(classes))
+
+
+def parts_of_phrases(classes: str) -> Iterator[Extent]:
+    """Shorter runs inside those that also end in a noun, and two nouns joined by "of"."""
+    for first, last in _runs(_MODIFIERS, classes):
+        for end in range(first + 1, last + 1):
+            if classes[end - 1] in NOUNS:
+                yield from ((start, end) for start in range(max(first, end - _MAX_PART_WORDS), end))
+    yield from (match.span(1) for match in _WITH_OF.finditer(classes))
+
+
+def plain_phrases(classes: str) -> Iterator[Extent]:
+    """AutoKeyGen's: longest runs of adjectives and nouns that end in a noun, up to four words."""
+    return (run for run in _runs(_PLAIN_RUN, classes) if run[1] - run[0] <= _MAX_PLAIN_WORDS)
+
+
+def _runs(pattern: re.Pattern[str], classes: str) -> Iterator[Extent]:
+    for match in pattern.finditer(classes):
+        if run := match[0].rstrip("AGv"):
+            yield match.start(), match.start() + len(run)
+
+
+@lru_cache(maxsize=1 << 17)
+def _refine_word(form: str, tagged: str) -> str:
+    lower = form.lower()
+    if lower in ("'s", "of"):
+        return _OF if lower == "of" else _POSSESSIVE
+    if _NOT_A_TERM.fullmatch(form):
+        return _VERSION if _VERSION_NUMBER.fullmatch(form) else WordClass.OTHER
+    if lower in FUNCTION_WORDS:
+        return WordClass.OTHER
+    if lower in VAGUE_MODIFIERS and tagged != WordClass.NAME:
+        return _VAGUE if tagged == WordClass.ADJECTIVE else WordClass.OTHER
+    if tagged not in "NAG" and (lower == ".net" or _COINED_NAME.fullmatch(form)):
+        return WordClass.NAME
+    return tagged
+
+
+def _is_acronym(form: str, word_class: str, previous: str) -> bool:
+    """Capitals make "the WHO" a name, but "do NOT click" is only emphasis."""
+    if form.lower() in FUNCTION_WORDS:
+        return form in ("IT", "US", "WHO") or previous.lower() in ("the", "a", "an", "(")
+    return word_class in (WordClass.OTHER, WordClass.NUMBER) or len(form) <= 4

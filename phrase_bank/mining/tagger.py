@@ -1,0 +1,139 @@
+"""Word classes from spaCy: by the small tagger that ships with kptk, or by any pipeline."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from functools import lru_cache
+from itertools import accumulate, chain, islice
+from pathlib import Path
+from typing import Any
+
+from keyphrase_toolkit.core.errors import ModelError, first_line
+from keyphrase_toolkit.core.words import BREAK
+
+SHIPPED_TAGGER = Path(__file__).with_name("tagger_en")
+
+# Long texts are tagged in pieces, so that memory does not grow with their length.
+_PIECE_WORDS = 2000
+_BATCH_PIECES = 32
+
+
+class WordClass(StrEnum):
+    """One letter each, so that a text's classes are a string and a phrase pattern is a regex."""
+
+    NOUN = "N"
+    NAME = "P"
+    ADJECTIVE = "A"
+    PARTICIPLE = "G"  # only before the noun that it modifies: "distributed systems"
+    VERB = "V"
+    NUMBER = "D"
+    OTHER = "x"
+
+
+_BY_UNIVERSAL_TAG = {
+    "NOUN": WordClass.NOUN,
+    "PROPN": WordClass.NAME,
+    "ADJ": WordClass.ADJECTIVE,
+    "VERB": WordClass.VERB,
+    "NUM": WordClass.NUMBER,
+}
+
+
+class Tagger:
+    """Gives every word of a text its `WordClass`."""
+
+    def __init__(self, nlp: Any) -> None:
+        self._nlp = nlp
+        self._lock = threading.Lock()
+
+    def tag(self, texts: Sequence[Sequence[str]]) -> list[str]:
+        """For each list of word forms, a string with one class a word."""
+        pieces = [list(_pieces(forms)) for forms in texts]
+        # The zone frees the words that spaCy would otherwise remember for ever.
+        with self._lock, self._nlp.memory_zone():
+            tagged = iter(self._tag_pieces(list(chain.from_iterable(pieces))))
+        return ["".join(islice(tagged, len(own))) for own in pieces]
+
+    def _tag_pieces(self, pieces: list[Sequence[str]]) -> list[str]:
+        """Let the pipeline cut the text as it was trained to, then map its tags to our words."""
+        spelled = [[_as_running_text(form) for form in forms] for forms in pieces]
+        docs = self._nlp.pipe(("".join(forms).lstrip() for forms in spelled), batch_size=8)
+        return [_align(forms, doc) for forms, doc in zip(spelled, docs, strict=True)]
+
+
+class WordClassTagger(Tagger):
+    """A spaCy tagger that was trained on our own words and classes."""
+
+    def _tag_pieces(self, pieces: list[Sequence[str]]) -> list[str]:
+        from spacy.tokens import Doc
+
+        tagger = self._nlp.get_pipe("tagger")
+        classes = []
+        for first in range(0, len(pieces), _BATCH_PIECES):
+            docs = [Doc(self._nlp.vocab, forms) for forms in pieces[first : first + _BATCH_PIECES]]
+            labels = tagger.labels
+            classes += ["".join([labels[i] for i in ids.tolist()]) for ids in tagger.predict(docs)]
+        return classes
+
+
+@lru_cache(maxsize=4)
+def load_tagger(spacy_model: str | None = None) -> Tagger:
+    """An installed spaCy pipeline, by name or folder; with no name, the shipped tagger."""
+    import spacy
+
+    if spacy_model is None:
+        return load_word_class_tagger(SHIPPED_TAGGER)
+    try:
+        nlp = spacy.load(spacy_model, exclude=["ner", "lemmatizer"])
+    except Exception as error:  # loading runs the pipeline's own code, which may raise anything
+        raise ModelError(
+            f"cannot load the spaCy pipeline {spacy_model!r}: {first_line(error)}",
+            "Install it, or leave out --spacy-model to use the tagger that comes with kptk",
+        ) from error
+    if not nlp("The old mill grinds wheat.").has_annotation("POS"):
+        raise ModelError(
+            f"the spaCy pipeline {spacy_model!r} gives no parts of speech",
+            "Choose one that does, such as en_core_web_sm, or leave out --spacy-model",
+        )
+    return Tagger(nlp)
+
+
+def load_word_class_tagger(folder: Path) -> Tagger:
+    """Open what `recipes/train_tagger.py` wrote."""
+    import spacy
+
+    nlp = spacy.util.load_model_from_config(spacy.util.load_config(folder / "config.cfg"))
+    nlp.get_pipe("tagger").from_bytes((folder / "tagger.msgpack").read_bytes(), exclude=["vocab"])
+    return WordClassTagger(nlp)
+
+
+def _pieces(forms: Sequence[str]) -> Iterator[Sequence[str]]:
+    start = 0
+    while start < len(forms):
+        end = start + _PIECE_WORDS
+        if end < len(forms):
+            stops = (i for i in range(end, start, -1) if forms[i - 1] in (".", BREAK))
+            end = next(stops, end)
+        yield forms[start:end]
+        start = end
+
+
+def _as_running_text(form: str) -> str:
+    if form == BREAK:
+        return "."
+    return form if form[0] in "',;:?!)" or form == "." else f" {form}"
+
+
+def _align(spelled: list[str], doc: Any) -> str:
+    """A word that the pipeline split ("wood-fired") takes the class of its last part."""
+    token_ending_after = [token for token in doc for _ in token.text_with_ws]
+    stripped = len(spelled[0]) - len(spelled[0].lstrip())
+    ends = accumulate(map(len, spelled))
+    return "".join(_word_class(token_ending_after[end - stripped - 1]) for end in ends)
+
+
+def _word_class(token: Any) -> WordClass:
+    modifies_next = token.dep_ in ("amod", "compound") and token.head.i > token.i
+    if token.pos_ == "VERB" and modifies_next:
+        return WordClass.PARTICIPLE
+    return _BY_UNIVERSAL_TAG.get(token.pos_, WordClass.OTHER)

@@ -1,0 +1,90 @@
+"""The bank's phrases as vectors."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from keyphrase_toolkit.core.errors import ModelError
+from keyphrase_toolkit.engine.embedding import Embedder
+from keyphrase_toolkit.engine.lookup import MISSING, find_rows
+from keyphrase_toolkit.engine.progress import progress_bar
+from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
+from keyphrase_toolkit.engine.vector_index import VectorIndex
+from phrase_bank.tables import BankTables
+
+_STEP = 2048
+
+
+@dataclass(frozen=True)
+class PhraseVectors:
+    """Each vector is that of the phrase's commonest spelling, in lower case."""
+
+    index: VectorIndex
+    rows: np.ndarray
+    """For each vector, its row in the phrase table; ascending."""
+
+    @classmethod
+    def build(
+        cls,
+        tables: BankTables,
+        rows: np.ndarray,
+        embedder: Embedder,
+        earlier: "tuple[BankTables, PhraseVectors] | None",
+        *,
+        progress: bool,
+    ) -> Self:
+        """Vectors for `rows`, taken from the `earlier` state of the bank where it has them."""
+        index = VectorIndex.empty(embedder.dimensions)
+        with progress_bar("Embedding", "phrases", len(rows), show=progress) as bar:
+            for first in range(0, len(rows), _STEP):
+                step = rows[first : first + _STEP]
+                texts = tables.strings("text", step)
+                if earlier:
+                    old_tables, old = earlier
+                    old_rows = old_tables.rows_of(tables.strings("key", step))
+                    index.add(old.of_spellings(old_tables, old_rows, texts, embedder))
+                else:
+                    index.add(embedder.embed([text.lower() for text in texts]))
+                bar.update(len(step))
+        return cls(index, rows)
+
+    @classmethod
+    def read(cls, folder: SavedFolder) -> Self:
+        return cls(VectorIndex.read(folder, "vectors"), folder.array("vector-rows"))
+
+    def write(self, folder: FolderWriter) -> None:
+        self.index.write(folder, "vectors")
+        folder.array("vector-rows", self.rows)
+
+    def of_rows(self, rows: np.ndarray) -> np.ndarray:
+        """Every one of `rows` must have a vector."""
+        return self.index.vectors(np.searchsorted(self.rows, rows))
+
+    def of_spellings(
+        self, tables: BankTables, rows: np.ndarray, texts: list[str], embedder: Embedder
+    ) -> np.ndarray:
+        """Stored where the spelling is the stored one: "universe" must not get "university"'s."""
+        self.check_model(embedder)
+        texts = [text.lower() for text in texts]
+        held = np.flatnonzero(find_rows(self.rows, rows) != MISSING)
+        spellings = zip(held, tables.strings("text", rows[held]), strict=True)
+        stored = np.zeros(len(texts), dtype=bool)
+        stored[[i for i, spelling in spellings if spelling.lower() == texts[i]]] = True
+        vectors = np.empty((len(texts), self.index.dimensions), dtype=np.float32)
+        vectors[stored] = self.of_rows(rows[stored])
+        vectors[~stored] = embedder.embed_phrases([texts[i] for i in np.flatnonzero(~stored)])
+        return vectors
+
+    def nearest(self, queries: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """Cosines, and rows of the phrase table."""
+        cosines, places = self.index.nearest(queries, count)
+        return cosines, self.rows[places]
+
+    def check_model(self, embedder: Embedder) -> None:
+        if embedder.dimensions != self.index.dimensions:
+            raise ModelError(
+                f"the embedding model {embedder.model_name!r} gives {embedder.dimensions} "
+                f"dimensions, but the bank's vectors have {self.index.dimensions}",
+                "Put back the model that the bank was built with, or build the bank again",
+            )

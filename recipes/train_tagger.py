@@ -1,0 +1,187 @@
+"""Train the small word-class tagger that ships with kptk, and report how it follows its teacher.
+
+    python recipes/train_tagger.py CORPUS... --out phrase_bank/mining/tagger_en
+
+Only titles and texts are read. The teacher tags them, so the training tags are model-labelled.
+"""
+
+import argparse
+import random
+import re
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import spacy
+from spacy.tokens import Doc
+from thinc.api import Adam, fix_random_seed, set_dropout_rate
+
+from keyphrase_toolkit import Document, read_corpus
+from keyphrase_toolkit.core.language import FUNCTION_WORDS
+from keyphrase_toolkit.core.words import split_words
+from phrase_bank.mining.tagger import Tagger, WordClass, load_tagger, load_word_class_tagger
+
+Tagged = tuple[list[str], str]
+
+WIDTH = 48
+ARCHITECTURE = {
+    "@architectures": "spacy.Tagger.v2",
+    "tok2vec": {
+        "@architectures": "spacy.Tok2Vec.v2",
+        "embed": {
+            "@architectures": "spacy.MultiHashEmbed.v2",
+            "width": WIDTH,
+            "attrs": ["NORM", "PREFIX", "SUFFIX", "SHAPE"],
+            "rows": [9000, 150, 1500, 200],
+            "include_static_vectors": False,
+        },
+        "encode": {
+            "@architectures": "spacy.MaxoutWindowEncoder.v2",
+            "width": WIDTH,
+            "depth": 3,
+            "window_size": 1,
+            "maxout_pieces": 2,
+        },
+    },
+}
+CLASSES = "".join(WordClass)
+HELD_OUT_SHARE = 0.04
+NOUN_PHRASE = re.compile("[AGNP]*[NP]")
+
+
+def teach(teacher: Tagger, documents: list[Document]) -> list[Tagged]:
+    """The teacher takes Title Case for names, so it is shown titles in sentence case."""
+    tagged: list[Tagged] = []
+    for first in range(0, len(documents), 100):
+        batch = documents[first : first + 100]
+        titles = [forms for document in batch if (forms := forms_of(document.title))]
+        texts = [forms for document in batch if (forms := forms_of(document.text))]
+        plain = [[t[0], *(w.lower() if w.istitle() else w for w in t[1:])] for t in titles]
+        tagged += zip(titles + texts, teacher.tag(plain + texts), strict=True)
+    return tagged
+
+
+def forms_of(text: str) -> list[str]:
+    return [word.form for word in split_words(text)]
+
+
+def title_case(forms: list[str]) -> list[str]:
+    return [w.title() if w.islower() and w not in FUNCTION_WORDS else w for w in forms]
+
+
+def lower_case(forms: list[str]) -> list[str]:
+    return [form.lower() for form in forms]
+
+
+def passages(tagged: list[Tagged], rng: random.Random) -> Iterator[Tagged]:
+    """A sentence or two at a time, in each letter case that people write, and some bare phrases."""
+    for forms, classes in tagged:
+        start = 0
+        for end in range(1, len(forms) + 1):
+            if end < len(forms) and (forms[end - 1] != "." or rng.random() < 0.4):
+                continue
+            stop = end - 1 if end - start > 1 and forms[end - 1] == "." else end
+            stop = stop if rng.random() < 0.2 else end
+            words, tags = forms[start:stop], classes[start:stop]
+            start = end
+            case = rng.random()
+            if case < 0.1:
+                words = lower_case(words)
+            elif case < 0.18:
+                words = title_case(words)
+            elif case < 0.2:
+                words = [word.upper() for word in words]
+            yield words, tags
+            if rng.random() < 0.15 and (phrases := list(NOUN_PHRASE.finditer(tags))):
+                phrase = rng.choice(phrases)
+                first, *rest = words[phrase.start() : phrase.end()]
+                yield [first[0].upper() + first[1:], *rest], phrase[0]
+
+
+def train(tagged: list[Tagged], epochs: int) -> Any:
+    fix_random_seed(0)
+    rng = random.Random(0)
+    nlp = spacy.blank("en")
+    tagger = nlp.add_pipe("tagger", config={"model": ARCHITECTURE})
+    for label in CLASSES:
+        tagger.add_label(label)
+    nlp.initialize()
+    model = tagger.model
+    set_dropout_rate(model, 0.05)
+    optimizer = Adam(0.0)
+    one_hot = np.eye(len(CLASSES), dtype=np.float32)
+    for epoch in range(epochs):
+        examples = list(passages(tagged, rng))
+        rng.shuffle(examples)
+        loss = 0.0
+        for first in range(0, len(examples), 64):
+            batch = examples[first : first + 64]
+            optimizer.learn_rate = 0.004 * (1 - (epoch + first / len(examples)) / epochs)
+            guesses, backprop = model.begin_update([Doc(nlp.vocab, words) for words, _ in batch])
+            errors = [
+                guess - one_hot[[tagger.labels.index(tag) for tag in tags]]
+                for guess, (_, tags) in zip(guesses, batch, strict=True)
+            ]
+            backprop(errors)
+            model.finish_update(optimizer)
+            loss += sum(float((error**2).sum()) for error in errors)
+        print(f"epoch {epoch + 1}: squared error {loss:,.0f}", flush=True)
+    return nlp
+
+
+def agreement(student: Tagger, held_out: list[Tagged], recase: Any) -> str:
+    """Of word classes (names and nouns as one), and F1 of whole noun phrases."""
+    guesses = student.tag([recase(forms) for forms, _ in held_out])
+    ours = "x".join(guesses).replace("P", "N")
+    theirs = "x".join(classes for _, classes in held_out).replace("P", "N")
+    same = sum(a == b for a, b in zip(ours, theirs, strict=True)) / len(ours)
+    found, wanted = ({m.span() for m in NOUN_PHRASE.finditer(tags)} for tags in (ours, theirs))
+    return f"{100 * same:.1f} / {200 * len(found & wanted) / (len(found) + len(wanted)):.1f}"
+
+
+def words_per_second(tagger: Tagger, tagged: list[Tagged]) -> float:
+    texts = [forms for forms, _ in tagged]
+    started = time.perf_counter()
+    tagger.tag(texts)
+    return sum(map(len, texts)) / (time.perf_counter() - started)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", nargs="+", type=Path)
+    parser.add_argument("--out", required=True, type=Path)
+    parser.add_argument("--teacher", default="en_core_web_sm")
+    parser.add_argument("--documents", type=int, default=5000, help="at most, from each corpus")
+    parser.add_argument("--epochs", type=int, default=5)
+    args = parser.parse_args()
+
+    teacher = load_tagger(args.teacher)
+    training: list[Tagged] = []
+    held_out: dict[Path, list[Tagged]] = {}
+    for path in args.corpora:
+        documents = list(read_corpus(path))
+        random.Random(0).shuffle(documents)
+        documents = documents[: args.documents]
+        cut = max(1, int(len(documents) * HELD_OUT_SHARE))
+        held_out[path] = teach(teacher, documents[:cut])
+        training += teach(teacher, documents[cut:])
+        print(f"{path}: {sum(len(tags) for _, tags in training):,} words so far", flush=True)
+
+    nlp = train(training, args.epochs)
+    args.out.mkdir(parents=True, exist_ok=True)
+    nlp.config.to_disk(args.out / "config.cfg")
+    (args.out / "tagger.msgpack").write_bytes(nlp.get_pipe("tagger").to_bytes(exclude=["vocab"]))
+
+    student = load_word_class_tagger(args.out)
+    print("agreement on held-out text (word classes / noun phrases): as written, lower, title")
+    for path, tagged in held_out.items():
+        print(path, *(agreement(student, tagged, c) for c in (list, lower_case, title_case)))
+    timed = next(iter(held_out.values()))
+    for name, tagger in (("student", student), ("teacher", teacher)):
+        print(f"{name}: {words_per_second(tagger, timed):,.0f} words a second")
+
+
+if __name__ == "__main__":
+    main()
