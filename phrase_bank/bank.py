@@ -230,6 +230,11 @@ class PhraseBank:
                 yield document
 
 
+def contents_of(bank: PhraseBank) -> tuple[BankSettings, BankTables, PhraseVectors]:
+    """For the rest of this package; not part of the public surface."""
+    return bank._settings, bank._tables, bank._vectors
+
+
 def _embed(
     settings: BankSettings,
     tables: BankTables,

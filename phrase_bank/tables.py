@@ -34,8 +34,8 @@ class BankTables:
     """A row for each phrase that was once a whole noun phrase, in the order of its key's hash."""
     document_phrases: csr_array
     phrase_documents: csr_array
-    phrase_terms: csr_array
-    """The terms of each phrase that two documents hold; empty rows for the rest."""
+    term_phrases: csr_array
+    """For each term, the repeated phrases that have it."""
     fingerprints: np.ndarray
     neighbours: NeighbourIndex
 
@@ -51,12 +51,14 @@ class BankTables:
         neighbours = NeighbourIndex.build(term_hashes, counts)
 
         phrases, document_phrases = _count_phrases(shards, total)
+        term_phrases = _term_phrases(phrases, term_hashes)
+        sizes = np.bincount(term_phrases.indices, minlength=len(phrases))
         fingerprints = np.concatenate([s.documents["fingerprint"].to_numpy() for s in shards])
         return cls(
-            phrases,
+            phrases.append_column("terms", pa.array(sizes, pa.int32())),
             document_phrases,
             document_phrases.T.tocsr(),
-            _phrase_terms(phrases, term_hashes),
+            term_phrases,
             np.sort(fingerprints),
             neighbours,
         )
@@ -69,7 +71,7 @@ class BankTables:
             phrases,
             read_matrix(folder, "document-phrases", len(phrases)),
             read_matrix(folder, "phrase-documents", len(fingerprints)),
-            read_matrix(folder, "phrase-terms", len(neighbours.term_hashes)),
+            read_matrix(folder, "term-phrases", len(phrases)),
             fingerprints,
             neighbours,
         )
@@ -79,7 +81,7 @@ class BankTables:
         folder.array("fingerprints", self.fingerprints)
         write_matrix(folder, "document-phrases", self.document_phrases)
         write_matrix(folder, "phrase-documents", self.phrase_documents)
-        write_matrix(folder, "phrase-terms", self.phrase_terms)
+        write_matrix(folder, "term-phrases", self.term_phrases)
         self.neighbours.write(folder)
 
     @cached_property
@@ -144,14 +146,14 @@ def _commonest_spellings(shards: Sequence[Shard], keys: pa.Array) -> pa.Array:
     return ranked["text"].take(firsts).combine_chunks()
 
 
-def _phrase_terms(phrases: pa.Table, term_hashes: np.ndarray) -> csr_array:
+def _term_phrases(phrases: pa.Table, term_hashes: np.ndarray) -> csr_array:
     chosen = np.flatnonzero(repeated(phrases))
     stems = [dict.fromkeys(key.split()) for key in phrases["key"].take(chosen).to_pylist()]
     rows = np.repeat(chosen, np.fromiter(map(len, stems), np.int64))
     columns = find_rows(term_hashes, hashes_of(stem for own in stems for stem in own))
     known = columns != MISSING
     ones = np.ones(int(known.sum()), np.int8)
-    return _matrix(ones, rows[known], columns[known], len(phrases), len(term_hashes))
+    return _matrix(ones, columns[known], rows[known], len(term_hashes), len(phrases))
 
 
 def _merge(shards: Sequence[Shard], name: str) -> tuple[pa.Table, np.ndarray]:

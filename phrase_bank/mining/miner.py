@@ -1,9 +1,10 @@
 """A document's noun phrases, each with all the places where it occurs."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from keyphrase_toolkit.core.document import FIELDS, Document, Field
@@ -12,6 +13,7 @@ from keyphrase_toolkit.core.keys import scoring_key, word_key
 from keyphrase_toolkit.core.language import FUNCTION_WORDS
 from keyphrase_toolkit.core.words import BREAK, Word, split_words
 from phrase_bank.mining.patterns import (
+    MAX_WORDS,
     parts_of_phrases,
     plain_phrases,
     refine,
@@ -102,7 +104,7 @@ class MinedDocument:
         spellings = {self.forms[start].lower() for start, _ in found} - FUNCTION_WORDS
         missed = (
             run
-            for run in self._runs_with_key(key)
+            for run in self._runs[key]
             if " " in key
             or (self.classes[run.start] != WordClass.VERB and self.spelling(run).lower() in spellings)
         )
@@ -117,20 +119,18 @@ class MinedDocument:
         by_phrase_key, by_scoring_key = self._keyed_texts
         return f" {key} " in by_phrase_key or f" {scoring_key(text)} " in by_scoring_key
 
-    def _runs_with_key(self, key: str) -> Iterator[Occurrence]:
-        for start in self._starts.get(key.partition(" ")[0], ()):
-            run, end = self.keys[start], start + 1
-            while len(run) < len(key) and end < len(self.keys) and self.keys[end]:
-                run, end = f"{run} {self.keys[end]}", end + 1
-            if run == key:
-                yield Occurrence(start, end)
-
     @cached_property
-    def _starts(self) -> dict[str, list[int]]:
-        starts: dict[str, list[int]] = {}
-        for index, key in enumerate(self.keys):
-            starts.setdefault(key.partition(" ")[0], []).append(index)
-        return starts
+    def _runs(self) -> dict[str, list[Occurrence]]:
+        """Every run of words that has a phrase's key, whatever their classes."""
+        runs: dict[str, list[Occurrence]] = {key: [] for key in self.phrases}
+        openings = {key.partition(" ")[0] for key in runs}
+        for start, first in enumerate(self.keys):
+            if first.partition(" ")[0] in openings:
+                keys = takewhile(bool, self.keys[start : start + MAX_WORDS + 1])
+                for end, run in enumerate(accumulate(keys, "{} {}".format), start + 1):
+                    if run in runs:
+                        runs[run].append(Occurrence(start, end))
+        return runs
 
     @cached_property
     def _keyed_texts(self) -> tuple[str, str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from keyphrase_toolkit.core.language import FUNCTION_WORDS, VAGUE_MODIFIERS
+from keyphrase_toolkit.core.words import BREAK
 from phrase_bank.mining.tagger import WordClass
 
 MAX_WORDS = 5
@@ -29,21 +30,31 @@ _WITH_OF = re.compile("(?<![NP])(?=([NP]o[NP])(?![NP]))")  # quality of service
 _VERSION_NUMBER = re.compile(r"\d{1,2}(\.\d{1,2})?|\d{3}(\.\d{1,2})?")
 _COINED_NAME = re.compile(r"[A-Za-z]+(\+\+|#)\d*|[a-z]+[A-Z]\w*|[A-Z]+-?\d\w*|[A-Z]+(_[A-Z\d]+)+")
 _NOT_A_TERM = re.compile(r"[\W\d_]*|\d+(st|nd|rd|th|s|am|pm|x|k|m)|'.*", re.IGNORECASE)
+_RUN_BEFORE_A_FUNCTION_WORD = re.compile("(?<=x)[AGNPv]+N(?=x)")
+_PLURAL = re.compile("[^isu]s$")
+_DETERMINERS = {"a", "an", "the", "its", "their", "your", "our", "my", "each", "every", "no"}
+_AFTER_A_GERUND = {".", ",", ";", ":", "?", "(", ")", BREAK, "is", "has", "can"}
+_BEFORE_A_VERB = {"is", "are", "was", "were", "be", "been", "am", "'m", "not", "still", "keep"}
 
 Extent = tuple[int, int]
 
 
 def refine(forms: Sequence[str], tagged: str) -> str:
-    """Overrule the tagger wherever a word's form is better evidence than its context."""
+    """Overrule the tagger wherever a word's form or plain grammar is better evidence."""
     classes = list(map(_refine_word, forms, tagged))
-    for i, form in enumerate(forms):
-        if form.isupper() and len(form) > 1 and form.isalpha():
-            around = (*forms[max(i - 1, 0) : i], *forms[i + 1 : i + 2])
-            shouting = any(word.isupper() and len(word) > 1 for word in around)
-            if not shouting and _is_acronym(form, classes[i], forms[i - 1] if i else ""):
-                classes[i] = WordClass.NAME
+    for i, (before, form, after) in enumerate(zip(["", *forms], forms, [*forms[1:], "."], strict=False)):
+        if form.isupper() and _is_acronym(before, form, after, classes[i]):
+            classes[i] = WordClass.NAME
         elif classes[i] == WordClass.VERB and "-" in form and tagged[i + 1 : i + 2] in NOUNS:
             classes[i] = WordClass.PARTICIPLE
+        elif classes[i] in "VG" and form.endswith("ing") and _is_gerund(before, form, after):
+            classes[i] = WordClass.NOUN
+    for match in _RUN_BEFORE_A_FUNCTION_WORD.finditer("".join(classes)):
+        first, end = match.span()
+        # In "a clay oven needs a floor", "a" rules out a plural, so "needs" is the verb.
+        singular = forms[first - 1].lower() in ("a", "an")
+        if singular and _PLURAL.search(forms[end - 1]) and forms[end] in _DETERMINERS:
+            classes[end - 2 : end] = [WordClass.NOUN, WordClass.VERB]
     if len(forms) == 1 and classes[0] in "AGV":  # with no context, a heading is the best guess
         return WordClass.NOUN
     return "".join(classes)
@@ -91,8 +102,17 @@ def _refine_word(form: str, tagged: str) -> str:
     return tagged
 
 
-def _is_acronym(form: str, word_class: str, previous: str) -> bool:
-    """Capitals make "the WHO" a name, but "do NOT click" is only emphasis."""
+def _is_acronym(before: str, form: str, after: str, word_class: str) -> bool:
+    """Capitals make "the WHO" a name, but not "do NOT click" or a heading in capitals."""
+    shouting = any(word.isupper() and len(word) > 1 for word in (before, after))
+    if shouting or len(form) < 2 or not form.isalpha():
+        return False
     if form.lower() in FUNCTION_WORDS:
-        return form in ("IT", "US", "WHO") or previous.lower() in ("the", "a", "an", "(")
+        return form in ("IT", "US", "WHO") or before.lower() in ("the", "a", "an", "(")
     return word_class in (WordClass.OTHER, WordClass.NUMBER) or len(form) <= 4
+
+
+def _is_gerund(before: str, form: str, after: str) -> bool:
+    """With no object, "question answering" names a thing; "users browsing" does not."""
+    has_no_object = after in _AFTER_A_GERUND or ("-" in form and after in FUNCTION_WORDS)
+    return has_no_object and before not in _BEFORE_A_VERB and not _PLURAL.search(before)

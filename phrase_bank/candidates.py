@@ -1,0 +1,122 @@
+"""A document's present candidates and their features. Scoring them is another step."""
+
+import math
+from dataclasses import dataclass
+
+from keyphrase_toolkit.core.keyphrase import Span
+from keyphrase_toolkit.core.language import VAGUE_MODIFIERS, word_frequency
+from keyphrase_toolkit.engine.lookup import MISSING, find_rows, values_at
+from phrase_bank.context import Context
+from phrase_bank.mining.miner import MinedDocument, MinedPhrase, Occurrence
+
+_COUNTS = ("documents", "plain", "alone", "in_title")
+# With no title, the first words play its part.
+_OPENING_WORDS = 12
+# Words below 2.5 on the Zipf scale (once in three million) are all equally rare.
+_RARE_WORD = 10**-6.5
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Candidate:
+    """A phrase of a document, with what a scorer may weigh.
+
+    What comes from the bank leaves the document itself out, so it makes no difference whether
+    the bank holds it.
+    """
+
+    text: str
+    key: str
+    spans: tuple[Span, ...]
+    words: int
+    count: int
+    """Occurrences in the document, also inside longer phrases."""
+    position: int
+    """Words and marks before the first occurrence."""
+    in_title: bool
+    """With no title: among the first twelve words."""
+    has_acronym: bool
+    """The text abbreviates it, as in "heart rate (HR)"."""
+    document_words: int
+    bank_documents: int
+    document_frequency: int
+    """How many of the bank's documents hold it."""
+    commonness: float
+    """For a single word, powers of ten by which general English uses it more than a rare word."""
+    completeness: float
+    """1 if it is a whole noun phrase here; for a part of one, how often it is whole in the bank."""
+    title_rate: float
+    """The share of the documents holding it that have it in their title, smoothed."""
+    neighbour_share: float
+    """The weighted share of the most similar documents that hold it."""
+    similarity: float = 0.0
+    """The cosine of its vector and the document's."""
+    relatedness: float = 0.0
+    """`similarity`, rescaled so that unrelated texts get about 0 with any model."""
+
+
+def find_candidates(context: Context, *, plain: bool) -> list[Candidate]:
+    """Everything but the two features that need vectors. `plain` keeps to AutoKeyGen's pattern."""
+    mined, tables = context.mined, context.tables
+    phrases = {
+        key: phrase
+        for key, phrase in mined.phrases.items()
+        if (phrase.plain if plain else not _is_vague(mined, phrase))
+    }
+    rows = tables.rows_of(list(phrases))
+    voted, votes = context.votes
+    columns = zip(
+        phrases.items(),
+        (context.in_bank & (rows != MISSING)).tolist(),
+        *(values_at(tables.counts[name], rows).tolist() for name in _COUNTS),
+        values_at(votes, find_rows(voted, rows)).tolist(),
+        strict=True,
+    )
+    candidates = []
+    for (key, phrase), own, documents, as_plain, alone, in_titles, neighbour_share in columns:
+        occurrences = mined.all_occurrences(key)
+        first, text = occurrences[0], mined.best_spelling(occurrences)
+        documents -= own
+        in_titles -= own and mined.in_title(phrase.occurrences[0])
+        candidates.append(
+            Candidate(
+                text=text,
+                key=key,
+                spans=tuple(map(mined.span, occurrences)),
+                words=text.count(" ") + 1,
+                count=len(occurrences),
+                position=first.start - (not mined.in_title(first)),
+                in_title=first.start < (mined.title_end or _OPENING_WORDS + 1),
+                has_acronym=any(_is_abbreviated(mined, o) for o in occurrences),
+                document_words=mined.length,
+                bank_documents=context.other_documents,
+                document_frequency=max(as_plain - own if plain else documents, 0),
+                commonness=commonness(key, text),
+                completeness=1.0 if phrase.alone else (alone + 0.5) / (documents + 3),
+                title_rate=(max(in_titles, 0) + 0.5) / (documents + 5),
+                neighbour_share=neighbour_share,
+            )
+        )
+    return candidates
+
+
+def commonness(key: str, text: str) -> float:
+    if " " in key:
+        return 0.0
+    excess = math.log10(max(word_frequency(text.lower()) / _RARE_WORD, 1))
+    # The word list cannot tell WHO from who, or C++ from c.
+    is_coined = not text[1:].islower() or not text.isalpha()
+    return min(excess, 1.5) if is_coined else excess
+
+
+def _is_vague(mined: MinedDocument, phrase: MinedPhrase) -> bool:
+    """A "new method" is no term, though "best practice" may be if the text keeps using it."""
+    start, end = phrase.occurrences[0]
+    vague = any(form.lower() in VAGUE_MODIFIERS for form in mined.forms[start:end])
+    return vague and not phrase.alone and len(phrase.occurrences) < 2
+
+
+def _is_abbreviated(mined: MinedDocument, occurrence: Occurrence) -> bool:
+    match mined.forms[occurrence.end : occurrence.end + 3]:
+        case ["(", short, ")"]:
+            return short[0].lower() == mined.forms[occurrence.start][0].lower()
+    return False

@@ -1,0 +1,73 @@
+"""A document seen against a bank: its phrases, its vector and its neighbours."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from keyphrase_toolkit.core.document import Document, fingerprint
+from keyphrase_toolkit.core.words import BREAK
+from keyphrase_toolkit.engine.embedding import Embedder
+from phrase_bank.mining.miner import MinedDocument, mine
+from phrase_bank.mining.tagger import Tagger
+from phrase_bank.tables import BankTables
+
+_NEIGHBOURS = 100
+_PASSAGE_WORDS = 110
+_MOST_PASSAGES = 8
+
+
+@dataclass(frozen=True)
+class Context:
+    mined: MinedDocument
+    vector: np.ndarray
+    tables: BankTables
+
+    @cached_property
+    def in_bank(self) -> bool:
+        return bool(self.tables.holds(fingerprint(self.mined.document)))
+
+    @cached_property
+    def other_documents(self) -> int:
+        return len(self.tables.fingerprints) - self.in_bank
+
+    @cached_property
+    def votes(self) -> tuple[np.ndarray, np.ndarray]:
+        """Phrase rows, ascending, and the share of the neighbours that hold each.
+
+        Similarities are cubed, so that a few close documents outweigh many distant ones.
+        """
+        neighbours = self.tables.neighbours.search(self.mined.terms, _NEIGHBOURS)
+        held: csr_array = self.tables.document_phrases[neighbours.rows]
+        weights = neighbours.similarities.astype(float) ** 3
+        rows, places = np.unique(held.indices, return_inverse=True)
+        totals = np.bincount(places, np.repeat(weights, np.diff(held.indptr)), len(rows))
+        return rows, totals / (weights.sum() or 1)
+
+
+def read_against(
+    documents: Sequence[Document], tables: BankTables, tagger: Tagger, embedder: Embedder
+) -> list[Context]:
+    mined = mine(documents, tagger)
+    passages = embedder.embed_passages([_passages(document) for document in mined])
+    return [
+        Context(document, _pooled(vectors), tables)
+        for document, vectors in zip(mined, passages, strict=True)
+    ]
+
+
+def _passages(mined: MinedDocument) -> list[str]:
+    """The opening and, if the text is longer than an abstract, passages spread to its end."""
+    words = [form.replace(BREAK, ".") for form in mined.forms[0 if mined.title_end else 1 :]]
+    count = min(len(words) // (2 * _PASSAGE_WORDS) + 1, _MOST_PASSAGES)
+    count = count if len(words) > 3 * _PASSAGE_WORDS else 1
+    starts = np.linspace(0, max(len(words) - _PASSAGE_WORDS, 0), count, dtype=int)
+    return [" ".join(words[start : start + _PASSAGE_WORDS]) for start in starts]
+
+
+def _pooled(passages: np.ndarray) -> np.ndarray:
+    """An opening says what the text is about, so it counts as much as all the rest."""
+    vector = passages[0] + (passages[1:].mean(axis=0) if len(passages) > 1 else 0)
+    return vector / (np.linalg.norm(vector) or 1)
