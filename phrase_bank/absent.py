@@ -20,10 +20,13 @@ from phrase_bank.vectors import PhraseVectors
 SCATTERED, NEIGHBOURS, NEAREST = "scattered", "neighbours", "nearest"
 
 _NEAREST_PHRASES = 100
-_SHORTLIST = 40
+_SHORTLIST = 20
 # Below these a guess is noise. They are what keeps a small bank quiet.
-_LEAST_RELATEDNESS = 0.15
-_LEAST_SCORE = 0.03
+_LEAST_RELATEDNESS = 0.1
+_LEAST_SCORE = 0.02
+# Words as common as "approach" suit every document a little, so they must suit this one well.
+_EVERYDAY_WORD = 2.0
+_LEAST_FOR_EVERYDAY_WORDS = 0.25
 # A phrase is the neighbours' if at least this share of them holds it.
 _NEIGHBOURS_SHARE = 0.01
 
@@ -53,17 +56,20 @@ class AbsentPhrases:
 
         keys, texts = self.tables.strings("key", rows), self.tables.strings("text", rows)
         shares = values_at(votes, find_rows(voted, rows))
+        common = np.array(list(map(commonness, keys, texts)))
         scores = absent_scores(
             neighbour_share=shares,
             relatedness=relatedness,
             coverage=coverage[rows],
             titles=self.tables.counts["in_title"][rows],
-            commonness=np.array(list(map(commonness, keys, texts))),
+            commonness=common,
         )
+        scores[(common > _EVERYDAY_WORD) & (relatedness < _LEAST_FOR_EVERYDAY_WORDS)] = 0
         allowed = (
             i
             for i in np.argsort(-scores, kind="stable")
             if scores[i] >= _LEAST_SCORE
+            and not self._is_a_modifier(rows[i], texts[i])
             and not context.mined.contains(keys[i], texts[i])
             and self.rules.may_borrow(rows[i], texts[i], context.mined)
         )
@@ -72,11 +78,20 @@ class AbsentPhrases:
         by_neighbours = (shares >= _NEIGHBOURS_SHARE) | ~np.isin(rows, nearest)
         sources = np.select([coverage[rows] == 1, by_neighbours], [SCATTERED, NEIGHBOURS], NEAREST)
         phrases = [
-            Keyphrase(texts[i], keys[i], float(scores[i]), False, str(sources[i])) for i in shortlist
+            Keyphrase(texts[i], keys[i], float(scores[i]), False, str(sources[i]))
+            for i in shortlist
         ]
         vectors = self.vectors.of_rows(rows[shortlist])
         relatedness = self.embedder.relatedness(vectors @ vectors.T)
-        return varied(phrases, relatedness, count, WEIGHTS.repetition)
+        chosen = varied(phrases, relatedness, count, WEIGHTS.repetition)
+        return [phrase for phrase in chosen if phrase.score >= _LEAST_SCORE]
+
+    def _is_a_modifier(self, row: int, text: str) -> bool:
+        """Such as "large-scale", which passes for a noun only now and then."""
+        counts = self.tables.counts
+        return (
+            "-" in text and " " not in text and 2 * counts["alone"][row] < counts["documents"][row]
+        )
 
     def _paper(self, context: Context, count: int) -> list[Keyphrase]:
         """Phrases whose stems all occur, by RankScore; TF is the smallest count among the stems."""

@@ -76,7 +76,11 @@ class PhraseBank:
     """Made by `build` or `load`. It holds its documents' text, and never their keyphrases."""
 
     def __init__(
-        self, settings: BankSettings, shards: list[Shard], tables: BankTables, vectors: PhraseVectors
+        self,
+        settings: BankSettings,
+        shards: list[Shard],
+        tables: BankTables,
+        vectors: PhraseVectors,
     ) -> None:
         self._settings = settings
         self._shards = shards
@@ -132,7 +136,10 @@ class PhraseBank:
                     "Upgrade kptk",
                 )
             shards = [Shard.read(folder, number) for number in range(manifest["shards"])]
-            bank = cls(settings, shards, BankTables.read(folder), PhraseVectors.read(folder))
+            tables = BankTables.read(folder)
+            if sum(len(shard.documents) for shard in shards) != len(tables.fingerprints):
+                raise ValueError("its shards and its tables differ in their documents")
+            bank = cls(settings, shards, tables, PhraseVectors.read(folder))
         bank._stored_as[Path(path).resolve()] = folder.manifest_bytes
         return bank
 

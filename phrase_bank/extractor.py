@@ -87,7 +87,9 @@ class UnsupervisedExtractor:
         contexts = self._read(documents)
         lists = zip(self._rank_present(contexts), self._rank_absent(contexts), strict=True)
         return [
-            LabelledDocument(document, tuple(p for p in present + absent if p.score >= self._min_score))
+            LabelledDocument(
+                document, tuple(p for p in present + absent if p.score >= self._min_score)
+            )
             for document, (present, absent) in zip(documents, lists, strict=True)
         ]
 

@@ -60,13 +60,19 @@ class PresentPhrases:
         """The model runs once for the whole batch."""
         flat = [candidate for candidates in found for candidate in candidates]
         rows = self.tables.rows_of([candidate.key for candidate in flat])
-        vectors = self.vectors.of_spellings(self.tables, rows, [c.text for c in flat], self.embedder)
+        vectors = self.vectors.of_spellings(
+            self.tables, rows, [c.text for c in flat], self.embedder
+        )
         bounds = pairwise(np.cumsum([0, *map(len, found)]))
         completed = []
         for context, (start, end) in zip(contexts, bounds, strict=True):
             cosines = vectors[start:end] @ context.vector
-            features = zip(flat[start:end], cosines, self.embedder.relatedness(cosines), strict=True)
-            candidates = [replace(c, similarity=float(s), relatedness=float(r)) for c, s, r in features]
+            features = zip(
+                flat[start:end], cosines, self.embedder.relatedness(cosines), strict=True
+            )
+            candidates = [
+                replace(c, similarity=float(s), relatedness=float(r)) for c, s, r in features
+            ]
             completed.append((candidates, vectors[start:end]))
         return completed
 

@@ -17,7 +17,7 @@ class Weights:
     """The twelve settings that were chosen on validation data. All are in log-odds."""
 
     count: float = 0.7
-    relatedness: float = 2.8
+    relatedness: float = 3.0
     commonness: float = 0.45
     length: float = 0.45
     completeness: float = 0.6

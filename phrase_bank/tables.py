@@ -25,7 +25,7 @@ from phrase_bank.shards import Shard, ShardBuilder
 _FLAGS = ("alone", "plain", "in_title", "has_name")
 
 # Bits of a cell of `document_phrases`.
-OCCURS, ALONE, IN_TITLE = 1, 2, 4
+_OCCURS, _ALONE, _IN_TITLE = 1, 2, 4
 
 
 @dataclass(frozen=True)
@@ -122,7 +122,7 @@ def _count_phrases(shards: Sequence[Shard], total: int) -> tuple[pa.Table, csr_a
         | {name: column[kept] for name, column in counts.items()}
     )
 
-    cells = (OCCURS + ALONE * flags["alone"] + IN_TITLE * flags["in_title"]).astype(np.int8)
+    cells = (_OCCURS + _ALONE * flags["alone"] + _IN_TITLE * flags["in_title"]).astype(np.int8)
     used = kept[rows]
     columns = (np.cumsum(kept) - 1)[rows[used]]
     return phrases, _matrix(cells[used], documents[used], columns, total, len(phrases))

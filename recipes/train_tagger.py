@@ -9,7 +9,7 @@ import argparse
 import random
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -131,14 +131,22 @@ def train(tagged: list[Tagged], epochs: int) -> Any:
     return nlp
 
 
-def agreement(student: Tagger, held_out: list[Tagged], recase: Any) -> str:
+def save(nlp: Any, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    nlp.config.to_disk(folder / "config.cfg")
+    (folder / "tagger.msgpack").write_bytes(nlp.get_pipe("tagger").to_bytes(exclude=["vocab"]))
+
+
+def agreement(
+    student: Tagger, held_out: list[Tagged], recase: Callable[[list[str]], list[str]]
+) -> tuple[float, float]:
     """Of word classes (names and nouns as one), and F1 of whole noun phrases."""
     guesses = student.tag([recase(forms) for forms, _ in held_out])
     ours = "x".join(guesses).replace("P", "N")
     theirs = "x".join(classes for _, classes in held_out).replace("P", "N")
     same = sum(a == b for a, b in zip(ours, theirs, strict=True)) / len(ours)
     found, wanted = ({m.span() for m in NOUN_PHRASE.finditer(tags)} for tags in (ours, theirs))
-    return f"{100 * same:.1f} / {200 * len(found & wanted) / (len(found) + len(wanted)):.1f}"
+    return 100 * same, 200 * len(found & wanted) / (len(found) + len(wanted))
 
 
 def words_per_second(tagger: Tagger, tagged: list[Tagged]) -> float:
@@ -169,15 +177,13 @@ def main() -> None:
         training += teach(teacher, documents[cut:])
         print(f"{path}: {sum(len(tags) for _, tags in training):,} words so far", flush=True)
 
-    nlp = train(training, args.epochs)
-    args.out.mkdir(parents=True, exist_ok=True)
-    nlp.config.to_disk(args.out / "config.cfg")
-    (args.out / "tagger.msgpack").write_bytes(nlp.get_pipe("tagger").to_bytes(exclude=["vocab"]))
+    save(train(training, args.epochs), args.out)
 
     student = load_word_class_tagger(args.out)
     print("agreement on held-out text (word classes / noun phrases): as written, lower, title")
     for path, tagged in held_out.items():
-        print(path, *(agreement(student, tagged, c) for c in (list, lower_case, title_case)))
+        figures = (agreement(student, tagged, case) for case in (list, lower_case, title_case))
+        print(path, *(f"{classes:.1f} / {phrases:.1f}" for classes, phrases in figures))
     timed = next(iter(held_out.values()))
     for name, tagger in (("student", student), ("teacher", teacher)):
         print(f"{name}: {words_per_second(tagger, timed):,.0f} words a second")

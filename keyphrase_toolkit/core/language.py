@@ -41,7 +41,7 @@ VAGUE_MODIFIERS = _word_set(
     new novel various different certain particular possible previous recent existing proposed
     presented given following aforementioned corresponding resulting respective numerous
     additional further latter former so-called well-known state-of-the-art important interesting
-    promising good better best excellent usual typical suitable appropriate entire whole
+    promising good better best excellent usual typical suitable appropriate entire
     """
 )
 """Adjectives that open a noun phrase without being part of the term."""

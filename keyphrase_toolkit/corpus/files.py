@@ -118,7 +118,9 @@ def _files_in_folder(folder: Path, *, alone: bool) -> list[CorpusFile]:
     if not files:
         raise CorpusError(f"{folder}: the folder has no file that kptk reads", f"Use {_FORMATS}")
     if skipped:
-        message = f"{folder}: skipped {len(skipped):,} file(s) of other kinds, such as {skipped[0]}."
+        message = (
+            f"{folder}: skipped {len(skipped):,} file(s) of other kinds, such as {skipped[0]}."
+        )
         warnings.warn(message, KptkWarning, stacklevel=1)
     return files
 

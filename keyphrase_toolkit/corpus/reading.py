@@ -89,7 +89,9 @@ def read_corpus(
                 "Pass a path, or a list of strings, Documents or dictionaries "
                 '(from a data frame: to_dict("records"))',
             )
-    return Corpus(parts, Columns(text_field, title_field, id_field, keyphrases_field), _codec(encoding))
+    return Corpus(
+        parts, Columns(text_field, title_field, id_field, keyphrases_field), _codec(encoding)
+    )
 
 
 def sample_corpus() -> Corpus:

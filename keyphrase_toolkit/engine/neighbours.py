@@ -86,13 +86,20 @@ class NeighbourIndex:
 
     def distinct(self, rows: np.ndarray) -> np.ndarray:
         """For each document, whether it is no near-copy of one before it."""
-        vectors = self.by_document[rows]
-        terms, columns = np.unique(vectors.indices, return_inverse=True)
-        vectors = csr_array((vectors.data, columns, vectors.indptr), shape=(len(rows), len(terms)))
-        marks = vectors.sign()
         sizes = self._sizes(rows)
-        cosines, shared = (vectors @ vectors.T).toarray(), (marks @ marks.T).toarray()
-        return ~np.tril(_near_copies(cosines, shared, sizes[:, None], sizes), -1).any(axis=1)
+        owners = np.repeat(np.arange(len(rows)), sizes)
+        firsts = self.by_document.indptr[rows] - (np.cumsum(sizes) - sizes)
+        cells = firsts[owners] + np.arange(len(owners))
+        _, columns, holders = np.unique(
+            self.by_document.indices[cells], return_inverse=True, return_counts=True
+        )
+        # Dense, over the terms that two of them share: far quicker than sparse at this size.
+        vectors = np.zeros((len(rows), len(holders)), dtype=np.float32)
+        vectors[owners, columns] = self.by_document.data[cells]
+        vectors = vectors[:, holders > 1]
+        marks = np.sign(vectors)
+        cosines, shared = (np.einsum("ik,jk->ij", matrix, matrix) for matrix in (vectors, marks))
+        return np.tril(_near_copies(cosines, shared, sizes[:, None], sizes), -1).sum(axis=1) == 0
 
     def _sizes(self, rows: np.ndarray) -> np.ndarray:
         return self.by_document.indptr[rows + 1] - self.by_document.indptr[rows]

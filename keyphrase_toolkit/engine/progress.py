@@ -14,7 +14,9 @@ T = TypeVar("T")
 def progress_bar(task: str, unit: str, total: int, *, show: bool) -> Any:
     """On standard error, only if that is a terminal and the work takes over a second."""
     hidden = None if show else True
-    return tqdm(desc=task, unit=f" {unit}", total=total or None, disable=hidden, delay=1, leave=False)
+    return tqdm(
+        desc=task, unit=f" {unit}", total=total or None, disable=hidden, delay=1, leave=False
+    )
 
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:

@@ -139,8 +139,10 @@ def check_destination(path: Path, folder_format: FolderFormat) -> bool:
         with suppress(OSError, ValueError, LookupError, TypeError):
             if json.loads((path / MANIFEST).read_bytes())["kind"] == kind:
                 return True
-        if path.is_dir() and all(_is_ours(file.name) for file in path.iterdir()):
-            return any(_STORED_NAME.fullmatch(file.name) for file in path.iterdir())
+        if path.is_dir():
+            names = [file.name for file in path.iterdir() if not file.name.startswith(".")]
+            if not names or any(map(_STORED_NAME.fullmatch, names)):
+                return bool(names)
     raise StorageError(f"{path} exists and is not a {kind}", "Choose a new or an empty folder")
 
 
@@ -190,10 +192,6 @@ def _move_in(staging: Path, path: Path, replacing: bytes | None) -> None:
             if _STORED_NAME.fullmatch(file.name) and file.name not in names:
                 with suppress(OSError):  # Windows keeps a mapped file; the next save removes it
                     file.unlink()
-
-
-def _is_ours(name: str) -> bool:
-    return name == MANIFEST or name.startswith(".") or bool(_STORED_NAME.fullmatch(name))
 
 
 def _checksum(path: Path) -> str:

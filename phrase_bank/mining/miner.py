@@ -87,12 +87,8 @@ class MinedDocument:
         """The commonest in running text, where capitals mean something; then the first."""
         votes: Counter[str] = Counter()
         for occurrence in occurrences:
-            opens = self.in_title(occurrence) or self.opens_sentence(occurrence.start)
-            votes[self.spelling(occurrence)] += 1 if opens else 100
+            votes[self.spelling(occurrence)] += self._trust_in_capitals(occurrence)
         return votes.most_common(1)[0][0]
-
-    def opens_sentence(self, index: int) -> bool:
-        return index == 0 or self.forms[index - 1] in (".", "?", "!", ":", BREAK)
 
     def span(self, occurrence: Occurrence) -> Span:
         where: Field = "title" if self.in_title(occurrence) else "text"
@@ -106,7 +102,10 @@ class MinedDocument:
             run
             for run in self._runs[key]
             if " " in key
-            or (self.classes[run.start] != WordClass.VERB and self.spelling(run).lower() in spellings)
+            or (
+                self.classes[run.start] != WordClass.VERB
+                and self.spelling(run).lower() in spellings
+            )
         )
         kept: list[Occurrence] = []
         for occurrence in sorted({*found, *missed}):
@@ -138,6 +137,13 @@ class MinedDocument:
         by_phrase_key = " | ".join(" ".join(filter(None, keys)) for keys in fields)
         by_scoring_key = " | ".join(scoring_key(getattr(self.document, f)) for f in FIELDS)
         return f" {by_phrase_key} ", f" {by_scoring_key} "
+
+    def _trust_in_capitals(self, occurrence: Occurrence) -> int:
+        start, end = occurrence
+        before = self.forms[start - 1]
+        if self.spelling(occurrence).isupper() and (end - start > 1 or before.isupper()):
+            return 1  # a heading in capitals
+        return 10 if self.in_title(occurrence) or before in (".", "?", "!", ":", BREAK) else 1000
 
     def _is_one_letter_name(self, index: int) -> bool:
         """R and C are languages, but most lone letters are variables, initials or list marks."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from keyphrase_toolkit.core.language import FUNCTION_WORDS, VAGUE_MODIFIERS
+from keyphrase_toolkit.core.language import FUNCTION_WORDS, VAGUE_MODIFIERS, word_frequency
 from keyphrase_toolkit.core.words import BREAK
 from phrase_bank.mining.tagger import WordClass
 
@@ -30,10 +30,12 @@ _WITH_OF = re.compile("(?<![NP])(?=([NP]o[NP])(?![NP]))")  # quality of service
 _VERSION_NUMBER = re.compile(r"\d{1,2}(\.\d{1,2})?|\d{3}(\.\d{1,2})?")
 _COINED_NAME = re.compile(r"[A-Za-z]+(\+\+|#)\d*|[a-z]+[A-Z]\w*|[A-Z]+-?\d\w*|[A-Z]+(_[A-Z\d]+)+")
 _NOT_A_TERM = re.compile(r"[\W\d_]*|\d+(st|nd|rd|th|s|am|pm|x|k|m)|'.*", re.IGNORECASE)
-_RUN_BEFORE_A_FUNCTION_WORD = re.compile("(?<=x)[AGNPv]+N(?=x)")
+_RUN_AFTER_A_FUNCTION_WORD = re.compile("(?<=x)[AGNPv]*[AN](?![AGNPv])")
+_RARE = 1e-5
 _PLURAL = re.compile("[^isu]s$")
 _DETERMINERS = {"a", "an", "the", "its", "their", "your", "our", "my", "each", "every", "no"}
 _AFTER_A_GERUND = {".", ",", ";", ":", "?", "(", ")", BREAK, "is", "has", "can"}
+_AFTER_A_NOUN = {".", ";", "?", "!", BREAK, "is", "was", "has", "of", "in", "on", "at", "with"}
 _BEFORE_A_VERB = {"is", "are", "was", "were", "be", "been", "am", "'m", "not", "still", "keep"}
 
 Extent = tuple[int, int]
@@ -41,19 +43,22 @@ Extent = tuple[int, int]
 
 def refine(forms: Sequence[str], tagged: str) -> str:
     """Overrule the tagger wherever a word's form or plain grammar is better evidence."""
-    classes = list(map(_refine_word, forms, tagged))
-    for i, (before, form, after) in enumerate(zip(["", *forms], forms, [*forms[1:], "."], strict=False)):
-        if form.isupper() and _is_acronym(before, form, after, classes[i]):
-            classes[i] = WordClass.NAME
-        elif classes[i] == WordClass.VERB and "-" in form and tagged[i + 1 : i + 2] in NOUNS:
-            classes[i] = WordClass.PARTICIPLE
-        elif classes[i] in "VG" and form.endswith("ing") and _is_gerund(before, form, after):
-            classes[i] = WordClass.NOUN
-    for match in _RUN_BEFORE_A_FUNCTION_WORD.finditer("".join(classes)):
+    classes = list(map(_by_form, forms, tagged))
+    padded = ["", *forms, "."]
+    for i, own in enumerate(classes):
+        if own in "VG" or forms[i].isupper() or forms[i].endswith("ing"):
+            classes[i] = _by_neighbours(
+                padded[i], forms[i], padded[i + 2], own, tagged[i + 1 : i + 2]
+            )
+    for match in _RUN_AFTER_A_FUNCTION_WORD.finditer("".join(classes)):
         first, end = match.span()
-        # In "a clay oven needs a floor", "a" rules out a plural, so "needs" is the verb.
-        singular = forms[first - 1].lower() in ("a", "an")
-        if singular and _PLURAL.search(forms[end - 1]) and forms[end] in _DETERMINERS:
+        article, last, after = forms[first - 1].lower(), forms[end - 1], padded[end + 1]
+        if article in _DETERMINERS and classes[end - 1] == WordClass.ADJECTIVE:
+            # "In the estuary." needs a noun, and the tagger knows rare words only by their endings.
+            if after in _AFTER_A_NOUN and word_frequency(last) < _RARE and not last.endswith("est"):
+                classes[end - 1] = WordClass.NOUN
+        elif article in ("a", "an") and end - first > 1 and _PLURAL.search(last) and after in _DETERMINERS:
+            # In "a clay oven needs a floor", "a" rules out a plural, so "needs" is the verb.
             classes[end - 2 : end] = [WordClass.NOUN, WordClass.VERB]
     if len(forms) == 1 and classes[0] in "AGV":  # with no context, a heading is the best guess
         return WordClass.NOUN
@@ -87,7 +92,7 @@ def _runs(pattern: re.Pattern[str], classes: str) -> Iterator[Extent]:
 
 
 @lru_cache(maxsize=1 << 17)
-def _refine_word(form: str, tagged: str) -> str:
+def _by_form(form: str, tagged: str) -> str:
     lower = form.lower()
     if lower in ("'s", "of"):
         return _OF if lower == "of" else _POSSESSIVE
@@ -100,6 +105,23 @@ def _refine_word(form: str, tagged: str) -> str:
     if tagged not in "NAG" and (lower == ".net" or _COINED_NAME.fullmatch(form)):
         return WordClass.NAME
     return tagged
+
+
+def _by_neighbours(before: str, form: str, after: str, own: str, next_class: str) -> str:
+    if form.isupper():
+        return WordClass.NAME if _is_acronym(before, form, after, own) else own
+    if own == WordClass.VERB and "-" in form and next_class in NOUNS:
+        return WordClass.PARTICIPLE
+    if form.endswith("ing"):
+        if own in "VG" and _is_gerund(before, form, after):
+            return WordClass.NOUN
+        opens_a_run = own == WordClass.PARTICIPLE or (own in NOUNS and before in ("", ".", ":"))
+        if opens_a_run and next_class in (WordClass.ADJECTIVE, WordClass.PARTICIPLE):
+            return WordClass.VERB  # "ranking social images" has an object
+    follows_its_subject = _PLURAL.search(before) and before.lower() not in FUNCTION_WORDS
+    if own == WordClass.PARTICIPLE and before.istitle() and follows_its_subject and form.islower():
+        return WordClass.VERB  # "Shepherds sheared sheep"
+    return own
 
 
 def _is_acronym(before: str, form: str, after: str, word_class: str) -> bool:

@@ -43,7 +43,9 @@ def test_words_are_in_order_inside_the_text_and_never_empty(text):
     assert all(left.end <= right.start for left, right in pairwise(words))
 
 
-@given(st.lists(st.text(st.characters(categories=["Ll"], max_codepoint=0x24F), min_size=1, max_size=9)))
+@given(
+    st.lists(st.text(st.characters(categories=["Ll"], max_codepoint=0x24F), min_size=1, max_size=9))
+)
 def test_offsets_slice_the_words_out(written):
     text = "🌊 " + "  ".join(written)
     assert [text[word.start : word.end] for word in split_words(text)[1:]] == written

@@ -138,7 +138,10 @@ def test_a_missing_file_or_an_empty_folder_fails_at_once(tmp_path):
         read_corpus(tmp_path)
 
 
-@given(st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\0")), max_size=4), st.sampled_from(",;\t"))
+@given(
+    st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\0")), max_size=4),
+    st.sampled_from(",;\t"),
+)
 def test_any_text_survives_a_file_untouched(tmp_path_factory, texts, separator):
     folder = tmp_path_factory.getbasetemp()
     table = io.StringIO()

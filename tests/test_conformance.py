@@ -1,0 +1,77 @@
+"""What every extractor promises. A new one joins the `extractor` fixture."""
+
+from itertools import count, islice, pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import keyphrase_toolkit as kptk
+from keyphrase_toolkit.core.keys import scoring_key
+
+FRAGMENTS = st.sampled_from(
+    [
+        *["heat pump", "Solar Panels", "the", "of", "C++", "WHO", "Ohm's law", "irri-\ngation"],
+        *["e\u0301clair", "İzmir", "ß", "🌊", "<b>", "&nbsp;", "\r\n", "\xad", "-", ".", "2", "'s"],
+        *[" "] * 12,
+    ]
+)
+TEXTS = st.text(max_size=40) | st.lists(FRAGMENTS, max_size=30).map("".join)
+
+
+@pytest.fixture(scope="module", params=["default", "paper", "no bank"])
+def extractor(request, bank):
+    if request.param == "no bank":
+        return kptk.UnsupervisedExtractor()
+    return kptk.UnsupervisedExtractor(bank, preset=request.param)
+
+
+def check(result):
+    document = result.document
+    assert result.keyphrases == result.present + result.absent
+    assert len({phrase.key for phrase in result.keyphrases}) == len(result.keyphrases)
+    for kind, most in ((result.present, 10), (result.absent, 5)):
+        assert len(kind) <= most
+        assert all(1 >= a.score >= b.score >= 0 for a, b in pairwise(kind))
+    for phrase in result.present:
+        assert phrase.key == kptk.phrase_key(phrase.text)
+        assert {kptk.phrase_key(span.text_in(document)) for span in phrase.spans} == {phrase.key}
+        assert all(a.field != b.field or a.end <= b.start for a, b in pairwise(phrase.spans))
+    for phrase in result.absent:
+        assert not phrase.spans
+        for key in (kptk.phrase_key, scoring_key):
+            assert f" {key(phrase.text)} " not in f" {key(document.title)} | {key(document.text)} "
+
+
+def test_it_is_an_extractor(extractor):
+    assert isinstance(extractor, kptk.Extractor)
+
+
+def test_the_sample(extractor, sample):
+    results = list(extractor.label(sample))
+    assert [result.document for result in results] == sample
+    for result in results:
+        assert len(result.present) >= 5
+        check(result)
+
+
+@settings(max_examples=80)
+@given(TEXTS, TEXTS)
+def test_any_text(extractor, title, text):
+    check(*extractor.label([kptk.Document(text, title=title)]))
+
+
+def test_an_empty_document_keeps_its_place(extractor):
+    results = extractor.label(["", "Solar panels", " \n", "?!", "and so it was"])
+    assert [(r.id, bool(r.keyphrases)) for r in results] == [(n, n == "2") for n in "12345"]
+
+
+def test_a_document_does_not_depend_on_its_batch(extractor, sample):
+    for result in islice(extractor.label(sample), 0, None, 9):
+        alone = {phrase.key: phrase.score for phrase in extractor.extract(result.document)}
+        assert alone == pytest.approx({p.key: p.score for p in result.keyphrases}, abs=3e-4)
+
+
+def test_it_streams(extractor):
+    endless = (f"Tide table {number}" for number in count())
+    assert next(extractor.label(endless)).id == "1"
