@@ -23,7 +23,7 @@ class Weights:
     completeness: float = 0.6
     topicality: float = 0.15
     title_rate: float = 0.4
-    repetition: float = 0.25
+    repetition: float = 0.2
     absent_votes: float = 0.7
     absent_relatedness: float = 7.0
     absent_coverage: float = 1.2

@@ -47,7 +47,9 @@ def varied(
             continue
         chosen.append(phrase)
         in_words = [len(own & words[best]) >= min(len(own), len(words[best]), 2) for own in words]
-        repeats += np.maximum(in_words, ((relatedness[best] - _ALIKE) / (_SAME - _ALIKE)).clip(0, 1))
+        repeats += np.maximum(
+            in_words, ((relatedness[best] - _ALIKE) / (_SAME - _ALIKE)).clip(0, 1)
+        )
     return best_first(chosen, count)
 
 

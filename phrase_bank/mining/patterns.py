@@ -57,7 +57,12 @@ def refine(forms: Sequence[str], tagged: str) -> str:
             # "In the estuary." needs a noun, and the tagger knows rare words only by their endings.
             if after in _AFTER_A_NOUN and word_frequency(last) < _RARE and not last.endswith("est"):
                 classes[end - 1] = WordClass.NOUN
-        elif article in ("a", "an") and end - first > 1 and _PLURAL.search(last) and after in _DETERMINERS:
+        elif (
+            article in ("a", "an")
+            and end - first > 1
+            and _PLURAL.search(last)
+            and after in _DETERMINERS
+        ):
             # In "a clay oven needs a floor", "a" rules out a plural, so "needs" is the verb.
             classes[end - 2 : end] = [WordClass.NOUN, WordClass.VERB]
     if len(forms) == 1 and classes[0] in "AGV":  # with no context, a heading is the best guess

@@ -4,7 +4,7 @@ import keyphrase_toolkit as kptk
 from keyphrase_toolkit import PhraseBank
 
 SOLAR = [
-    "The solar panels on the barn supply renewable energy.",
+    "The solar panels on the barn are a source of renewable energy.",
     "Our school has solar panels and teaches renewable energy.",
     "A grant for renewable energy paid for solar panels at the clinic.",
 ]
@@ -43,7 +43,9 @@ def test_the_paper_preset_has_only_its_rule():
 
 def test_a_phrase_needs_three_documents_that_are_not_copies():
     text = "We fitted solar panels to make clean electricity."
-    form = "The solar panels on the big red barn by the mill pond supply renewable energy to {}."
+    form = (
+        "The solar panels on the red barn by the mill pond are a source of renewable energy for {}."
+    )
     copies = [form.format(user) for user in ("cows", "pigs", "hens", "goats", "ducks")]
     assert absent(text, SOLAR[:2] + ELSEWHERE) == {}
     assert absent(text, copies + ELSEWHERE) == {}

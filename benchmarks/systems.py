@@ -1,0 +1,152 @@
+"""Run one system over a file of documents, and print what that cost as JSON.
+
+    python benchmarks/systems.py SYSTEM DOCUMENTS.jsonl PREDICTIONS.jsonl
+
+Each system imports only its own libraries, so this file runs in kptk's environment and in the
+peers'. The documents hold no keyphrases.
+"""
+
+import json
+import resource
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+Documents = list[dict[str, str]]
+Labeller = Callable[[Documents], list[list[str]]]
+
+TOP_K = 20
+ABSENT_K = 10
+_WARM_UP = [{"id": "1", "title": "Tidal power", "text": "A turbine turns in the estuary."}]
+# KeyBERT holds a vector for every candidate of its batch, and the vectorizer slows as that grows.
+_BATCH_CHARACTERS = 250_000
+
+
+def yake() -> Labeller:
+    from yake import KeywordExtractor
+
+    extractor = KeywordExtractor(lan="en", top=TOP_K)
+    return lambda documents: [
+        [phrase for phrase, _ in extractor.extract_keywords(text)] for text in _texts(documents)
+    ]
+
+
+def keybert(*, noun_phrases: bool) -> Labeller:
+    from keybert import KeyBERT
+
+    model = KeyBERT()
+    options = _noun_phrase_options() if noun_phrases else dict
+
+    def label(documents: Documents) -> list[list[str]]:
+        lists: list[Any] = []
+        for batch in _batches(_texts(documents)):
+            found = model.extract_keywords(batch, top_n=TOP_K, **options())
+            lists += found if len(batch) > 1 else [found]
+        return [[phrase for phrase, _ in found] for found in lists]
+
+    return label
+
+
+def _noun_phrase_options() -> Callable[[], dict[str, Any]]:
+    import spacy
+    from keyphrase_vectorizers import KeyphraseCountVectorizer
+
+    nlp = spacy.load("en_core_web_sm", exclude=["parser", "ner", "lemmatizer"])
+    # Its default list has to be downloaded from NLTK while it runs.
+    stop_words = sorted(nlp.Defaults.stop_words)
+    return lambda: {"vectorizer": KeyphraseCountVectorizer(nlp, stop_words=stop_words)}
+
+
+def pytextrank() -> Labeller:
+    """PositionRank, with articles and pronouns scrubbed from the front of phrases."""
+    import pytextrank  # noqa: F401 (registers its components)
+    import spacy
+
+    def scrub(span: Any) -> str:
+        while len(span) > 1 and span[0].pos_ in ("DET", "PRON"):
+            span = span[1:]
+        return span.text
+
+    spacy.registry.misc.register("scrubber", func=lambda: scrub)
+    nlp = spacy.load("en_core_web_sm")
+    nlp.add_pipe("positionrank", config={"scrubber": {"@misc": "scrubber"}})
+    return lambda documents: [
+        [phrase.text for phrase in parsed._.phrases[:TOP_K]]
+        for batch in _batches(_texts(documents))
+        for parsed in nlp.pipe(batch)
+    ]
+
+
+def kptk(*, preset: str = "default", alone: bool = False, bank: str | None = None) -> Labeller:
+    import keyphrase_toolkit as kptk
+
+    opened = kptk.PhraseBank.load(bank) if bank else None
+
+    def label(records: Documents) -> list[list[str]]:
+        documents = kptk.read_corpus(records)
+        if alone:
+            lists = [kptk.extract(document, preset=preset) for document in documents]
+        else:
+            results = kptk.label(documents, bank=opened, preset=preset, absent_k=ABSENT_K)
+            lists = [list(result.keyphrases) for result in results]
+        return [[phrase.text for phrase in found] for found in lists]
+
+    return label
+
+
+PEERS: dict[str, Callable[[], Labeller]] = {
+    "yake": yake,
+    "keybert": partial(keybert, noun_phrases=False),
+    "keybert-vectorizers": partial(keybert, noun_phrases=True),
+    "pytextrank": pytextrank,
+}
+OURS: dict[str, Callable[..., Labeller]] = {
+    "kptk": kptk,
+    "kptk-paper": partial(kptk, preset="paper"),
+    "kptk-alone": partial(kptk, alone=True),
+    "kptk-bank": kptk,
+}
+
+
+def _texts(documents: Documents) -> list[str]:
+    titles = (document["title"].rstrip(". ") for document in documents)
+    return [
+        f"{title}. {document['text']}" if title else document["text"]
+        for title, document in zip(titles, documents, strict=True)
+    ]
+
+
+def _batches(texts: list[str]) -> Iterator[list[str]]:
+    first = characters = 0
+    for end, text in enumerate(texts, start=1):
+        characters += len(text)
+        if characters >= _BATCH_CHARACTERS or end == len(texts):
+            yield texts[first:end]
+            first, characters = end, 0
+
+
+def main(system: str, source: str, target: str, bank: str | None = None) -> None:
+    with Path(source).open(encoding="utf-8") as lines:
+        documents = list(map(json.loads, lines))
+    started = time.perf_counter()
+    label = OURS[system](bank=bank) if system in OURS else PEERS[system]()
+    label(_WARM_UP)
+    ready = time.perf_counter()
+    lists = label(documents)
+    seconds = time.perf_counter() - ready
+
+    partial_file = Path(f"{target}.partial")
+    with partial_file.open("w", encoding="utf-8") as out:
+        for document, phrases in zip(documents, lists, strict=True):
+            print(json.dumps({"id": document["id"], "keyphrases": phrases}), file=out)
+    partial_file.replace(target)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
+    print(json.dumps({"start_up": ready - started, "seconds": seconds, "megabytes": megabytes}))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
