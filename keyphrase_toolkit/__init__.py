@@ -10,7 +10,9 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "Candidate": "phrase_bank.candidates",
+    "Comparison": "keyphrase_toolkit.evaluation.comparison",
     "Document": "keyphrase_toolkit.core.document",
+    "Evaluation": "keyphrase_toolkit.evaluation.scoring",
     "Extractor": "keyphrase_toolkit.core.extractor",
     "Keyphrase": "keyphrase_toolkit.core.keyphrase",
     "KptkError": "keyphrase_toolkit.core.errors",
@@ -18,6 +20,8 @@ _HOMES = {
     "PhraseBank": "phrase_bank.bank",
     "Span": "keyphrase_toolkit.core.keyphrase",
     "UnsupervisedExtractor": "phrase_bank.extractor",
+    "compare": "keyphrase_toolkit.labelling.assessment",
+    "evaluate": "keyphrase_toolkit.labelling.assessment",
     "extract": "keyphrase_toolkit.labelling.unsupervised",
     "label": "keyphrase_toolkit.labelling.unsupervised",
     "phrase_key": "keyphrase_toolkit.core.keys",
@@ -27,7 +31,9 @@ _HOMES = {
 
 __all__ = [
     "Candidate",
+    "Comparison",
     "Document",
+    "Evaluation",
     "Extractor",
     "Keyphrase",
     "KptkError",
@@ -35,6 +41,8 @@ __all__ = [
     "PhraseBank",
     "Span",
     "UnsupervisedExtractor",
+    "compare",
+    "evaluate",
     "extract",
     "label",
     "phrase_key",
@@ -49,6 +57,9 @@ if TYPE_CHECKING:
     from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument, Span
     from keyphrase_toolkit.core.keys import phrase_key
     from keyphrase_toolkit.corpus.reading import read_corpus, sample_corpus
+    from keyphrase_toolkit.evaluation.comparison import Comparison
+    from keyphrase_toolkit.evaluation.scoring import Evaluation
+    from keyphrase_toolkit.labelling.assessment import compare, evaluate
     from keyphrase_toolkit.labelling.unsupervised import extract, label
     from phrase_bank.bank import PhraseBank
     from phrase_bank.candidates import Candidate

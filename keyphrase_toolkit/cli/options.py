@@ -8,7 +8,7 @@ import typer
 from keyphrase_toolkit.core.settings import DEFAULT_EMBEDDING_MODEL, PRESETS
 
 
-def _input_option(description: str, metavar: str = "COLUMN") -> Any:
+def input_option(description: str, metavar: str = "COLUMN") -> Any:
     return typer.Option(help=description, metavar=metavar, rich_help_panel="Reading the input")
 
 
@@ -22,13 +22,13 @@ Inputs = Annotated[
 ]
 BankFolder = Annotated[Path, typer.Argument(help="The bank's folder.", metavar="BANK")]
 
-TextField = Annotated[str | None, _input_option("The text, if not text, abstract, body…")]
-TitleField = Annotated[str | None, _input_option("The title, if not title, headline…")]
-IdField = Annotated[str | None, _input_option("The id, if not id, key, doi…")]
+TextField = Annotated[str | None, input_option("The text, if not text, abstract, body…")]
+TitleField = Annotated[str | None, input_option("The title, if not title, headline…")]
+IdField = Annotated[str | None, input_option("The id, if not id, key, doi…")]
 KeyphrasesField = Annotated[
-    str | None, _input_option("Known keyphrases. The unsupervised tier does not use them.")
+    str | None, input_option("Known keyphrases. The unsupervised tier does not use them.")
 ]
-Encoding = Annotated[str, _input_option("The files' encoding.", "NAME")]
+Encoding = Annotated[str, input_option("The files' encoding.", "NAME")]
 
 PRESET_HELP = f"{' or '.join(PRESETS)}; paper is AutoKeyGen's own ranking."
 Language = Annotated[str, typer.Option(help="The documents' language.", metavar="CODE")]

@@ -23,9 +23,12 @@ _USUAL_NAMES = {
         for name in ("id", "doc id", "document id", "ticket id", "identifier", "key", "eid", "doi")
     ],
     "keyphrases": [
-        {name} for name in ("keyphrases", "key phrases", "keywords", "author keywords", "tags")
+        {name}
+        for name in ("keyphrases", "key phrases", "keywords", "keyword", "author keywords", "tags")
     ],
 }
+# Beside one of these, a column "keyphrases" is likely to be the gold.
+_PREDICTED = [{"present keyphrases", "absent keyphrases"}, {"predictions"}, {"predicted"}]
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,43 @@ class Columns:
                     f"Give one of those to --{role}-field",
                 )
 
+    def check_header(self, names: Iterable[str]) -> None:
+        self.check_named_are_among(names)
+        find_columns(self, tuple(names))
+
+
+class PredictionColumns(Columns):
+    """A file of predictions needs keyphrases, and no text."""
+
+    def roles_among(self, names: Iterable[str]) -> int:
+        ids, lists = _prediction_matches(tuple(names))
+        return bool(lists) + bool(lists and ids)
+
+    def check_header(self, names: Iterable[str]) -> None:
+        self.find(tuple(names))
+
+    def find(self, names: tuple[str, ...]) -> tuple[str | None, list[str]]:
+        """The column of ids, and those of phrases."""
+        ids, lists = _prediction_matches(names)
+        if not lists:
+            raise CorpusError(
+                f"there is no column of keyphrases; found {_listed(names)}",
+                'Call the predicted phrases "keyphrases"',
+            )
+        for role, found in (("id", ids), ("keyphrases", lists)):
+            if len({_plain(name) for name in found}) < len(found):
+                raise CorpusError(
+                    f"the columns {_listed(found)} could each be the {role}", "Rename one of them"
+                )
+        return next(iter(ids), None), lists
+
+
+@lru_cache(maxsize=256)
+def _prediction_matches(names: tuple[str, ...]) -> tuple[list[str], list[str]]:
+    usual = _matches(Columns(), names)
+    groups = ([name for name in names if _plain(name) in group] for group in _PREDICTED)
+    return usual["id"], next(filter(None, groups), usual["keyphrases"])
+
 
 @lru_cache(maxsize=256)
 def find_columns(named: Columns, names: tuple[str, ...]) -> Columns:
@@ -72,9 +112,9 @@ def find_columns(named: Columns, names: tuple[str, ...]) -> Columns:
 
 def to_document(record: Mapping[str, Any], columns: Columns, default_id: str) -> Document:
     return Document(
-        _cell(record, columns.text),
-        title=_cell(record, columns.title),
-        id=_cell(record, columns.id) or default_id,
+        cell_text(record, columns.text),
+        title=cell_text(record, columns.title),
+        id=cell_text(record, columns.id) or default_id,
         keyphrases=_phrases(record[columns.keyphrases] if columns.keyphrases else None),
     )
 
@@ -102,7 +142,7 @@ def _listed(names: Iterable[str]) -> str:
     return ", ".join(shown[:30]) + (", …" if len(shown) > 30 else "") or "none"
 
 
-def _cell(record: Mapping[str, Any], column: str | None) -> str:
+def cell_text(record: Mapping[str, Any], column: str | None) -> str:
     value = record[column] if column is not None else None
     if value is None or value != value:  # pandas writes NaN for an empty cell
         return ""
@@ -119,17 +159,17 @@ def _cell(record: Mapping[str, Any], column: str | None) -> str:
 def _phrases(value: Any) -> tuple[str, ...]:
     """From a list, or from one cell separated by semicolons, bars or commas."""
     if isinstance(value, str):
-        value = _split_cell(value)
+        value = split_cell(value)
     if not isinstance(value, Iterable):
         return ()
     texts = (item.get("text") if isinstance(item, Mapping) else item for item in value)
     return tuple(filter(None, (str(text).strip() for text in texts if text is not None)))
 
 
-def _split_cell(cell: str) -> list[Any]:
+def split_cell(cell: str, last_resort: str = ",") -> list[Any]:
     if cell.startswith("["):
         try:
             return json.loads(cell)
         except (ValueError, RecursionError):
             pass
-    return cell.split(next((mark for mark in ";|\n" if mark in cell), ","))
+    return cell.split(next((mark for mark in ";|\n" if mark in cell), last_resort))

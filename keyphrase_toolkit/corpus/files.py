@@ -8,6 +8,7 @@ import warnings
 import weakref
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import BinaryIO, TextIO
@@ -19,6 +20,7 @@ from keyphrase_toolkit.corpus.formats import (
     READERS,
     LineError,
     Reader,
+    Records,
     read_plain_text,
     reader_by_content,
 )
@@ -39,18 +41,30 @@ class CorpusFile:
 
     def documents(self, named: Columns, encoding: str, *, alone: bool) -> Iterator[Document]:
         """`alone` says that the corpus has no other file, so a position is enough for an id."""
+        with self.records(named, encoding) as (reader, records):
+            plain = reader is read_plain_text
+            for position, (_, record) in enumerate(records, start=1):
+                columns = find_columns(Columns() if plain else named, tuple(record))
+                if position == 1 and columns.text is None:
+                    self._warn_of_titles_only(columns, list(record))
+                numbered = str(position) if alone else f"{self.name}:{position}"
+                yield to_document(record, columns, self.name if plain else numbered)
+
+    @contextmanager
+    def records(self, named: Columns, encoding: str) -> Iterator[tuple[Reader, Records]]:
+        """An error raised while they are in use gets this file's name and the record's line."""
         line = None
+
+        def noting_lines(records: Records) -> Records:
+            nonlocal line
+            for start, record in records:
+                line = None if reader is read_plain_text else start
+                yield start, record
+
         try:
             with self._open(encoding) as stream:
                 reader = self.reader or reader_by_content(stream, named)
-                plain = reader is read_plain_text
-                for position, (start, record) in enumerate(reader(stream, named), start=1):
-                    line = None if plain else start
-                    columns = find_columns(Columns() if plain else named, tuple(record))
-                    if position == 1 and columns.text is None:
-                        self._warn_of_titles_only(columns, list(record))
-                    numbered = str(position) if alone else f"{self.name}:{position}"
-                    yield to_document(record, columns, self.name if plain else numbered)
+                yield reader, noting_lines(reader(stream, named))
         except CorpusError as error:
             line = error.line if isinstance(error, LineError) else line
             where = f"{self.shown_as}, line {line}" if line else self.shown_as

@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 from keyphrase_toolkit.core.document import MAX_CHARACTERS
 from keyphrase_toolkit.core.errors import CorpusError
-from keyphrase_toolkit.corpus.columns import Columns, find_columns
+from keyphrase_toolkit.corpus.columns import Columns
 
 Records = Iterator[tuple[int, Mapping[str, Any]]]
 Reader = Callable[[TextIO, Columns], Records]
@@ -42,8 +42,7 @@ def read_table(stream: TextIO, named: Columns) -> Records:
     if not "".join(top).strip():
         return
     header_line, separator, header = _find_header(top, named)
-    named.check_named_are_among(header)
-    find_columns(named, tuple(header))
+    named.check_header(header)
     quoted = separator != "\t" or _quotes_are_sound(stream, header_line)
     for line, row in _rows(stream, header_line, separator, quoted):
         if not "".join(row).strip() or row == header:

@@ -90,7 +90,7 @@ def read_corpus(
                 '(from a data frame: to_dict("records"))',
             )
     return Corpus(
-        parts, Columns(text_field, title_field, id_field, keyphrases_field), _codec(encoding)
+        parts, Columns(text_field, title_field, id_field, keyphrases_field), codec(encoding)
     )
 
 
@@ -107,7 +107,7 @@ def _with_paths_unpacked(sources: tuple[Any, ...]) -> Iterator[Any]:
             yield source
 
 
-def _codec(encoding: str) -> str:
+def codec(encoding: str) -> str:
     try:
         "".encode(encoding)
     except (LookupError, ValueError) as error:

@@ -72,3 +72,8 @@ def choose_writer(format_name: str | None, path: Path | None, *, terminal: bool)
 
 def _never_a_formula(cell: str) -> str:
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def without_formula_guard(cell: str) -> str:
+    """A cell as it was before `write_rows` made it safe for a spreadsheet."""
+    return cell[1:] if _never_a_formula(cell[1:]) == cell else cell

@@ -1,0 +1,155 @@
+"""`kptk evaluate` and `kptk compare`"""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from keyphrase_toolkit.cli import options
+from keyphrase_toolkit.cli.messages import tell
+from keyphrase_toolkit.core.convention import CONVENTIONS
+from keyphrase_toolkit.core.errors import SettingError
+from keyphrase_toolkit.corpus.files import STANDARD_INPUT
+from keyphrase_toolkit.corpus.predictions import read_predictions
+from keyphrase_toolkit.corpus.reading import read_corpus
+
+if TYPE_CHECKING:
+    from keyphrase_toolkit.evaluation.pairing import IdProblems
+
+
+def _predictions(metavar: str) -> Any:
+    description = 'JSON Lines, CSV or TSV with "id" and "keyphrases", or - for standard input.'
+    return typer.Argument(help=description, metavar=metavar, show_default=False)
+
+
+def _choice(description: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=description, metavar=metavar, rich_help_panel="Convention")
+
+
+GoldFile = Annotated[
+    Path, typer.Option(help="The documents with their keyphrases.", metavar="FILE")
+]
+ConventionName = Annotated[str, _choice(f"{', '.join(CONVENTIONS)}.", metavar="NAME")]
+Padded = Annotated[
+    bool | None, _choice("Whether precision at k divides by k.", "--padded/--unpadded")
+]
+Average = Annotated[
+    str | None,
+    _choice("documents: the mean F1. means: F1 of mean P and mean R.", metavar="NAME"),
+]
+SkipEmpty = Annotated[
+    bool | None,
+    _choice("Skip a document with no gold of a kind, or score it 0.", "--skip-empty/--count-empty"),
+]
+GoldKeyphrases = Annotated[
+    str | None, options.input_option("The gold keyphrases, if not keyphrases, keywords, tags…")
+]
+
+
+def evaluate(
+    predictions: Annotated[Path, _predictions("PREDICTIONS")],
+    gold: GoldFile,
+    as_json: options.AsJson = False,
+    semantic: Annotated[
+        bool, typer.Option("--semantic", help="Also score by meaning, with an embedding model.")
+    ] = False,
+    embedding_model: options.EmbeddingModel = None,
+    convention: ConventionName = "default",
+    padded: Padded = None,
+    average: Average = None,
+    skip_empty: SkipEmpty = None,
+    text_field: options.TextField = None,
+    title_field: options.TitleField = None,
+    id_field: options.IdField = None,
+    keyphrases_field: GoldKeyphrases = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Score any tool's predictions against gold keyphrases."""
+    from keyphrase_toolkit.evaluation.tables import evaluation_text
+    from keyphrase_toolkit.labelling import assessment
+
+    _check_one_pipe(predictions, gold)
+    result = assessment.evaluate(
+        read_predictions(predictions, encoding),
+        read_corpus(
+            gold,
+            text_field=text_field,
+            title_field=title_field,
+            id_field=id_field,
+            keyphrases_field=keyphrases_field,
+            encoding=encoding,
+        ),
+        convention=convention,
+        padded=padded,
+        average=average,
+        skip_empty=skip_empty,
+        semantic=semantic,
+        embedding_model=embedding_model,
+    )
+    print(json.dumps(result.to_dict(), indent=1) if as_json else evaluation_text(result))
+    _warn(predictions, result.ids)
+
+
+def compare(
+    a: Annotated[Path, _predictions("PREDICTIONS_A")],
+    b: Annotated[Path, _predictions("PREDICTIONS_B")],
+    gold: GoldFile,
+    as_json: options.AsJson = False,
+    measure: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="A measure of `kptk evaluate`; give it again for more.",
+            metavar="NAME",
+            show_default="present F1@5, present F1@10, absent R@10",
+        ),
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help="For the resampling.")] = 0,
+    embedding_model: options.EmbeddingModel = None,
+    convention: ConventionName = "default",
+    padded: Padded = None,
+    average: Average = None,
+    skip_empty: SkipEmpty = None,
+    text_field: options.TextField = None,
+    title_field: options.TitleField = None,
+    id_field: options.IdField = None,
+    keyphrases_field: GoldKeyphrases = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Show how far system A leads system B, and whether that could be chance."""
+    from keyphrase_toolkit.evaluation.tables import comparison_text
+    from keyphrase_toolkit.labelling import assessment
+
+    _check_one_pipe(a, b, gold)
+    result = assessment.compare(
+        read_predictions(a, encoding),
+        read_predictions(b, encoding),
+        read_corpus(
+            gold,
+            text_field=text_field,
+            title_field=title_field,
+            id_field=id_field,
+            keyphrases_field=keyphrases_field,
+            encoding=encoding,
+        ),
+        measures=measure or (),
+        seed=seed,
+        convention=convention,
+        padded=padded,
+        average=average,
+        skip_empty=skip_empty,
+        embedding_model=embedding_model,
+    )
+    print(json.dumps(result.to_dict(), indent=1) if as_json else comparison_text(result, a, b))
+    _warn(a, result.ids_a)
+    _warn(b, result.ids_b)
+
+
+def _check_one_pipe(*paths: Path) -> None:
+    if paths.count(Path(STANDARD_INPUT)) > 1:
+        raise SettingError("standard input can be read only once", "Give the others as files")
+
+
+def _warn(path: Path, problems: "IdProblems") -> None:
+    for problem in problems.describe():
+        tell(f"warning: {path}: {problem}")
