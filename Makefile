@@ -1,5 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
+PEERS ?= .peers
 TORCH ?= torch==2.13.0
 # PyPI's Linux wheels of torch bring gigabytes of CUDA. PyTorch's own index has those without.
 TORCH_CPU_INDEX ?= https://download.pytorch.org/whl/cpu
@@ -8,7 +9,7 @@ BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 SAMPLE := keyphrase_toolkit/corpus/sample.jsonl
 
-.PHONY: demo test lint setup clean
+.PHONY: demo test lint setup peers clean
 
 demo: $(READY)
 	$(BIN)/kptk extract $(SAMPLE) --top-k 5 --absent-k 3 --format table
@@ -24,19 +25,30 @@ lint: $(READY)
 
 setup: $(READY)
 
-# On Linux with no GPU: a CPU build of torch, from pip's own sources if they have one.
+# The systems that benchmarks/ measures kptk against, in an environment of their own.
+peers: $(READY)
+	$(BIN)/pip install --quiet --editable '.[benchmarks]'
+	$(call environment_with_torch,$(PEERS))
+	$(PEERS)/bin/pip install --quiet --requirement benchmarks/peers.txt
+	$(PEERS)/bin/pip show --quiet en_core_web_sm || $(PEERS)/bin/spacy download en_core_web_sm
+
 $(READY): setup.cfg
-	$(PYTHON) -m venv $(VENV)
-	if [ "$$(uname)" != Linux ] || nvidia-smi -L >/dev/null 2>&1; then \
-		$(BIN)/pip install --quiet '$(TORCH)'; \
-	else \
-		case '$(TORCH)' in *+*) cpu='$(TORCH)';; *==*) cpu='$(TORCH)+cpu';; *) cpu=;; esac; \
-		{ [ -n "$$cpu" ] && $(BIN)/pip install --quiet "$$cpu" 2>/dev/null; } || \
-		$(BIN)/pip install --quiet --index-url $(TORCH_CPU_INDEX) '$(TORCH)'; \
-	fi
+	$(call environment_with_torch,$(VENV))
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@
 
+# On Linux with no GPU: a CPU build of torch, from pip's own sources if they have one.
+define environment_with_torch
+	$(PYTHON) -m venv $(1)
+	if [ "$$(uname)" != Linux ] || nvidia-smi -L >/dev/null 2>&1; then \
+		$(1)/bin/pip install --quiet '$(TORCH)'; \
+	else \
+		case '$(TORCH)' in *+*) cpu='$(TORCH)';; *==*) cpu='$(TORCH)+cpu';; *) cpu=;; esac; \
+		{ [ -n "$$cpu" ] && $(1)/bin/pip install --quiet "$$cpu" 2>/dev/null; } || \
+		$(1)/bin/pip install --quiet --index-url $(TORCH_CPU_INDEX) '$(TORCH)'; \
+	fi
+endef
+
 clean:
-	rm -rf $(VENV) build dist *.egg-info .hypothesis .import_linter_cache .mypy_cache \
+	rm -rf $(VENV) $(PEERS) build dist *.egg-info .hypothesis .import_linter_cache .mypy_cache \
 		.pytest_cache .ruff_cache

@@ -1,81 +1,117 @@
-"""Exact-match quality on labelled sets, printed as a Markdown table.
+"""Exact-match quality of kptk and its peers.
 
-    python benchmarks/quality.py DATA/inspec/test.jsonl.gz ... --setup own
-    python benchmarks/quality.py DATA/inspec/test.jsonl.gz ... --setup bank --bank BANK
+    python -m benchmarks.quality DATA
 
-Setups: `own` learns a bank from each set's texts, as `kptk extract` does with no --bank; `single`
-gives `kptk.extract` one document at a time; `bank` uses a given bank.
+With every system on every test set, it rewrites the quality tables of the docs. With --systems,
+--sets or --split it only prints. The peers' predictions are kept in --work and used again.
 """
 
-import argparse
-from collections.abc import Iterable
+import json
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 
 import keyphrase_toolkit as kptk
-from keyphrase_toolkit.core.keys import scoring_key
-from keyphrase_toolkit.corpus.writing import write_json_lines
+from benchmarks.harness import FIVE_SETS, NAMES, Harness, common_options
+from benchmarks.pages import publish, show, table
+from benchmarks.plot import MEANS_FILE, redraw
+from benchmarks.systems import PEERS
 
-MEASURES = ("present F1@5", "present F1@10", "absent R@10")
-
-
-def split_by_presence(
-    phrases: Iterable[str], document: kptk.Document
-) -> tuple[list[str], list[str]]:
-    content = f" {scoring_key(document.title)} | {scoring_key(document.text)} "
-    present: list[str] = []
-    absent: list[str] = []
-    for key in filter(None, dict.fromkeys(map(scoring_key, phrases))):
-        (present if f" {key} " in content else absent).append(key)
-    return present, absent
+SETS = (*FIVE_SETS, "acm-cr", "stackexchange", "nus-full", "semeval-full")
+MAIN_MEASURE = "present F1@5"
+MEASURES = {"f1-at-5": MAIN_MEASURE, "f1-at-10": "present F1@10", "absent": "absent R@10"}
+# The big corpus is of abstracts, and these two are not presets but other ways to call `default`.
+_FIVE_SETS_ONLY = ("kptk-bank", "kptk-alone")
 
 
-def measure(results: Iterable[kptk.LabelledDocument]) -> list[float]:
-    """Means over the documents that have gold of the kind. A short list counts as padded."""
-    at_5, at_10, recall = [], [], []
-    for result in results:
-        present, absent = split_by_presence((p.text for p in result.keyphrases), result.document)
-        gold_present, gold_absent = split_by_presence(result.document.keyphrases, result.document)
-        if gold_present:
-            hits = [key in gold_present for key in present]
-            at_5.append(2 * sum(hits[:5]) / (5 + len(gold_present)))
-            at_10.append(2 * sum(hits[:10]) / (10 + len(gold_present)))
-        if gold_absent:
-            recall.append(sum(key in gold_absent for key in absent[:10]) / len(gold_absent))
-    return [100 * mean(values or [0]) for values in (at_5, at_10, recall)]
+@dataclass(frozen=True)
+class Result:
+    predictions: Path
+    gold: Path
+    evaluation: kptk.Evaluation
+
+
+Results = dict[str, dict[str, Result]]
+"""By system, then by set."""
+
+
+def result_of(harness: Harness, system: str, name: str, split: str, *, resume: bool) -> Result:
+    gold = harness.split(name, split)
+    predictions = harness.work / system / f"{name}-{split}.jsonl"
+    if not (predictions.exists() and (resume or system in PEERS)):
+        documents = harness.without_gold(f"{system}-{name}-{split}", kptk.read_corpus(gold))
+        harness.label(system, documents, predictions)
+        documents.unlink()
+    return Result(predictions, gold, kptk.evaluate(predictions, gold))
+
+
+def mean_of_five(by_set: dict[str, Result], measure: str) -> float | None:
+    if not set(FIVE_SETS) <= set(by_set):
+        return None
+    return mean(by_set[name].evaluation[measure] for name in FIVE_SETS)
+
+
+def figures_table(results: Results, sets: list[str], measure: str) -> str:
+    rows = []
+    for system, by_set in results.items():
+        figures = [by_set[name].evaluation[measure] if name in by_set else None for name in sets]
+        cells = ("" if f is None else f"{f:.1f}" for f in (mean_of_five(by_set, measure), *figures))
+        rows.append([NAMES[system], *cells])
+    return table([measure, "mean of five", *sets], rows)
+
+
+def leads_table(results: Results, sets: list[str]) -> str:
+    """The default preset against whichever peer is best on each set."""
+    rows = []
+    for name in sets:
+        ours = results["kptk"][name]
+        peers = {system: by_set[name] for system, by_set in results.items() if system in PEERS}
+        best = max(peers, key=lambda system: peers[system].evaluation[MAIN_MEASURE])
+        comparison = kptk.compare(
+            ours.predictions, peers[best].predictions, ours.gold, measures=MAIN_MEASURE
+        )
+        lead = comparison[MAIN_MEASURE]
+        interval = f"{lead.low:.1f} to {lead.high:.1f}"
+        figures = [f"{lead.difference:+.1f}", interval, f"{lead.p:.4f}"]
+        rows.append([name, f"{lead.documents:,}", NAMES[best], *figures])
+    return table(["set", "documents", "best peer", "kptk's lead", "95% interval", "p"], rows)
+
+
+def headline_table(results: Results) -> str:
+    rows = [
+        [NAMES[system], *(f"{mean_of_five(results[system], m):.1f}" for m in MEASURES.values())]
+        for system in ("kptk", "kptk-bank", "keybert-vectorizers", "pytextrank", "yake", "keybert")
+    ]
+    return table(["", *MEASURES.values()], rows)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", nargs="+", type=Path)
-    parser.add_argument("--setup", choices=["own", "single", "bank"], default="own")
-    parser.add_argument("--bank", type=Path)
-    parser.add_argument("--preset", default="default")
-    parser.add_argument("--save", type=Path, help="a folder for the predictions")
+    parser = common_options(__doc__)
+    parser.add_argument("--sets", nargs="+", default=list(SETS))
+    parser.add_argument("--split", default="test")
+    parser.add_argument("--resume", action="store_true", help="keep kptk's predictions and bank")
     args = parser.parse_args()
-    if (args.setup == "bank") != bool(args.bank):
-        parser.error("--setup bank and --bank go together")
+    harness = Harness.of(args)
+    if "kptk-bank" in args.systems and not (args.resume and harness.bank.exists()):
+        harness.build_bank()
 
-    print("|set|", "|".join(MEASURES), "|\n|---|---|---|---|", sep="")
-    rows = []
-    for path in args.sets:
-        documents = list(kptk.read_corpus(path))
-        if args.setup == "single":
-            results = [
-                kptk.LabelledDocument(document, tuple(kptk.extract(document, preset=args.preset)))
-                for document in documents
-            ]
-        else:
-            results = list(kptk.label(documents, bank=args.bank, preset=args.preset, absent_k=10))
-        if args.save:
-            args.save.mkdir(parents=True, exist_ok=True)
-            with (args.save / f"{path.parent.name}.jsonl").open("w", encoding="utf-8") as out:
-                write_json_lines(results, out)
-        rows.append(measure(results))
-        print(
-            f"|{path.parent.name}|", *(f"{figure:.1f}|" for figure in rows[-1]), sep="", flush=True
-        )
-    print("|mean|", *(f"{mean(column):.1f}|" for column in zip(*rows, strict=True)), sep="")
+    results: Results = {
+        system: {
+            name: result_of(harness, system, name, args.split, resume=args.resume)
+            for name in args.sets
+            if name in FIVE_SETS or system not in _FIVE_SETS_ONLY or args.sets != list(SETS)
+        }
+        for system in args.systems
+    }
+    blocks = {mark: figures_table(results, args.sets, m) for mark, m in MEASURES.items()}
+    if "kptk" in results and set(results) & set(PEERS):
+        blocks["leads"] = leads_table(results, args.sets)
+    show(blocks)
+    if (args.systems, args.sets, args.split) == (list(NAMES), list(SETS), "test"):
+        publish(blocks | {"headline": headline_table(results)})
+        means = {system: mean_of_five(by_set, MAIN_MEASURE) for system, by_set in results.items()}
+        (harness.work / MEANS_FILE).write_text(json.dumps(means))
+        redraw(harness.work)
 
 
 if __name__ == "__main__":

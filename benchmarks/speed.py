@@ -1,87 +1,107 @@
-"""kptk's speed beside KeyBERT's and YAKE's, in one run. Run it on a quiet machine.
+"""Speed and peak memory of kptk and its peers, in one run. It needs a quiet machine.
 
-pip install keybert yake        # into a scratch environment that also has kptk
-python benchmarks/speed.py build CORPUS... --out BANK
-python benchmarks/speed.py extract CORPUS --bank BANK
+    python -m benchmarks.speed DATA [--parts labelling bank evaluation]
+
+With every system, it rewrites those tables of the docs. With --systems it only prints.
 """
 
-import argparse
-import resource
-import subprocess
+import json
+import random
 import sys
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice
-from pathlib import Path
 
 import keyphrase_toolkit as kptk
-from keyphrase_toolkit.core.settings import DEFAULT_EMBEDDING_MODEL
-from keyphrase_toolkit.engine.embedding import load_embedder
+from benchmarks.harness import NAMES, Cost, Harness, common_options
+from benchmarks.pages import publish, show, table
+from benchmarks.plot import SPEEDS_FILE, redraw
+
+LABELLED_DOCUMENTS = 500
+# YAKE takes each document alone, so a sample gives its time for the whole corpus.
+YAKE_SAMPLE = 5000
+EVALUATED_DOCUMENTS = 20_000
 
 
-def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
+def labelling(harness: Harness, systems: Sequence[str]) -> str:
+    abstracts = list(islice(kptk.read_corpus(harness.split("acm-cr", "valid")), LABELLED_DOCUMENTS))
+    documents = harness.without_gold("timed", abstracts)
+    if "kptk-bank" in systems and not harness.bank.exists():
+        harness.build_bank()
+    costs = {s: harness.label(s, documents, harness.work / "timed.jsonl") for s in systems}
+    speeds = {system: len(abstracts) / cost.seconds for system, cost in costs.items()}
+    if list(systems) == list(NAMES):
+        (harness.work / SPEEDS_FILE).write_text(json.dumps(speeds))
+    unit = "keybert" if "keybert" in speeds else systems[0]
+    rows = [
+        [NAMES[system], f"{speed:.1f}", f"{speed / speeds[unit]:.2f}", *_overheads(costs[system])]
+        for system, speed in speeds.items()
+    ]
+    return table(["", "abstracts a second", f"× {NAMES[unit]}", "start-up, s", "peak MB"], rows)
 
 
-def joined(document: kptk.Document) -> str:
-    return f"{document.title}. {document.text}"
-
-
-def build(corpora: list[Path], out: Path) -> None:
-    """The whole command, start-up included, against YAKE's extraction alone."""
-    import faiss  # noqa: F401 (its import is not part of opening a bank)
-    import yake
-
-    command = [sys.executable, "-m", "keyphrase_toolkit", "bank", "build", *map(str, corpora)]
-    ours = seconds(lambda: subprocess.run([*command, "--out", str(out)], check=True))
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e6
-    load = kptk.PhraseBank.load
-    print(f"build: {ours:.0f} s, peak {peak:.1f} GB; opening: {seconds(lambda: load(out)):.2f} s")
-
-    texts = list(map(joined, kptk.read_corpus(*corpora)))
-    extractor = yake.KeywordExtractor()
-    theirs = seconds(lambda: [len(extractor.extract_keywords(text)) for text in texts])
-    print(f"YAKE: {theirs:.0f} s, {theirs / ours:.2f} times as long")
-
-
-def extract(corpus: Path, bank: Path, count: int) -> None:
-    """Models are loaded before the clock starts, and no phrase vector is cached."""
-    from keybert import KeyBERT
-
-    documents = list(islice(kptk.read_corpus(corpus), count))
-    texts = list(map(joined, documents))
-    keybert = KeyBERT(DEFAULT_EMBEDDING_MODEL)
-    runs: dict[str, Callable[[], object]] = {
-        "KeyBERT, all at once": lambda: keybert.extract_keywords(texts),
-        "KeyBERT, one at a time": lambda: list(map(keybert.extract_keywords, texts)),
-        "kptk, learning a bank first": lambda: list(kptk.label(documents)),
-        "kptk, with the given bank": lambda: list(kptk.label(documents, bank=bank)),
-        "kptk, one at a time": lambda: list(map(kptk.extract, documents)),
+def bank(harness: Harness, systems: Sequence[str]) -> str:
+    building = harness.build_bank()
+    opening = harness.run(sys.executable, "open", harness.bank)
+    corpus = list(harness.big_corpus())
+    sample = random.Random(0).sample(corpus, min(YAKE_SAMPLE, len(corpus)))
+    reading = harness.label(
+        "yake", harness.without_gold("timed", sample), harness.work / "timed.jsonl"
+    )
+    size = sum(file.stat().st_size for file in harness.bank.iterdir()) / 1e6
+    jobs = {
+        f"kptk builds and saves a bank of {len(corpus):,} abstracts ({size:,.0f} MB)": building,
+        f"YAKE reads them (scaled from {len(sample):,} drawn at random)": reading._replace(
+            seconds=reading.seconds * len(corpus) / len(sample)
+        ),
+        "kptk opens the bank, and checks its files": opening,
     }
-    for name, run in runs.items():
-        load_embedder.cache_clear()
-        kptk.extract("A warm-up sentence.")
-        keybert.extract_keywords("A warm-up sentence.")
-        print(f"{name}: {len(documents) / seconds(run):.1f} documents a second", flush=True)
+    return _jobs_table(jobs)
+
+
+def evaluation(harness: Harness, systems: Sequence[str]) -> str:
+    """The lists are made up: half of the gold, and pairs of the document's words up to 20."""
+    gold, predictions = harness.work / "timed-gold.jsonl", harness.work / "timed.jsonl"
+    harness.work.mkdir(parents=True, exist_ok=True)
+    documents = list(islice(harness.big_corpus(), EVALUATED_DOCUMENTS))
+    with gold.open("w") as answers, predictions.open("w") as guesses:
+        for number, document in enumerate(documents):
+            words = document.text.split()
+            pairs = map(" ".join, zip(words[::2], words[1::2], strict=False))
+            record = {"id": number, "title": document.title, "text": document.text}
+            print(json.dumps(record | {"keyphrases": document.keyphrases}), file=answers)
+            guessed = [*document.keyphrases[::2], *pairs][:20]
+            print(json.dumps({"id": number, "keyphrases": guessed}), file=guesses)
+    cost = harness.run(sys.executable, "evaluate", predictions, gold)
+    return _jobs_table({f"kptk scores {len(documents):,} lists of 20 phrases": cost})
+
+
+def _jobs_table(jobs: dict[str, Cost]) -> str:
+    rows = [[name, f"{cost.seconds:,.1f}", *_overheads(cost)] for name, cost in jobs.items()]
+    return table(["", "seconds", "start-up, s", "peak MB"], rows)
+
+
+def _overheads(cost: Cost) -> list[str]:
+    return [f"{cost.start_up:.1f}", f"{cost.megabytes:,.0f}"]
+
+
+PARTS: dict[str, Callable[[Harness, Sequence[str]], str]] = {
+    "bank": bank,
+    "labelling": labelling,
+    "evaluation": evaluation,
+}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    commands = parser.add_subparsers(dest="command", required=True)
-    building = commands.add_parser("build")
-    building.add_argument("corpora", nargs="+", type=Path)
-    building.add_argument("--out", required=True, type=Path)
-    extracting = commands.add_parser("extract")
-    extracting.add_argument("corpus", type=Path)
-    extracting.add_argument("--bank", required=True, type=Path)
-    extracting.add_argument("--documents", type=int, default=500)
+    parser = common_options(__doc__)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     args = parser.parse_args()
-    if args.command == "build":
-        build(args.corpora, args.out)
-    else:
-        extract(args.corpus, args.bank, args.documents)
+    harness = Harness.of(args)
+    for part in args.parts:
+        blocks = {f"{part}-speed": PARTS[part](harness, args.systems)}
+        show(blocks)
+        if args.systems == list(NAMES):
+            publish(blocks)
+            redraw(harness.work)
 
 
 if __name__ == "__main__":

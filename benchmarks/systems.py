@@ -1,6 +1,9 @@
-"""Run one system over a file of documents, and print what that cost as JSON.
+"""Run one job, and print what it cost as JSON.
 
-    python benchmarks/systems.py SYSTEM DOCUMENTS.jsonl PREDICTIONS.jsonl
+    python benchmarks/systems.py label SYSTEM DOCUMENTS.jsonl PREDICTIONS.jsonl [BANK]
+    python benchmarks/systems.py build DOCUMENTS.jsonl BANK
+    python benchmarks/systems.py open BANK
+    python benchmarks/systems.py evaluate PREDICTIONS.jsonl GOLD.jsonl
 
 Each system imports only its own libraries, so this file runs in kptk's environment and in the
 peers'. The documents hold no keyphrases.
@@ -17,6 +20,8 @@ from typing import Any
 
 Documents = list[dict[str, str]]
 Labeller = Callable[[Documents], list[list[str]]]
+Timing = tuple[float, float]
+"""Seconds of start-up, and of the work itself."""
 
 TOP_K = 20
 ABSENT_K = 10
@@ -128,7 +133,7 @@ def _batches(texts: list[str]) -> Iterator[list[str]]:
             first, characters = end, 0
 
 
-def main(system: str, source: str, target: str, bank: str | None = None) -> None:
+def label_file(system: str, source: str, target: str, bank: str | None = None) -> Timing:
     with Path(source).open(encoding="utf-8") as lines:
         documents = list(map(json.loads, lines))
     started = time.perf_counter()
@@ -136,17 +141,61 @@ def main(system: str, source: str, target: str, bank: str | None = None) -> None
     label(_WARM_UP)
     ready = time.perf_counter()
     lists = label(documents)
-    seconds = time.perf_counter() - ready
+    timing = ready - started, time.perf_counter() - ready
 
     partial_file = Path(f"{target}.partial")
     with partial_file.open("w", encoding="utf-8") as out:
         for document, phrases in zip(documents, lists, strict=True):
             print(json.dumps({"id": document["id"], "keyphrases": phrases}), file=out)
     partial_file.replace(target)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
-    print(json.dumps({"start_up": ready - started, "seconds": seconds, "megabytes": megabytes}))
+    return timing
+
+
+def build_bank(source: str, bank: str) -> Timing:
+    started = time.perf_counter()
+    import keyphrase_toolkit as kptk
+
+    kptk.PhraseBank.build([])
+    ready = time.perf_counter()
+    kptk.PhraseBank.build(kptk.read_corpus(source)).save(bank)
+    return ready - started, time.perf_counter() - ready
+
+
+def open_bank(bank: str) -> Timing:
+    started = time.perf_counter()
+    import faiss  # noqa: F401 (otherwise imported while the bank opens)
+
+    from keyphrase_toolkit import PhraseBank
+
+    ready = time.perf_counter()
+    PhraseBank.load(bank)
+    return ready - started, time.perf_counter() - ready
+
+
+def evaluate_file(predictions: str, gold: str) -> Timing:
+    started = time.perf_counter()
+    from keyphrase_toolkit import evaluate
+
+    ready = time.perf_counter()
+    evaluate(predictions, gold)
+    return ready - started, time.perf_counter() - ready
+
+
+JOBS: dict[str, Callable[..., Timing]] = {
+    "label": label_file,
+    "build": build_bank,
+    "open": open_bank,
+    "evaluate": evaluate_file,
+}
+
+
+def _peak_megabytes() -> float:
+    # On Linux, getrusage starts a child at its parent's peak.
+    if sys.platform == "linux":
+        return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024e-6
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    start_up, seconds = JOBS[sys.argv[1]](*sys.argv[2:])
+    print(json.dumps({"start_up": start_up, "seconds": seconds, "megabytes": _peak_megabytes()}))

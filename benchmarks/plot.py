@@ -1,0 +1,37 @@
+"""Quality against speed, from what the two benchmark commands left in the work folder."""
+
+import json
+from pathlib import Path
+
+from benchmarks.harness import NAMES, ROOT
+from benchmarks.systems import PEERS
+
+MEANS_FILE = "means.json"
+SPEEDS_FILE = "speeds.json"
+PLOT = ROOT / "docs" / "quality-against-speed.svg"
+
+
+def redraw(work: Path, target: Path = PLOT) -> None:
+    """Does nothing until both commands have run."""
+    files = work / MEANS_FILE, work / SPEEDS_FILE
+    if not all(file.exists() for file in files):
+        return
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    means, speeds = (json.loads(file.read_text()) for file in files)
+    figure = Figure(figsize=(7.5, 4.5), layout="constrained")
+    axes = figure.subplots()
+    for system, name in NAMES.items():
+        point = speeds[system], means[system]
+        colour, marker = ("#666666", "s") if system in PEERS else ("#0b62a4", "o")
+        axes.scatter(*point, color=colour, marker=marker)
+        label = name.replace("`", "")
+        axes.annotate(label, point, (7, -3), textcoords="offset points", color=colour)
+    axes.set(xscale="log", xlabel="abstracts a second", ylabel="present F1@5, mean of five sets")
+    axes.set(xlim=(min(speeds.values()) / 1.5, max(speeds.values()) * 1.8))
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.xaxis.set_minor_formatter(lambda x, _: f"{x:g}" if f"{x:e}"[0] in "25" else "")
+    axes.grid(alpha=0.2, which="both")
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "kptk"}):
+        figure.savefig(target, metadata={"Date": None})
