@@ -54,7 +54,8 @@ def mean_of_five(by_set: dict[str, Result], measure: str) -> float | None:
 def figures_table(results: Results, sets: list[str], measure: str) -> str:
     rows = []
     for system, by_set in results.items():
-        figures = [by_set[name].evaluation[measure] if name in by_set else None for name in sets]
+        by_name = {name: result.evaluation.figures.get(measure) for name, result in by_set.items()}
+        figures = map(by_name.get, sets)
         cells = ("" if f is None else f"{f:.1f}" for f in (mean_of_five(by_set, measure), *figures))
         rows.append([NAMES[system], *cells])
     return table([measure, "mean of five", *sets], rows)

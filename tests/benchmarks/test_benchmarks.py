@@ -1,0 +1,47 @@
+import gzip
+import json
+import sys
+
+import pytest
+
+import keyphrase_toolkit as kptk
+from benchmarks import pages, quality
+from benchmarks.harness import Harness
+
+
+def write_lines(path, records):
+    path.parent.mkdir(parents=True)
+    with (gzip.open if path.suffix == ".gz" else open)(path, "wt") as out:
+        out.writelines(json.dumps(record) + "\n" for record in records)
+
+
+def test_a_table_replaces_only_what_is_between_its_marks(tmp_path):
+    page = tmp_path / "page.md"
+    page.write_text("Above\n<!-- speed -->\nold\n<!-- /speed -->\nBelow\n")
+    pages.publish({"speed": pages.table(["", "rate"], [["kptk", "9"]])}, [page])
+    table = "||rate|\n|---|--:|\n|kptk|9|"
+    assert page.read_text() == f"Above\n<!-- speed -->\n{table}\n<!-- /speed -->\nBelow\n"
+    with pytest.raises(LookupError, match="memory"):
+        pages.publish({"memory": ""}, [page])
+
+
+def test_systems_get_no_gold(sample, tmp_path):
+    handed = Harness(tmp_path, tmp_path, tmp_path, 1).without_gold("sample", sample)
+    read = [(d.text, d.keyphrases) for d in kptk.read_corpus(handed)]
+    assert read == [(document.text, ()) for document in sample]
+
+
+def test_kptk_is_run_afresh_and_set_against_the_best_peer(tmp_path, monkeypatch, capsys):
+    records = [{"id": n, "text": "A heat pump failed.", "keyphrases": ["heat pump"]} for n in "abc"]
+    write_lines(tmp_path / "pumps" / "test.jsonl.gz", records)
+    for system, phrase in (("yake", "pump"), ("keybert", "heat pump"), ("kptk", "stale")):
+        kept = [{"id": name, "keyphrases": [phrase]} for name in "abc"]
+        write_lines(tmp_path / system / "pumps-test.jsonl", kept)
+    options = ["--work", tmp_path, "--peers", sys.prefix, "--sets", "pumps"]
+    arguments = ["quality", tmp_path, *options, "--systems", "kptk", "yake", "keybert"]
+    monkeypatch.setattr(sys, "argv", list(map(str, arguments)))
+    quality.main()
+    printed = capsys.readouterr().out
+    # One hit among five places, of one gold phrase: 2 × 1 / (5 + 1).
+    assert "|kptk||33.3|\n|YAKE||0.0|\n|KeyBERT||33.3|" in printed
+    assert "|pumps|3|KeyBERT|+0.0|" in printed
