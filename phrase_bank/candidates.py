@@ -8,6 +8,7 @@ from keyphrase_toolkit.core.language import VAGUE_MODIFIERS, word_frequency
 from keyphrase_toolkit.engine.lookup import MISSING, find_rows, values_at
 from phrase_bank.context import Context
 from phrase_bank.mining.miner import MinedDocument, MinedPhrase, Occurrence
+from phrase_bank.mining.patterns import NOUNS
 
 _COUNTS = ("documents", "plain", "alone", "in_title")
 # With no title, the first words play its part.
@@ -76,6 +77,8 @@ def find_candidates(context: Context, *, plain: bool) -> list[Candidate]:
         occurrences = mined.all_occurrences(key)
         first, text = occurrences[0], mined.best_spelling(occurrences)
         documents -= own
+        if not plain and documents <= 0 and _runs_past_the_subject(mined, phrase):
+            continue
         in_titles -= own and mined.in_title(phrase.occurrences[0])
         candidates.append(
             Candidate(
@@ -113,6 +116,22 @@ def _is_vague(mined: MinedDocument, phrase: MinedPhrase) -> bool:
     start, end = phrase.occurrences[0]
     vague = any(form.lower() in VAGUE_MODIFIERS for form in mined.forms[start:end])
     return vague and not phrase.alone and len(phrase.occurrences) < 2
+
+
+def _runs_past_the_subject(mined: MinedDocument, phrase: MinedPhrase) -> bool:
+    """A headline hides its verb ("Village hall switches on"), but the text shows its subject."""
+    start, end = phrase.occurrences[-1]
+    if end >= mined.title_end or any(own in NOUNS for own in mined.classes[:start]):
+        return False
+    subject = mined.phrases.get(" ".join(filter(None, mined.keys[start : end - 1])))
+    return (
+        subject is not None
+        and subject.alone > 0
+        and not mined.in_title(subject.occurrences[-1])
+        and mined.forms[end - 1].islower()
+        and mined.forms[end] not in (":", "-", "of")
+        and mined.keys[end - 1] not in mined.keys[mined.title_end :]
+    )
 
 
 def _is_abbreviated(mined: MinedDocument, occurrence: Occurrence) -> bool:

@@ -122,3 +122,10 @@ def test_the_sample_is_labelled_better_than_by_the_paper_or_by_counts(sample, ba
 
     by_count = hits(scorer=lambda found: [c.count / c.document_words for c in found])
     assert hits() > max(hits(preset="paper"), by_count, 0.5 * 5 * len(sample))
+
+
+def test_a_headlines_verb_does_not_join_its_subject(sample):
+    [news] = [d for d in sample if d.title.startswith("Village hall switches on")]
+    texts = {phrase.text.lower() for phrase in kptk.extract(news, top_k=50)}
+    assert "village hall" in texts
+    assert "village hall switches" not in texts
