@@ -45,7 +45,8 @@ def read_table(stream: TextIO, named: Columns) -> Records:
     named.check_header(header)
     quoted = separator != "\t" or _quotes_are_sound(stream, header_line)
     for line, row in _rows(stream, header_line, separator, quoted):
-        if not "".join(row).strip() or row == header:
+        # A table copied from Markdown may still end in its fence.
+        if "".join(row).strip() in ("", "```") or row == header:
             continue
         if "".join(row[len(header) :]).strip():
             raise LineError(

@@ -26,6 +26,7 @@ FORMS = {
     "plain.csv": CSV,
     "LOUD.CSV": "\ufeffID,TITLE, Abstract ,Author Keywords\r\n" + ROWS.replace("\n", "\r\n"),
     "old-mac.csv": CSV.replace("\n", "\r"),
+    "fenced.csv": f"```csv\n{CSV}```\n",
     "titled.csv": "Abstract\nExported today,,,\n\n" + CSV.replace("\n8", "\n,,,\n\n8"),
     "semicolons.csv": 'sep=;\nid;title;text;tags\n007;Dunes;"Salt, wind; rain.";salt, wind\n8\n',
     "typed.csv": 'id, title, text, tags\n007, Dunes, "Salt, wind; rain.", salt|wind\n8,,,\n',
