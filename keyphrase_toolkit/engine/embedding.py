@@ -34,7 +34,11 @@ class Embedder:
 
     @cached_property
     def _model(self) -> Any:
-        return _load_model(self.model_name)
+        from keyphrase_toolkit.engine.acceleration import use_onednn
+
+        model = _load_model(self.model_name)
+        use_onednn(model)
+        return model
 
     @cached_property
     def _unrelated(self) -> np.ndarray:
