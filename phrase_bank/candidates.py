@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from keyphrase_toolkit.core.keyphrase import Span
-from keyphrase_toolkit.core.language import VAGUE_MODIFIERS, word_frequency
+from keyphrase_toolkit.core.language import ASKING_WORDS, VAGUE_MODIFIERS, word_frequency
 from keyphrase_toolkit.engine.lookup import MISSING, find_rows, values_at
 from phrase_bank.context import Context
 from phrase_bank.mining.miner import MinedDocument, MinedPhrase, Occurrence
@@ -15,6 +15,8 @@ _COUNTS = ("documents", "plain", "alone", "in_title")
 _OPENING_WORDS = 12
 # Words below 2.5 on the Zipf scale (once in three million) are all equally rare.
 _RARE_WORD = 10**-6.5
+# Nineteen forum posts in twenty reach this share of asking words, and one abstract in seventy.
+_ASKING_SHARE = 0.02
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -37,6 +39,8 @@ class Candidate:
     """With no title: among the first twelve words."""
     has_acronym: bool
     """The text abbreviates it, as in "heart rate (HR)"."""
+    conversational: bool
+    """The document reads as a post or a ticket does, with "I", "my" and questions."""
     document_words: int
     bank_documents: int
     document_frequency: int
@@ -72,6 +76,7 @@ def find_candidates(context: Context, *, plain: bool) -> list[Candidate]:
         values_at(votes, find_rows(voted, rows)).tolist(),
         strict=True,
     )
+    conversational = _is_conversational(mined)
     candidates = []
     for (key, phrase), own, documents, as_plain, alone, in_titles, neighbour_share in columns:
         occurrences = mined.all_occurrences(key)
@@ -90,6 +95,7 @@ def find_candidates(context: Context, *, plain: bool) -> list[Candidate]:
                 position=first.start - (not mined.in_title(first)),
                 in_title=first.start < (mined.title_end or _OPENING_WORDS + 1),
                 has_acronym=any(_is_abbreviated(mined, o) for o in occurrences),
+                conversational=conversational,
                 document_words=mined.length,
                 bank_documents=context.other_documents,
                 document_frequency=max(as_plain - own if plain else documents, 0),
@@ -109,6 +115,11 @@ def commonness(key: str, text: str) -> float:
     # The word list cannot tell WHO from who, or C++ from c.
     is_coined = not text[1:].islower() or not text.isalpha()
     return min(excess, 1.5) if is_coined else excess
+
+
+def _is_conversational(mined: MinedDocument) -> bool:
+    asking = sum(form.lower() in ASKING_WORDS for form in mined.forms)
+    return asking >= max(_ASKING_SHARE * mined.length, 2)
 
 
 def _is_vague(mined: MinedDocument, phrase: MinedPhrase) -> bool:

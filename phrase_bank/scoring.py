@@ -58,7 +58,15 @@ def _log_odds(candidate: Candidate) -> float:
         + WEIGHTS.completeness * math.log(candidate.completeness)
         + WEIGHTS.topicality * math.log(topicality)
         + WEIGHTS.title_rate * math.log(10 * candidate.title_rate)
+        + (_fitness_as_a_tag(candidate) if candidate.conversational else 0)
     )
+
+
+def _fitness_as_a_tag(candidate: Candidate) -> float:
+    """Posts are filed under terms that recur, and their longer phrases are often mere wording."""
+    if candidate.document_frequency:
+        return WEIGHTS.topicality * math.log1p(candidate.document_frequency)
+    return -WEIGHTS.length if candidate.words > 1 else 0
 
 
 def absent_scores(

@@ -46,6 +46,9 @@ VAGUE_MODIFIERS = _word_set(
 )
 """Adjectives that open a noun phrase without being part of the term."""
 
+ASKING_WORDS = _word_set("i me my ?")
+"""What sets a post or a ticket apart from an article: its writer asks in their own voice."""
+
 _IRREGULAR_PLURALS = {
     "analyses": "analysis", "bacteria": "bacterium", "children": "child", "corpora": "corpus",
     "crises": "crisis", "criteria": "criterion", "curricula": "curriculum", "feet": "foot",

@@ -1,10 +1,12 @@
 import math
+from dataclasses import replace
 
 import pytest
+from scipy.special import logit
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit import Document, KptkError, PhraseBank, UnsupervisedExtractor
-from phrase_bank.scoring import rank_score
+from phrase_bank.scoring import default_scores, rank_score
 
 
 @pytest.mark.parametrize(
@@ -92,6 +94,31 @@ def test_features_leave_the_document_itself_out():
         assert (rate.bank_documents, rate.document_frequency) == (3, 2)
         assert rate.title_rate == pytest.approx(1.5 / 7)
         assert rate.neighbour_share == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("text", "conversational"),
+    [
+        ("Why does my kettle hum?", True),
+        ("I'm sure that the kettle in my flat is broken.", True),
+        ("Why do kettles hum? We measured forty of them.", False),
+        ("Do kettles hum? Why? " + "We measured the sound of a kettle. " * 20, False),
+    ],
+)
+def test_a_post_is_told_from_an_article(text, conversational):
+    assert {c.conversational for c in UnsupervisedExtractor().candidates(text)} == {conversational}
+
+
+def test_a_post_favours_terms_that_recur():
+    bank = PhraseBank.build(["The heat pump is new.", "We sold a heat pump.", "Basalt"])
+    post = "Why is my heat pump in the cellar, behind the old wardrobe?"
+    found = UnsupervisedExtractor(bank).candidates(post)
+    as_an_article = [replace(candidate, conversational=False) for candidate in found]
+    changes = logit(default_scores(found)) - logit(default_scores(as_an_article))
+    by_text = dict(zip((candidate.text for candidate in found), changes, strict=True))
+    assert [by_text[text] for text in ("heat pump", "cellar", "old wardrobe")] == pytest.approx(
+        [0.15 * math.log(3), 0, -0.45]
+    )
 
 
 def test_a_scorer_of_ones_own_decides_the_order():
