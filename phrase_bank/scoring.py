@@ -39,6 +39,9 @@ _ABSENT_OFFSET = -3.5
 # Keeps a zero factor from erasing the other one.
 _LEAST_FACTOR = 0.01
 
+# Documents past this many add nothing, or a large bank would put "method" on every post.
+_RECURRING = 100
+
 
 def default_scores(candidates: Sequence[Candidate]) -> list[float]:
     return expit([_log_odds(candidate) for candidate in candidates]).tolist()
@@ -65,7 +68,7 @@ def _log_odds(candidate: Candidate) -> float:
 def _fitness_as_a_tag(candidate: Candidate) -> float:
     """Posts are filed under terms that recur, and their longer phrases are often mere wording."""
     if candidate.document_frequency:
-        return WEIGHTS.topicality * math.log1p(candidate.document_frequency)
+        return WEIGHTS.topicality * math.log1p(min(candidate.document_frequency, _RECURRING))
     return -WEIGHTS.length if candidate.words > 1 else 0
 
 

@@ -121,6 +121,14 @@ def test_a_post_favours_terms_that_recur():
     )
 
 
+def test_a_large_bank_does_not_lift_its_commonest_words_without_end():
+    [method] = UnsupervisedExtractor().candidates("Is this my method?")
+    few, many, very_many = default_scores(
+        [replace(method, document_frequency=n, bank_documents=10 * n) for n in (10, 100, 10_000)]
+    )
+    assert few < many == pytest.approx(very_many)
+
+
 def test_a_scorer_of_ones_own_decides_the_order():
     def latest_first(candidates):
         return [candidate.position / 100 for candidate in candidates]
