@@ -1,6 +1,7 @@
 """Quality against speed, from what the two benchmark commands left in the work folder."""
 
 import json
+from itertools import cycle
 from pathlib import Path
 
 from benchmarks.harness import NAMES, ROOT
@@ -20,14 +21,13 @@ def redraw(work: Path, target: Path = PLOT) -> None:
     from matplotlib.figure import Figure
 
     means, speeds = (json.loads(file.read_text()) for file in files)
-    figure = Figure(figsize=(7.5, 4.5), layout="constrained")
+    figure = Figure(figsize=(9, 4.5), layout="constrained")
     axes = figure.subplots()
-    for system, name in NAMES.items():
-        point = speeds[system], means[system]
-        colour, marker = ("#666666", "s") if system in PEERS else ("#0b62a4", "o")
-        axes.scatter(*point, color=colour, marker=marker)
-        label = name.replace("`", "")
-        axes.annotate(label, point, (7, -3), textcoords="offset points", color=colour)
+    for (system, name), marker in zip(NAMES.items(), cycle("oD^v*sPX")):
+        colour, label = "#666666" if system in PEERS else "#0b62a4", name.replace("`", "")
+        axes.scatter(speeds[system], means[system], 55, colour, marker=marker, label=label)
+    # The points lie too close together to carry their names.
+    figure.legend(loc="outside right upper", frameon=False)
     axes.set(xscale="log", xlabel="abstracts a second", ylabel="present F1@5, mean of five sets")
     axes.set(xlim=(min(speeds.values()) / 1.5, max(speeds.values()) * 1.8))
     axes.xaxis.set_major_formatter("{x:g}")
