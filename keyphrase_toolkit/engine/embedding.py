@@ -34,11 +34,7 @@ class Embedder:
 
     @cached_property
     def _model(self) -> Any:
-        from keyphrase_toolkit.engine.acceleration import use_onednn
-
-        model = _load_model(self.model_name)
-        use_onednn(model)
-        return model
+        return _load_model(self.model_name)
 
     @cached_property
     def _unrelated(self) -> np.ndarray:
@@ -126,16 +122,20 @@ def _load_model(name: str) -> Any:
         raise ModelError(f"the embedding model's folder {name!r} does not exist", remedy)
     from sentence_transformers import SentenceTransformer
 
+    from keyphrase_toolkit.engine.acceleration import use_onednn
+
     options = {"model_kwargs": {"use_safetensors": True}}
     try:
         with _quietly_and_without_pickles():
             try:  # a cached model must work offline, and without the hub's delay
-                return SentenceTransformer(name, local_files_only=True, **options)
+                model = SentenceTransformer(name, local_files_only=True, **options)
             except (OSError, ValueError, TypeError):
-                return SentenceTransformer(name, **options)
+                model = SentenceTransformer(name, **options)
     except Exception as error:  # a model's files can fail in any way that its libraries can
         cause = f"cannot load the embedding model {name!r}: {first_line(error)}"
         raise ModelError(cause, remedy) from error
+    use_onednn(model)
+    return model
 
 
 @contextmanager
