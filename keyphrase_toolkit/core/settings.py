@@ -1,5 +1,6 @@
 """Choices that the command line and the Python API share."""
 
+import math
 from collections.abc import Sequence
 from numbers import Integral, Real
 
@@ -7,9 +8,11 @@ from keyphrase_toolkit.core.errors import SettingError
 
 MODES = ("unsupervised",)
 PRESETS = ("default", "paper")
+DEVICES = ("auto", "cpu", "cuda", "mps")
 DEFAULT_EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_TOP_K = 10
 DEFAULT_ABSENT_K = 5
+DEFAULT_BOOST = 2.0
 
 
 def check_choice(name: str, value: str, choices: Sequence[str]) -> str:
@@ -24,6 +27,11 @@ def check_choice(name: str, value: str, choices: Sequence[str]) -> str:
 def check_count(name: str, value: int) -> None:
     if not isinstance(value, Integral) or value < 0:
         raise SettingError(f"{name} is {value!r}", "Use a whole number, 0 or more")
+
+
+def check_positive(name: str, value: float) -> None:
+    if not isinstance(value, Real) or not 0 < float(value) < math.inf:
+        raise SettingError(f"{name} is {value!r}", "Use a number above 0")
 
 
 def check_list_settings(top_k: int, absent_k: int, min_score: float) -> None:

@@ -87,18 +87,17 @@ class NeighbourIndex:
     def distinct(self, rows: np.ndarray) -> np.ndarray:
         """For each document, whether it is no near-copy of one before it."""
         sizes = self._sizes(rows)
-        owners = np.repeat(np.arange(len(rows)), sizes)
-        firsts = self.by_document.indptr[rows] - (np.cumsum(sizes) - sizes)
-        cells = firsts[owners] + np.arange(len(owners))
-        _, columns, holders = np.unique(
-            self.by_document.indices[cells], return_inverse=True, return_counts=True
+        bounds = np.concatenate([[0], np.cumsum(sizes)])
+        cells = np.repeat(self.by_document.indptr[rows] - bounds[:-1], sizes) + np.arange(
+            bounds[-1]
         )
-        # Dense, over the terms that two of them share: far quicker than sparse at this size.
-        vectors = np.zeros((len(rows), len(holders)), dtype=np.float32)
-        vectors[owners, columns] = self.by_document.data[cells]
-        vectors = vectors[:, holders > 1]
-        marks = np.sign(vectors)
-        cosines, shared = (np.einsum("ik,jk->ij", matrix, matrix) for matrix in (vectors, marks))
+        terms, columns = np.unique(self.by_document.indices[cells], return_inverse=True)
+        # Over their own terms alone, and sparse times dense, so that no BLAS threads wake up.
+        weights, shape = self.by_document.data[cells], (len(rows), len(terms))
+        matrices = (
+            csr_array((cell, columns, bounds), shape) for cell in (weights, np.sign(weights))
+        )
+        cosines, shared = (matrix @ matrix.toarray(order="F").T for matrix in matrices)
         return np.tril(_near_copies(cosines, shared, sizes[:, None], sizes), -1).sum(axis=1) == 0
 
     def _sizes(self, rows: np.ndarray) -> np.ndarray:

@@ -11,11 +11,17 @@ from keyphrase_toolkit.core.document import Document
 T = TypeVar("T")
 
 
-def progress_bar(task: str, unit: str, total: int, *, show: bool) -> Any:
+def progress_bar(task: str, unit: str, total: int, *, show: bool, done: int = 0) -> Any:
     """On standard error, only if that is a terminal and the work takes over a second."""
     hidden = None if show else True
     return tqdm(
-        desc=task, unit=f" {unit}", total=total or None, disable=hidden, delay=1, leave=False
+        desc=task,
+        unit=f" {unit}",
+        total=total or None,
+        initial=done,
+        disable=hidden,
+        delay=1,
+        leave=False,
     )
 
 

@@ -21,8 +21,8 @@ _SHORT_LIST = 20
 
 def best_first(phrases: Sequence[Keyphrase], count: int) -> list[Keyphrase]:
     """By score alone. Ties break by key."""
-    rounded = (replace(phrase, score=round(phrase.score, SCORE_DIGITS)) for phrase in phrases)
-    return sorted(rounded, key=lambda phrase: (-phrase.score, phrase.key))[:count]
+    best = sorted(phrases, key=lambda phrase: (-round(phrase.score, SCORE_DIGITS), phrase.key))
+    return [replace(phrase, score=round(phrase.score, SCORE_DIGITS)) for phrase in best[:count]]
 
 
 def varied(

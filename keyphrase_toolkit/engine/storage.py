@@ -17,7 +17,9 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import safetensors.numpy
 from filelock import FileLock
+from safetensors import SafetensorError
 
 from keyphrase_toolkit.core.errors import StorageError, first_line
 from keyphrase_toolkit.engine.atomic import flush_to_disk, partial_name, write_errors
@@ -26,13 +28,14 @@ MANIFEST = "manifest.json"
 
 # Larger files are checked by size alone, so that opening stays quick.
 _LARGEST_CHECKED = 1 << 29
-_STORED_NAME = re.compile(r"[\w-]+\.[0-9a-f]{8}\.(arrow|npy|faiss)")
+_STORED_NAME = re.compile(r"[\w-]+\.[0-9a-f]{8}\.(arrow|npy|faiss|safetensors)")
 
 
 @dataclass(frozen=True)
 class FolderFormat:
     kind: str
     version: int
+    """The one that is written. Earlier ones are read too."""
     remedy: str
     """What to do when a folder is damaged."""
 
@@ -51,6 +54,12 @@ class FolderWriter:
 
     def array(self, name: str, array: np.ndarray) -> None:
         self.file(name, "npy", lambda path: np.save(path, array, allow_pickle=False))
+
+    def tensors(self, name: str, arrays: dict[str, np.ndarray]) -> None:
+        def write(path: Path) -> None:  # through Python, so that a full disk is an OSError
+            path.write_bytes(safetensors.numpy.save(arrays))
+
+        self.file(name, "safetensors", write)
 
     def file(self, name: str, extension: str, write: Callable[[Path], None]) -> None:
         path = self._staging / f"{name}.{extension}"
@@ -90,6 +99,12 @@ class SavedFolder:
     def array(self, name: str) -> np.ndarray:
         return np.asarray(np.load(self.file(name), mmap_mode="r", allow_pickle=False))
 
+    def tensors(self, name: str) -> dict[str, np.ndarray]:
+        try:
+            return safetensors.numpy.load_file(self.file(name))
+        except SafetensorError as error:
+            raise ValueError(error) from error
+
     @contextmanager
     def reading(self, name: str) -> Iterator[None]:
         """Turns whatever a library raises over bad content into one message."""
@@ -110,10 +125,10 @@ class SavedFolder:
                 f"{self.path} is not a {self._format.kind}: its {MANIFEST} is of another kind",
                 "Check the path",
             )
-        if version != self._format.version:
+        if version not in range(1, self._format.version + 1):
             raise StorageError(
                 f"{self.path} has format version {version!r}, and this release of kptk reads "
-                f"version {self._format.version}",
+                f"up to version {self._format.version}",
                 "Upgrade kptk",
             )
 

@@ -7,6 +7,8 @@ import numpy as np
 
 from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
 
+_BATCH = 16
+
 
 class VectorIndex:
     def __init__(self, index: Any) -> None:
@@ -51,4 +53,9 @@ class VectorIndex:
         count = min(count, len(self))
         if not count or not len(queries):
             return np.empty((len(queries), 0), np.float32), np.empty((len(queries), 0), np.int64)
+        import faiss
+
+        # Under this many cells faiss scans once for each query: five times slower on a batch.
+        threshold = faiss.cvar.distance_compute_blas_threshold
+        faiss.cvar.distance_compute_blas_threshold = min(threshold, _BATCH * self.dimensions)
         return self._index.search(queries, count)

@@ -1,0 +1,36 @@
+"""Where a model runs, and at what precision."""
+
+import torch
+
+from keyphrase_toolkit.core.errors import SettingError
+from keyphrase_toolkit.core.settings import DEVICES, check_choice
+
+
+def choose_device(name: str) -> torch.device:
+    """`auto` is the first there is of CUDA, MPS and the CPU."""
+    there = {
+        "cuda": torch.cuda.is_available(),
+        "mps": torch.backends.mps.is_available(),
+        "cpu": True,
+    }
+    name = check_choice("device", name, DEVICES)
+    if name == "auto":
+        name = next(kind for kind, found in there.items() if found)
+    if not there[name]:
+        raise SettingError(
+            f"torch finds no {name} device here",
+            "Use --device cpu, or install a build of torch for this device",
+        )
+    return torch.device(name)
+
+
+def autocast(device: torch.device, precision: str) -> torch.autocast:
+    """`auto` takes bfloat16 only where the hardware has it, since emulating it is slower."""
+    mixed = _has_bfloat16(device) if precision == "auto" else precision == "bfloat16"
+    return torch.autocast(device.type, torch.bfloat16, enabled=mixed)
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
