@@ -5,7 +5,7 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -19,6 +19,7 @@ BIG_CORPUS = ("acm-cr", "inspec", "krapivin")
 NAMES = {
     "kptk": "kptk",
     "kptk-bank": "kptk, big bank",
+    "kptk-generator": "kptk, big bank and generator",
     "kptk-alone": "kptk, one document at a time",
     "kptk-paper": "kptk, `paper` preset",
     "keybert-vectorizers": "KeyBERT + KeyphraseVectorizers",
@@ -26,6 +27,7 @@ NAMES = {
     "yake": "YAKE",
     "keybert": "KeyBERT",
 }
+WITH_BIG_BANK = ("kptk-bank", "kptk-generator")
 _THREAD_SETTINGS = ("OMP", "MKL", "OPENBLAS", "BLIS", "RAYON")
 
 
@@ -85,13 +87,23 @@ class Harness:
 
     def label(self, system: str, documents: Path, predictions: Path) -> Cost:
         predictions.parent.mkdir(parents=True, exist_ok=True)
-        bank = [self.bank] if system == "kptk-bank" else []
+        bank = [self.bank] if system in WITH_BIG_BANK else []
         return self.run(self.python_of(system), "label", system, documents, predictions, *bank)
 
     def build_bank(self) -> Cost:
         return self.run(
             sys.executable, "build", self.without_gold("big", self.big_corpus()), self.bank
         )
+
+    def prepare_bank(self, systems: Sequence[str], *, keep: bool) -> None:
+        """Builds and trains what these systems need; with `keep`, only what is missing."""
+        if set(systems) & set(WITH_BIG_BANK) and not (keep and self.bank.exists()):
+            self.build_bank()
+        if "kptk-generator" in systems and not self._has_generator():
+            print(self.run(sys.executable, "train", self.bank), file=sys.stderr)
+
+    def _has_generator(self) -> bool:
+        return "default" in kptk.PhraseBank.load(self.bank).info()["generators"]
 
     def run(self, python: Path | str, *arguments: Path | str) -> Cost:
         """Each job has a process of its own, so that none warms a cache for another."""

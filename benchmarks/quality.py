@@ -7,12 +7,13 @@ With every system on every test set, it rewrites the quality tables of the docs.
 """
 
 import json
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import mean
 
 import keyphrase_toolkit as kptk
-from benchmarks.harness import FIVE_SETS, NAMES, Harness, common_options
+from benchmarks.harness import FIVE_SETS, NAMES, WITH_BIG_BANK, Harness, common_options
 from benchmarks.pages import publish, show, table
 from benchmarks.plot import MEANS_FILE, redraw
 from benchmarks.systems import PEERS
@@ -20,8 +21,8 @@ from benchmarks.systems import PEERS
 SETS = (*FIVE_SETS, "acm-cr", "stackexchange", "nus-full", "semeval-full")
 MAIN_MEASURE = "present F1@5"
 MEASURES = {"f1-at-5": MAIN_MEASURE, "f1-at-10": "present F1@10", "absent": "absent R@10"}
-# The big corpus is of abstracts, and these two are not presets but other ways to call `default`.
-_FIVE_SETS_ONLY = ("kptk-bank", "kptk-alone")
+# The big corpus is of abstracts, and these are not presets but other ways to call `default`.
+_FIVE_SETS_ONLY = (*WITH_BIG_BANK, "kptk-alone")
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Result:
 
 Results = dict[str, dict[str, Result]]
 """By system, then by set."""
+Lists = list[list[str]]
 
 
 def result_of(harness: Harness, system: str, name: str, split: str, *, resume: bool) -> Result:
@@ -78,10 +80,37 @@ def leads_table(results: Results, sets: list[str]) -> str:
     return table(["set", "documents", "best peer", "kptk's lead", "95% interval", "p"], rows)
 
 
+def generator_table(results: Results) -> str:
+    """What the generator adds to the big bank: on each set, and on their documents together."""
+    pairs = {name: [results[s][name] for s in WITH_BIG_BANK] for name in results["kptk-bank"]}
+    jobs = {name: _joined([pair]) for name, pair in pairs.items()}
+    rows = []
+    for name, (gold, without, with_it) in (jobs | {"together": _joined(pairs.values())}).items():
+        gain = kptk.compare(with_it, without, gold, measures="absent R@10")["absent R@10"]
+        figures = [f"{gain.b:.1f}", f"{gain.a:.1f}", f"{gain.difference:+.1f}"]
+        interval = f"{gain.low:.1f} to {gain.high:.1f}"
+        rows.append([name, f"{gain.documents:,}", *figures, interval, f"{gain.p:.4f}"])
+    header = ["absent R@10", "documents", "bank", "with generator", "gain", "95% interval", "p"]
+    return table(header, rows)
+
+
+def _joined(pairs: Iterable[list[Result]]) -> tuple[list[kptk.Document], Lists, Lists]:
+    """Gold and two systems' lists, in order. Ids are dropped, since they repeat between sets."""
+    gold: list[kptk.Document] = []
+    lists: tuple[Lists, Lists] = [], []
+    for pair in pairs:
+        gold += [replace(document, id="") for document in kptk.read_corpus(pair[0].gold)]
+        for own, result in zip(lists, pair, strict=True):
+            lines = result.predictions.read_text("utf-8").splitlines()
+            own += [json.loads(line)["keyphrases"] for line in lines]
+    return gold, *lists
+
+
 def headline_table(results: Results) -> str:
     rows = [
         [NAMES[system], *(f"{mean_of_five(results[system], m):.1f}" for m in MEASURES.values())]
-        for system in ("kptk", "kptk-bank", "keybert-vectorizers", "pytextrank", "yake", "keybert")
+        for system in NAMES
+        if system not in ("kptk-alone", "kptk-paper")
     ]
     return table(["", *MEASURES.values()], rows)
 
@@ -93,8 +122,7 @@ def main() -> None:
     parser.add_argument("--resume", action="store_true", help="keep kptk's predictions and bank")
     args = parser.parse_args()
     harness = Harness.of(args)
-    if "kptk-bank" in args.systems and not (args.resume and harness.bank.exists()):
-        harness.build_bank()
+    harness.prepare_bank(args.systems, keep=args.resume)
 
     results: Results = {
         system: {
@@ -107,6 +135,8 @@ def main() -> None:
     blocks = {mark: figures_table(results, args.sets, m) for mark, m in MEASURES.items()}
     if "kptk" in results and set(results) & set(PEERS):
         blocks["leads"] = leads_table(results, args.sets)
+    if set(WITH_BIG_BANK) <= set(results):
+        blocks["generator"] = generator_table(results)
     show(blocks)
     if (args.systems, args.sets, args.split) == (list(NAMES), list(SETS), "test"):
         publish(blocks | {"headline": headline_table(results)})

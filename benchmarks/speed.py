@@ -25,8 +25,7 @@ EVALUATED_DOCUMENTS = 20_000
 def labelling(harness: Harness, systems: Sequence[str]) -> str:
     abstracts = list(islice(kptk.read_corpus(harness.split("acm-cr", "valid")), LABELLED_DOCUMENTS))
     documents = harness.without_gold("timed", abstracts)
-    if "kptk-bank" in systems and not harness.bank.exists():
-        harness.build_bank()
+    harness.prepare_bank(systems, keep=True)
     costs = {s: harness.label(s, documents, harness.work / "timed.jsonl") for s in systems}
     speeds = {system: len(abstracts) / cost.seconds for system, cost in costs.items()}
     if list(systems) == list(NAMES):
@@ -47,7 +46,7 @@ def bank(harness: Harness, systems: Sequence[str]) -> str:
     reading = harness.label(
         "yake", harness.without_gold("timed", sample), harness.work / "timed.jsonl"
     )
-    size = sum(file.stat().st_size for file in harness.bank.iterdir()) / 1e6
+    size = sum(file.stat().st_size for file in harness.bank.glob("*.*")) / 1e6
     jobs = {
         f"kptk builds and saves a bank of {len(corpus):,} abstracts ({size:,.0f} MB)": building,
         f"YAKE reads them (scaled from {len(sample):,} drawn at random)": reading._replace(

@@ -2,6 +2,7 @@
 
     python benchmarks/systems.py label SYSTEM DOCUMENTS.jsonl PREDICTIONS.jsonl [BANK]
     python benchmarks/systems.py build DOCUMENTS.jsonl BANK
+    python benchmarks/systems.py train BANK
     python benchmarks/systems.py open BANK
     python benchmarks/systems.py evaluate PREDICTIONS.jsonl GOLD.jsonl
 
@@ -85,7 +86,13 @@ def pytextrank() -> Labeller:
     ]
 
 
-def kptk(*, preset: str = "default", alone: bool = False, bank: str | None = None) -> Labeller:
+def kptk(
+    *,
+    preset: str = "default",
+    alone: bool = False,
+    generator: bool = False,
+    bank: str | None = None,
+) -> Labeller:
     import keyphrase_toolkit as kptk
 
     opened = kptk.PhraseBank.load(bank) if bank else None
@@ -95,7 +102,9 @@ def kptk(*, preset: str = "default", alone: bool = False, bank: str | None = Non
         if alone:
             lists = [kptk.extract(document, preset=preset) for document in documents]
         else:
-            results = kptk.label(documents, bank=opened, preset=preset, absent_k=ABSENT_K)
+            results = kptk.label(
+                documents, bank=opened, preset=preset, absent_k=ABSENT_K, generator=generator
+            )
             lists = [list(result.keyphrases) for result in results]
         return [[phrase.text for phrase in found] for found in lists]
 
@@ -113,6 +122,7 @@ OURS: dict[str, Callable[..., Labeller]] = {
     "kptk-paper": partial(kptk, preset="paper"),
     "kptk-alone": partial(kptk, alone=True),
     "kptk-bank": kptk,
+    "kptk-generator": partial(kptk, generator=True),
 }
 
 
@@ -161,6 +171,15 @@ def build_bank(source: str, bank: str) -> Timing:
     return ready - started, time.perf_counter() - ready
 
 
+def train_generator(bank: str) -> Timing:
+    started = time.perf_counter()
+    from keyphrase_toolkit import train_generator
+
+    ready = time.perf_counter()
+    train_generator(bank)
+    return ready - started, time.perf_counter() - ready
+
+
 def open_bank(bank: str) -> Timing:
     started = time.perf_counter()
     import faiss  # noqa: F401 (otherwise imported while the bank opens)
@@ -184,6 +203,7 @@ def evaluate_file(predictions: str, gold: str) -> Timing:
 JOBS: dict[str, Callable[..., Timing]] = {
     "label": label_file,
     "build": build_bank,
+    "train": train_generator,
     "open": open_bank,
     "evaluate": evaluate_file,
 }

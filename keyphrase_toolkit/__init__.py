@@ -27,6 +27,8 @@ _HOMES = {
     "phrase_key": "keyphrase_toolkit.core.keys",
     "read_corpus": "keyphrase_toolkit.corpus.reading",
     "sample_corpus": "keyphrase_toolkit.corpus.reading",
+    "silver_labels": "keyphrase_toolkit.labelling.generator",
+    "train_generator": "keyphrase_toolkit.labelling.generator",
 }
 
 __all__ = [
@@ -48,6 +50,8 @@ __all__ = [
     "phrase_key",
     "read_corpus",
     "sample_corpus",
+    "silver_labels",
+    "train_generator",
 ]
 
 if TYPE_CHECKING:
@@ -60,6 +64,7 @@ if TYPE_CHECKING:
     from keyphrase_toolkit.evaluation.comparison import Comparison
     from keyphrase_toolkit.evaluation.scoring import Evaluation
     from keyphrase_toolkit.labelling.assessment import compare, evaluate
+    from keyphrase_toolkit.labelling.generator import silver_labels, train_generator
     from keyphrase_toolkit.labelling.unsupervised import extract, label
     from phrase_bank.bank import PhraseBank
     from phrase_bank.candidates import Candidate

@@ -1,4 +1,4 @@
-"""Phrases of the bank that suit a document although it does not contain them."""
+"""Phrases that suit a document although it does not contain them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,15 +9,14 @@ import numpy as np
 from keyphrase_toolkit.core.keyphrase import Keyphrase
 from keyphrase_toolkit.engine.embedding import Embedder
 from keyphrase_toolkit.engine.lookup import MISSING, find_rows, values_at
-from keyphrase_toolkit.engine.selection import best_first, varied
+from keyphrase_toolkit.engine.selection import varied
 from phrase_bank.borrowing import BorrowingRules
 from phrase_bank.candidates import commonness
-from phrase_bank.context import Context
-from phrase_bank.scoring import WEIGHTS, absent_scores, rank_score
+from phrase_bank.context import Context, Generated
+from phrase_bank.scoring import WEIGHTS, absent_scores
+from phrase_bank.sources import GENERATOR, NEAREST, NEIGHBOURS, SCATTERED
 from phrase_bank.tables import BankTables
 from phrase_bank.vectors import PhraseVectors
-
-SCATTERED, NEIGHBOURS, NEAREST = "scattered", "neighbours", "nearest"
 
 _NEAREST_PHRASES = 100
 _SHORTLIST = 20
@@ -29,6 +28,20 @@ _EVERYDAY_WORD = 2.0
 _LEAST_FOR_EVERYDAY_WORDS = 0.25
 # A phrase is the neighbours' if at least this share of them holds it.
 _NEIGHBOURS_SHARE = 0.01
+# A document has five absent labels, so a phrase is among them five times as often as it is drawn.
+_GENERATOR_VOTES = 5
+
+
+@dataclass(frozen=True)
+class _Guesses:
+    """Columns, with a cell for each candidate."""
+
+    rows: np.ndarray
+    """In the phrase table, or `MISSING`."""
+    keys: list[str]
+    texts: list[str]
+    vectors: np.ndarray
+    coverage: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -38,33 +51,53 @@ class AbsentPhrases:
     embedder: Embedder
     rules: BorrowingRules
 
-    def by_default(self, contexts: Sequence[Context], count: int) -> list[list[Keyphrase]]:
+    def best(self, contexts: Sequence[Context], count: int) -> list[list[Keyphrase]]:
         queries = np.array([context.vector for context in contexts])
         _, nearest = self.vectors.nearest(queries, _NEAREST_PHRASES)
-        return [self._default(*pair, count) for pair in zip(contexts, nearest, strict=True)]
+        coined = [self._beyond_the_bank(context) for context in contexts]
+        vectors = self.vectors.of_groups(self.tables, coined, self.embedder)
+        guesses = map(self._guesses, contexts, nearest, coined, vectors)
+        return [self._best(*own, count) for own in zip(contexts, nearest, guesses, strict=True)]
 
-    def by_paper(self, contexts: Sequence[Context], count: int) -> list[list[Keyphrase]]:
-        return [self._paper(context, count) for context in contexts]
+    def _beyond_the_bank(self, context: Context) -> list[Generated]:
+        """Generated phrases that the bank lacks, or has too seldom to offer them itself."""
+        phrases = context.generated_absent
+        rows = self.tables.rows_of([phrase.key for phrase in phrases])
+        return [
+            phrase
+            for phrase, row, offered in zip(
+                phrases, rows, self.rules.frequent_enough(rows), strict=True
+            )
+            if not offered and self.rules.may_borrow(row, phrase.text, context.mined)
+        ]
 
-    def _default(self, context: Context, nearest: np.ndarray, count: int) -> list[Keyphrase]:
-        coverage = self._coverage(context)
-        voted, votes = context.votes
-        rows = np.unique(np.concatenate([np.flatnonzero(coverage == 1), voted, nearest]))
+    def _guesses(
+        self, context: Context, nearest: np.ndarray, coined: list[Generated], vectors: np.ndarray
+    ) -> _Guesses:
+        coverage = context.coverage()
+        generated = self.tables.rows_of([phrase.key for phrase in context.generated_absent])
+        found = (np.flatnonzero(coverage == 1), context.votes[0], nearest, generated)
+        rows = np.unique(np.concatenate(found))
         rows = rows[self.rules.frequent_enough(rows)]
-        relatedness = self.embedder.relatedness(self.vectors.of_rows(rows) @ context.vector)
-        rows, relatedness = (a[relatedness >= _LEAST_RELATEDNESS] for a in (rows, relatedness))
-
-        keys, texts = self.tables.strings("key", rows), self.tables.strings("text", rows)
-        shares = values_at(votes, find_rows(voted, rows))
-        common = np.array(list(map(commonness, keys, texts)))
-        scores = absent_scores(
-            neighbour_share=shares,
-            relatedness=relatedness,
-            coverage=coverage[rows],
-            titles=self.tables.counts["in_title"][rows],
-            commonness=common,
+        keys = [phrase.key for phrase in coined]
+        return _Guesses(
+            np.concatenate([rows, self.tables.rows_of(keys)]),
+            self.tables.strings("key", rows) + keys,
+            self.tables.strings("text", rows) + [phrase.text for phrase in coined],
+            np.concatenate([self.vectors.of_rows(rows), vectors]),
+            # The generator coins phrases from the document's words, so having them proves nothing.
+            np.pad(coverage[rows], (0, len(coined))),
         )
-        scores[(common > _EVERYDAY_WORD) & (relatedness < _LEAST_FOR_EVERYDAY_WORDS)] = 0
+
+    def _best(
+        self, context: Context, nearest: np.ndarray, guesses: _Guesses, count: int
+    ) -> list[Keyphrase]:
+        rows, keys, texts = guesses.rows, guesses.keys, guesses.texts
+        voted, votes = context.votes
+        shares = values_at(votes, find_rows(voted, rows))
+        chances = {phrase.key: phrase.probability for phrase in context.generated_absent}
+        generated = _GENERATOR_VOTES * np.array([chances.get(key, 0) for key in keys])
+        scores = self._scores(context, guesses, shares + generated)
         allowed = (
             i
             for i in np.argsort(-scores, kind="stable")
@@ -75,48 +108,38 @@ class AbsentPhrases:
         )
         shortlist = list(islice(allowed, max(_SHORTLIST, 2 * count)))
 
+        by_generator = (generated > shares) | ~self.rules.frequent_enough(rows)
         by_neighbours = (shares >= _NEIGHBOURS_SHARE) | ~np.isin(rows, nearest)
-        sources = np.select([coverage[rows] == 1, by_neighbours], [SCATTERED, NEIGHBOURS], NEAREST)
+        sources = np.select(
+            [by_generator, guesses.coverage == 1, by_neighbours],
+            [GENERATOR, SCATTERED, NEIGHBOURS],
+            NEAREST,
+        )
         phrases = [
             Keyphrase(texts[i], keys[i], float(scores[i]), False, str(sources[i]))
             for i in shortlist
         ]
-        vectors = self.vectors.of_rows(rows[shortlist])
+        vectors = guesses.vectors[shortlist]
         relatedness = self.embedder.relatedness(vectors @ vectors.T)
         chosen = varied(phrases, relatedness, count, WEIGHTS.repetition)
         return [phrase for phrase in chosen if phrase.score >= _LEAST_SCORE]
 
+    def _scores(self, context: Context, guesses: _Guesses, votes: np.ndarray) -> np.ndarray:
+        relatedness = self.embedder.relatedness(guesses.vectors @ context.vector)
+        common = np.array(list(map(commonness, guesses.keys, guesses.texts)))
+        scores = absent_scores(
+            votes=votes,
+            relatedness=relatedness,
+            coverage=guesses.coverage,
+            titles=values_at(self.tables.counts["in_title"], guesses.rows),
+            commonness=common,
+        )
+        least = np.where(common > _EVERYDAY_WORD, _LEAST_FOR_EVERYDAY_WORDS, _LEAST_RELATEDNESS)
+        return np.where(relatedness >= least, scores, 0)
+
     def _is_a_modifier(self, row: int, text: str) -> bool:
         """Such as "large-scale", which passes for a noun only now and then."""
         counts = self.tables.counts
-        return (
-            "-" in text and " " not in text and 2 * counts["alone"][row] < counts["documents"][row]
-        )
-
-    def _paper(self, context: Context, count: int) -> list[Keyphrase]:
-        """Phrases whose stems all occur, by RankScore; TF is the smallest count among the stems."""
-        mined, frequencies = context.mined, self.tables.counts["plain"]
-        rows = np.flatnonzero((self._coverage(context) == 1) & (frequencies >= 2))
-        features = zip(
-            self.tables.strings("key", rows),
-            self.tables.strings("text", rows),
-            frequencies[rows].tolist(),
-            (self.vectors.of_rows(rows) @ context.vector).tolist(),
-            strict=True,
-        )
-        phrases = []
-        for key, text, frequency, cosine in features:
-            uses = min(mined.stems[stem] for stem in key.split())
-            if uses and not mined.contains(key, text):
-                score = rank_score(uses / mined.length, frequency, context.other_documents, cosine)
-                phrases.append(Keyphrase(text, key, score, False, SCATTERED))
-        return best_first(phrases, count)
-
-    def _coverage(self, context: Context) -> np.ndarray:
-        """For each phrase of the bank, the share of its terms that the document has."""
-        terms = self.tables.neighbours.term_rows(context.mined.terms)
-        held = self.tables.term_phrases[terms[terms != MISSING]].indices
-        coverage = np.zeros(len(self.tables.phrases), dtype=np.float32)
-        rows, counts = np.unique(held, return_counts=True)
-        coverage[rows] = counts / self.tables.counts["terms"][rows]
-        return coverage
+        if "-" not in text or " " in text:
+            return False
+        return row == MISSING or 2 * counts["alone"][row] < counts["documents"][row]

@@ -1,13 +1,14 @@
 """The phrase bank: what a corpus's own text says about its phrases."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from operator import length_hint
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+import pyarrow as pa
 
 from keyphrase_toolkit.core.document import Document, as_documents, fingerprint
 from keyphrase_toolkit.core.errors import SettingError, StorageError
@@ -29,13 +30,14 @@ from keyphrase_toolkit.engine.storage import (
     SavedFolder,
     save_folder,
 )
+from phrase_bank.generator.stored import StoredGenerator
 from phrase_bank.mining.miner import mine
 from phrase_bank.mining.tagger import load_tagger
 from phrase_bank.shards import Shard, ShardBuilder
 from phrase_bank.tables import BankTables, repeated
 from phrase_bank.vectors import PhraseVectors
 
-BANK_FORMAT = FolderFormat("phrase bank", 1, "Make one with `kptk bank build`")
+BANK_FORMAT = FolderFormat("phrase bank", 2, "Make one with `kptk bank build`")
 
 # Up to this many phrases, those seen once are embedded too, so that `search` finds them.
 _SMALL_BANK = 20_000
@@ -86,6 +88,7 @@ class PhraseBank:
         self._shards = shards
         self._tables = tables
         self._vectors = vectors
+        self._generators: dict[str, StoredGenerator] = {}
         self._stored_as: dict[Path, bytes] = {}
 
     @classmethod
@@ -129,7 +132,7 @@ class PhraseBank:
             if (
                 manifest["key_version"] != KEY_VERSION
                 or settings.language not in LANGUAGES
-                or settings.preset not in PRESETS
+                or not {settings.preset, *manifest.get("generators", ())} <= set(PRESETS)
             ):
                 raise StorageError(
                     f"{path} has a phrase key, language or preset that this release does not know",
@@ -140,6 +143,8 @@ class PhraseBank:
             if sum(len(shard.documents) for shard in shards) != len(tables.fingerprints):
                 raise ValueError("its shards and its tables differ in their documents")
             bank = cls(settings, shards, tables, PhraseVectors.read(folder))
+            for preset in manifest.get("generators", ()):
+                bank._generators[preset] = StoredGenerator.read(folder, preset)
         bank._stored_as[Path(path).resolve()] = folder.manifest_bytes
         return bank
 
@@ -151,15 +156,20 @@ class PhraseBank:
                 shard.write(folder, number)
             self._tables.write(folder)
             self._vectors.write(folder)
+            for preset, generator in generators.items():
+                generator.write(folder, preset)
 
-        description = {
+        generators = dict(sorted(self._generators.items()))
+        description: dict[str, Any] = {
             "key_version": KEY_VERSION,
             "settings": asdict(self._settings),
             "shards": len(self._shards),
         }
+        if generators:
+            description["generators"] = {name: g.description() for name, g in generators.items()}
         place = Path(path).resolve()
         self._stored_as[place] = save_folder(
-            Path(path), BANK_FORMAT, description, write, replacing=self._stored_as.get(place)
+            Path(path), self._format, description, write, replacing=self._stored_as.get(place)
         )
 
     def add(self, documents: Iterable[str | Document], *, progress: bool = True) -> Added:
@@ -196,7 +206,11 @@ class PhraseBank:
             "language": self._settings.language,
             "embedding_model": self._settings.embedding_model,
             "spacy_model": self._settings.spacy_model,
-            "format_version": BANK_FORMAT.version,
+            "format_version": self._format.version,
+            "generators": {
+                preset: generator.info(self._tables.fingerprints)
+                for preset, generator in sorted(self._generators.items())
+            },
         }
 
     def search(self, query: str, top_k: int = 10) -> list[SearchHit]:
@@ -225,6 +239,11 @@ class PhraseBank:
         for first in range(0, len(order), 1000):
             yield from self._phrases_at(order[first : first + 1000])
 
+    @property
+    def _format(self) -> FolderFormat:
+        """With no generator, a bank stays readable by releases that know only version 1."""
+        return BANK_FORMAT if self._generators else replace(BANK_FORMAT, version=1)
+
     def _phrases_at(self, rows: np.ndarray) -> list[BankPhrase]:
         columns = self._tables.phrases.select(["text", "key", "documents", "occurrences"])
         return [BankPhrase(**row) for row in columns.take(rows).to_pylist()]
@@ -240,6 +259,26 @@ class PhraseBank:
 def contents_of(bank: PhraseBank) -> tuple[BankSettings, BankTables, PhraseVectors]:
     """For the rest of this package; not part of the public surface."""
     return bank._settings, bank._tables, bank._vectors
+
+
+def generators_of(bank: PhraseBank) -> dict[str, StoredGenerator]:
+    """By preset. It is the bank's own dictionary, so what is put in it is saved with the bank."""
+    return bank._generators
+
+
+def preset_for(bank: PhraseBank, asked: str | None) -> str:
+    return check_choice("preset", asked or bank._settings.preset, PRESETS)
+
+
+def columns_of(bank: PhraseBank) -> pa.Table:
+    """The documents' `id`, `title`, `text` and `fingerprint`, in the order of their coming."""
+    return pa.concat_tables(shard.documents for shard in bank._shards or [ShardBuilder().finish()])
+
+
+def documents_of(bank: PhraseBank, rows: np.ndarray) -> Iterator[Document]:
+    columns = columns_of(bank).select(["id", "title", "text"])
+    for row in rows:  # `take` would first join the shards, and so read them all
+        yield Document(**columns.slice(row, 1).to_pylist()[0])
 
 
 def _embed(

@@ -1,8 +1,11 @@
 """Which phrases may be taken from other documents, so that nothing private moves between them."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from keyphrase_toolkit.core.keys import phrase_key
+from keyphrase_toolkit.core.language import FUNCTION_WORDS
+from keyphrase_toolkit.engine.lookup import MISSING, values_at
 from phrase_bank.mining.miner import MinedDocument
 from phrase_bank.tables import BankTables
 
@@ -18,25 +21,37 @@ class BorrowingRules:
         self._shared: dict[int, bool] = {}
 
     def frequent_enough(self, rows: np.ndarray) -> np.ndarray:
-        return self._tables.counts["alone"][rows] >= LEAST_DOCUMENTS
+        return values_at(self._tables.counts["alone"], rows) >= LEAST_DOCUMENTS
 
     def may_borrow(self, row: int, text: str, borrower: MinedDocument) -> bool:
-        return not self._brings_a_name(row, text, borrower) and self._is_shared(row)
+        """A generated phrase that the bank lacks has the row `MISSING`, and goes by its words."""
+        if row == MISSING:
+            return all(self._may_bring(word, borrower) for word in text.split())
+        if row not in self._shared:
+            self._shared[row] = self._is_shared(self._tables.phrase_documents, row)
+        return self._shared[row] and not self._brings_a_name(row, text, borrower)
+
+    def _may_bring(self, word: str, borrower: MinedDocument) -> bool:
+        key, index = phrase_key(word), self._tables.neighbours
+        lacking = {stem: 1 for stem in key.split() if stem not in borrower.stems}
+        if not lacking or word in FUNCTION_WORDS:
+            return True
+        return not self._brings_a_name(self._tables.rows_of([key])[0], word, borrower) and all(
+            term != MISSING and self._is_shared(index.by_term, term)
+            for term in index.term_rows(lacking)
+        )
 
     def _brings_a_name(self, row: int, text: str, borrower: MinedDocument) -> bool:
         """One customer may write many times, so no count makes a name or a number safe."""
         counts = self._tables.counts
-        tagged_as_name = 2 * counts["has_name"][row] > counts["documents"][row]
+        tagged_as_name = row != MISSING and 2 * counts["has_name"][row] > counts["documents"][row]
         words = text.split()
         marked = [word for word in words if not word.islower() or any(map(str.isdigit, word))]
         suspects = marked or (words if tagged_as_name else [])
         return not all(stem in borrower.stems for stem in phrase_key(" ".join(suspects)).split())
 
-    def _is_shared(self, row: int) -> bool:
+    def _is_shared(self, holders: csr_array, row: int) -> bool:
         """Whether enough documents hold it that are not near-copies of each other."""
-        if row not in self._shared:
-            holders = self._tables.phrase_documents
-            documents = holders.indices[holders.indptr[row] : holders.indptr[row + 1]]
-            spread = documents[:: max(len(documents) // _DOCUMENTS_COMPARED, 1)]
-            self._shared[row] = self._tables.neighbours.distinct(spread).sum() >= LEAST_DOCUMENTS
-        return self._shared[row]
+        documents = holders.indices[holders.indptr[row] : holders.indptr[row + 1]]
+        spread = documents[:: max(len(documents) // _DOCUMENTS_COMPARED, 1)]
+        return bool(self._tables.neighbours.distinct(spread).sum() >= LEAST_DOCUMENTS)

@@ -1,6 +1,7 @@
 """A document's present candidates and their features. Scoring them is another step."""
 
 import math
+from collections.abc import Container
 from dataclasses import dataclass
 
 from keyphrase_toolkit.core.keyphrase import Span
@@ -9,6 +10,7 @@ from keyphrase_toolkit.engine.lookup import MISSING, find_rows, values_at
 from phrase_bank.context import Context
 from phrase_bank.mining.miner import MinedDocument, MinedPhrase, Occurrence
 from phrase_bank.mining.patterns import NOUNS
+from phrase_bank.sources import BANK, GENERATOR
 
 _COUNTS = ("documents", "plain", "alone", "in_title")
 # With no title, the first words play its part.
@@ -53,6 +55,8 @@ class Candidate:
     """The share of the documents holding it that have it in their title, smoothed."""
     neighbour_share: float
     """The weighted share of the most similar documents that hold it."""
+    source: str = BANK
+    """`generator` if the noun-phrase pattern missed it."""
     similarity: float = 0.0
     """The cosine of its vector and the document's."""
     relatedness: float = 0.0
@@ -67,6 +71,8 @@ def find_candidates(context: Context, *, plain: bool) -> list[Candidate]:
         for key, phrase in mined.phrases.items()
         if (phrase.plain if plain else not _is_vague(mined, phrase))
     }
+    generated = _generated_besides(phrases, context) if plain else {}
+    phrases |= generated
     rows = tables.rows_of(list(phrases))
     voted, votes = context.votes
     columns = zip(
@@ -79,7 +85,7 @@ def find_candidates(context: Context, *, plain: bool) -> list[Candidate]:
     conversational = _is_conversational(mined)
     candidates = []
     for (key, phrase), own, documents, as_plain, alone, in_titles, neighbour_share in columns:
-        occurrences = mined.all_occurrences(key)
+        occurrences = phrase.occurrences if key in generated else mined.all_occurrences(key)
         first, text = occurrences[0], mined.best_spelling(occurrences)
         documents -= own
         if not plain and documents <= 0 and _runs_past_the_subject(mined, phrase):
@@ -98,14 +104,20 @@ def find_candidates(context: Context, *, plain: bool) -> list[Candidate]:
                 conversational=conversational,
                 document_words=mined.length,
                 bank_documents=context.other_documents,
-                document_frequency=max(as_plain - own if plain else documents, 0),
+                document_frequency=max(as_plain - own if plain and phrase.plain else documents, 0),
                 commonness=commonness(key, text),
                 completeness=1.0 if phrase.alone else (alone + 0.5) / (documents + 3),
                 title_rate=(max(in_titles, 0) + 0.5) / (documents + 5),
                 neighbour_share=neighbour_share,
+                source=GENERATOR if key in generated else BANK,
             )
         )
     return candidates
+
+
+def _generated_besides(known: Container[str], context: Context) -> dict[str, MinedPhrase]:
+    keys = (phrase.key for phrase in context.generated if phrase.key not in known)
+    return {key: MinedPhrase(found) for key in keys if (found := context.mined.find(key))}
 
 
 def commonness(key: str, text: str) -> float:

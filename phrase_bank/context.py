@@ -1,17 +1,18 @@
-"""A document seen against a bank: its phrases, its vector and its neighbours."""
+"""A document seen against a bank: its phrases, its vector, its neighbours and what is generated."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from keyphrase_toolkit.core.document import Document, fingerprint
+from keyphrase_toolkit.core.document import fingerprint
 from keyphrase_toolkit.core.words import BREAK
 from keyphrase_toolkit.engine.embedding import Embedder
-from phrase_bank.mining.miner import MinedDocument, mine
-from phrase_bank.mining.tagger import Tagger
+from keyphrase_toolkit.engine.lookup import MISSING
+from phrase_bank.mining.miner import MinedDocument
 from phrase_bank.tables import BankTables
 
 _NEIGHBOURS = 100
@@ -19,11 +20,24 @@ _PASSAGE_WORDS = 110
 _MOST_PASSAGES = 8
 
 
+class Generated(NamedTuple):
+    text: str
+    key: str
+    probability: float
+    """Summed over the variants that share the key."""
+
+
 @dataclass(frozen=True)
 class Context:
     mined: MinedDocument
     vector: np.ndarray
+    generated: Sequence[Generated]
     tables: BankTables
+    with_neighbours: bool
+
+    @cached_property
+    def generated_absent(self) -> list[Generated]:
+        return [p for p in self.generated if not self.mined.contains(p.key, p.text)]
 
     @cached_property
     def in_bank(self) -> bool:
@@ -39,6 +53,8 @@ class Context:
 
         Similarities are cubed, so that a few close documents outweigh many distant ones.
         """
+        if not self.with_neighbours:
+            return np.empty(0, int), np.empty(0)
         neighbours = self.tables.neighbours.search(self.mined.terms, _NEIGHBOURS)
         held: csr_array = self.tables.document_phrases[neighbours.rows]
         weights = neighbours.similarities.astype(float) ** 3
@@ -46,16 +62,18 @@ class Context:
         totals = np.bincount(places, np.repeat(weights, np.diff(held.indptr)), len(rows))
         return rows, totals / (weights.sum() or 1)
 
+    def coverage(self) -> np.ndarray:
+        """For each phrase of the bank, the share of its terms that the document has."""
+        terms = self.tables.neighbours.term_rows(self.mined.terms)
+        held = self.tables.term_phrases[terms[terms != MISSING]].indices
+        coverage = np.zeros(len(self.tables.phrases), dtype=np.float32)
+        rows, counts = np.unique(held, return_counts=True)
+        coverage[rows] = counts / self.tables.counts["terms"][rows]
+        return coverage
 
-def read_against(
-    documents: Sequence[Document], tables: BankTables, tagger: Tagger, embedder: Embedder
-) -> list[Context]:
-    mined = mine(documents, tagger)
-    passages = embedder.embed_passages([_passages(document) for document in mined])
-    return [
-        Context(document, _pooled(vectors), tables)
-        for document, vectors in zip(mined, passages, strict=True)
-    ]
+
+def document_vectors(documents: Sequence[MinedDocument], embedder: Embedder) -> list[np.ndarray]:
+    return list(map(_pooled, embedder.embed_passages(list(map(_passages, documents)))))
 
 
 def _passages(mined: MinedDocument) -> list[str]:

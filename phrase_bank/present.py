@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 
@@ -15,8 +14,6 @@ from phrase_bank.context import Context
 from phrase_bank.scoring import WEIGHTS, Scorer, default_scores
 from phrase_bank.tables import BankTables
 from phrase_bank.vectors import PhraseVectors
-
-SOURCE = "bank"
 
 # Embedding is most of the cost, and candidates below this place hardly ever reach the top ten.
 _SHORTLIST = 24
@@ -57,23 +54,15 @@ class PresentPhrases:
     def _with_vectors(
         self, contexts: Sequence[Context], found: list[list[Candidate]]
     ) -> list[tuple[list[Candidate], np.ndarray]]:
-        """The model runs once for the whole batch."""
-        flat = [candidate for candidates in found for candidate in candidates]
-        rows = self.tables.rows_of([candidate.key for candidate in flat])
-        vectors = self.vectors.of_spellings(
-            self.tables, rows, [c.text for c in flat], self.embedder
-        )
-        bounds = pairwise(np.cumsum([0, *map(len, found)]))
+        groups = self.vectors.of_groups(self.tables, found, self.embedder)
         completed = []
-        for context, (start, end) in zip(contexts, bounds, strict=True):
-            cosines = vectors[start:end] @ context.vector
-            features = zip(
-                flat[start:end], cosines, self.embedder.relatedness(cosines), strict=True
-            )
+        for context, own, vectors in zip(contexts, found, groups, strict=True):
+            cosines = vectors @ context.vector
+            features = zip(own, cosines, self.embedder.relatedness(cosines), strict=True)
             candidates = [
                 replace(c, similarity=float(s), relatedness=float(r)) for c, s, r in features
             ]
-            completed.append((candidates, vectors[start:end]))
+            completed.append((candidates, vectors))
         return completed
 
 
@@ -91,6 +80,6 @@ def _scored(candidates: list[Candidate], scorer: Scorer) -> list[Keyphrase]:
             "Return one number from 0 to 1 for each candidate",
         )
     return [
-        Keyphrase(candidate.text, candidate.key, score, True, SOURCE, candidate.spans)
+        Keyphrase(candidate.text, candidate.key, score, True, candidate.source, candidate.spans)
         for candidate, score in zip(candidates, scores, strict=True)
     ]

@@ -74,7 +74,7 @@ def _fitness_as_a_tag(candidate: Candidate) -> float:
 
 def absent_scores(
     *,
-    neighbour_share: np.ndarray,
+    votes: np.ndarray,
     relatedness: np.ndarray,
     coverage: np.ndarray,
     titles: np.ndarray,
@@ -83,7 +83,7 @@ def absent_scores(
     """`coverage` is the share of a phrase's words in the document; `titles`, how many hold it."""
     return expit(
         _ABSENT_OFFSET
-        + WEIGHTS.absent_votes * np.log(neighbour_share + 0.003)
+        + WEIGHTS.absent_votes * np.log(votes + 0.003)
         + WEIGHTS.absent_relatedness * relatedness
         + WEIGHTS.absent_coverage * coverage
         + WEIGHTS.absent_titles * np.log1p(titles)

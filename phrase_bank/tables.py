@@ -96,6 +96,13 @@ class BankTables:
     def strings(self, column: str, rows: np.ndarray) -> list[str]:
         return self.phrases[column].take(rows).to_pylist()
 
+    def title_phrases(self, document: int) -> np.ndarray:
+        """Rows of a document's whole noun phrases that are in its title."""
+        cells = slice(*self.document_phrases.indptr[document : document + 2])
+        wanted = _ALONE | _IN_TITLE
+        rows, bits = self.document_phrases.indices[cells], self.document_phrases.data[cells]
+        return rows[bits & wanted == wanted]
+
     def holds(self, fingerprint: int) -> bool:
         return find_rows(self.fingerprints, np.array([fingerprint], np.uint64))[0] != MISSING
 

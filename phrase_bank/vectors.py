@@ -1,7 +1,9 @@
 """The bank's phrases as vectors."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from itertools import pairwise
+from typing import Protocol, Self
 
 import numpy as np
 
@@ -14,6 +16,13 @@ from keyphrase_toolkit.engine.vector_index import VectorIndex
 from phrase_bank.tables import BankTables
 
 _STEP = 2048
+
+
+class Phrase(Protocol):
+    @property
+    def text(self) -> str: ...
+    @property
+    def key(self) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -75,6 +84,15 @@ class PhraseVectors:
         vectors[stored] = self.of_rows(rows[stored])
         vectors[~stored] = embedder.embed_phrases([texts[i] for i in np.flatnonzero(~stored)])
         return vectors
+
+    def of_groups(
+        self, tables: BankTables, groups: Sequence[Sequence[Phrase]], embedder: Embedder
+    ) -> list[np.ndarray]:
+        """A row for each phrase of each group. The model runs once for them all."""
+        flat = [phrase for group in groups for phrase in group]
+        rows = tables.rows_of([phrase.key for phrase in flat])
+        vectors = self.of_spellings(tables, rows, [phrase.text for phrase in flat], embedder)
+        return [vectors[start:end] for start, end in pairwise(np.cumsum([0, *map(len, groups)]))]
 
     def nearest(self, queries: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
         """Cosines, and rows of the phrase table."""

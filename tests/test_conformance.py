@@ -19,11 +19,16 @@ FRAGMENTS = st.sampled_from(
 TEXTS = st.text(max_size=40) | st.lists(FRAGMENTS, max_size=30).map("".join)
 
 
-@pytest.fixture(scope="module", params=["default", "paper", "no bank"])
+@pytest.fixture(
+    scope="module", params=["default", "paper", "no bank", "default generator", "paper generator"]
+)
 def extractor(request, bank):
     if request.param == "no bank":
         return kptk.UnsupervisedExtractor()
-    return kptk.UnsupervisedExtractor(bank, preset=request.param)
+    preset, *with_generator = request.param.split()
+    if with_generator:
+        bank = kptk.PhraseBank.load(request.getfixturevalue("taught_folder"))
+    return kptk.UnsupervisedExtractor(bank, preset=preset)
 
 
 def check(result):

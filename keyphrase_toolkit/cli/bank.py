@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from keyphrase_toolkit.cli import options
+from keyphrase_toolkit.cli.generator import describe_generator, train_generator
 from keyphrase_toolkit.cli.messages import counted, tell
 from keyphrase_toolkit.core.errors import CorpusError, StorageError
 from keyphrase_toolkit.core.printable import printable
@@ -98,6 +99,9 @@ def add(
         f"Added {counted(added, 'document')} and skipped {skipped:,} already in the bank. "
         f"{folder} has {_size(bank)}."
     )
+    for preset, generator in bank.info()["generators"].items():
+        if unseen := generator["unseen_documents"]:
+            tell(f"Its generator ({preset} preset) has not seen {unseen:,} of the documents.")
 
 
 @app.command()
@@ -107,9 +111,14 @@ def info(folder: options.BankFolder, as_json: options.AsJson = False) -> None:
     if as_json:
         print(json.dumps(facts))
         return
+    generators = facts.pop("generators")
     for name, value in facts.items():
         shown = f"{value:,}" if isinstance(value, int) else printable(value or "built in")
         print(f"{name.replace('_', ' '):18}{shown}")
+    for preset, generator in generators.items():
+        print(f"{'generator':18}{preset} preset: {describe_generator(generator)}")
+    if not generators:
+        print(f"{'generator':18}none")
 
 
 @app.command()
@@ -127,6 +136,9 @@ def search(
     print("similarity  documents  phrase")
     for hit in hits:
         print(f"{hit.similarity:10.2f}  {hit.documents:9,}  {printable(hit.text)}")
+
+
+app.command("train-generator")(train_generator)
 
 
 def _load(folder: Path) -> "PhraseBank":

@@ -11,7 +11,13 @@ from keyphrase_toolkit.cli import options
 from keyphrase_toolkit.cli.messages import counted, tell
 from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.core.language import LANGUAGES
-from keyphrase_toolkit.core.settings import DEFAULT_ABSENT_K, DEFAULT_TOP_K, MODES, check_choice
+from keyphrase_toolkit.core.settings import (
+    DEFAULT_ABSENT_K,
+    DEFAULT_BOOST,
+    DEFAULT_TOP_K,
+    MODES,
+    check_choice,
+)
 from keyphrase_toolkit.corpus.reading import read_corpus
 from keyphrase_toolkit.corpus.writing import WRITERS, choose_writer
 from keyphrase_toolkit.engine.atomic import replacing_file
@@ -37,6 +43,13 @@ def extract(
     min_score: Annotated[
         float, typer.Option(min=0, max=1, metavar="X", help="Drop phrases that score less.")
     ] = 0.0,
+    generator: Annotated[
+        bool, typer.Option(help="Use the bank's generator, if it has one.")
+    ] = True,
+    boost: Annotated[
+        float,
+        typer.Option(metavar="X", help="How much the generator favours the document's own words."),
+    ] = DEFAULT_BOOST,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write here, not to standard output.")
     ] = None,
@@ -86,6 +99,8 @@ def extract(
             top_k=top_k,
             absent_k=absent_k,
             min_score=min_score,
+            generator=generator,
+            boost=boost,
             embedding_model=embedding_model,
             spacy_model=spacy_model,
         )

@@ -8,9 +8,11 @@ from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument
 from keyphrase_toolkit.core.settings import (
     DEFAULT_ABSENT_K,
+    DEFAULT_BOOST,
     DEFAULT_EMBEDDING_MODEL,
     DEFAULT_TOP_K,
     check_list_settings,
+    check_positive,
 )
 from keyphrase_toolkit.corpus.reading import read_corpus
 from phrase_bank.bank import PhraseBank
@@ -27,10 +29,18 @@ def extract(
     top_k: int = DEFAULT_TOP_K,
     absent_k: int = DEFAULT_ABSENT_K,
     min_score: float = 0.0,
+    generator: bool = True,
+    boost: float = DEFAULT_BOOST,
 ) -> list[Keyphrase]:
     """The keyphrases of one text. With no bank there is no evidence for absent ones."""
     return UnsupervisedExtractor(
-        bank, preset=preset, top_k=top_k, absent_k=absent_k, min_score=min_score
+        bank,
+        preset=preset,
+        top_k=top_k,
+        absent_k=absent_k,
+        min_score=min_score,
+        generator=generator,
+        boost=boost,
     ).extract(document)
 
 
@@ -42,12 +52,15 @@ def label(
     top_k: int = DEFAULT_TOP_K,
     absent_k: int = DEFAULT_ABSENT_K,
     min_score: float = 0.0,
+    generator: bool = True,
+    boost: float = DEFAULT_BOOST,
     embedding_model: Folder | None = None,
     spacy_model: Folder | None = None,
     progress: bool = True,
 ) -> Iterator[LabelledDocument]:
     """Label a corpus as `kptk extract` does: with no bank, learn one from the corpus first."""
     check_list_settings(top_k, absent_k, min_score)
+    check_positive("boost", boost)
     if bank is None:
         if isinstance(documents, Iterator):
             documents = read_corpus(documents)
@@ -67,6 +80,12 @@ def label(
     elif not isinstance(bank, PhraseBank):
         bank = PhraseBank.load(bank)
     extractor = UnsupervisedExtractor(
-        bank, preset=preset, top_k=top_k, absent_k=absent_k, min_score=min_score
+        bank,
+        preset=preset,
+        top_k=top_k,
+        absent_k=absent_k,
+        min_score=min_score,
+        generator=generator,
+        boost=boost,
     )
     return extractor.label(documents, progress=progress)

@@ -1,7 +1,7 @@
 """A document's noun phrases, each with all the places where it occurs."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import accumulate, takewhile
@@ -107,11 +107,11 @@ class MinedDocument:
                 and self.spelling(run).lower() in spellings
             )
         )
-        kept: list[Occurrence] = []
-        for occurrence in sorted({*found, *missed}):
-            if not kept or occurrence.start >= kept[-1].end:
-                kept.append(occurrence)
-        return kept
+        return _apart({*found, *missed})
+
+    def find(self, key: str) -> list[Occurrence]:
+        """Where any phrase occurs as whole words, whatever their classes."""
+        return _apart(self._runs_of([key])[key])
 
     def contains(self, key: str, text: str) -> bool:
         """Whether the phrase key or the scoring key finds a phrase here."""
@@ -120,8 +120,11 @@ class MinedDocument:
 
     @cached_property
     def _runs(self) -> dict[str, list[Occurrence]]:
-        """Every run of words that has a phrase's key, whatever their classes."""
-        runs: dict[str, list[Occurrence]] = {key: [] for key in self.phrases}
+        return self._runs_of(self.phrases)
+
+    def _runs_of(self, wanted: Iterable[str]) -> dict[str, list[Occurrence]]:
+        """Every run of words that has one of the keys, whatever their classes."""
+        runs: dict[str, list[Occurrence]] = {key: [] for key in wanted}
         openings = {key.partition(" ")[0] for key in runs}
         for start, first in enumerate(self.keys):
             if first.partition(" ")[0] in openings:
@@ -164,6 +167,15 @@ def mine(documents: Sequence[Document], tagger: Tagger) -> list[MinedDocument]:
         )
         for i, document in enumerate(documents)
     ]
+
+
+def _apart(occurrences: Iterable[Occurrence]) -> list[Occurrence]:
+    """In order, without those that overlap an earlier one."""
+    kept: list[Occurrence] = []
+    for occurrence in sorted(occurrences):
+        if not kept or occurrence.start >= kept[-1].end:
+            kept.append(occurrence)
+    return kept
 
 
 @lru_cache(maxsize=1 << 17)

@@ -1,0 +1,93 @@
+"""`kptk bank train-generator`"""
+
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from keyphrase_toolkit.cli import options
+from keyphrase_toolkit.cli.messages import counted, tell
+from keyphrase_toolkit.core.errors import SettingError
+from keyphrase_toolkit.core.settings import DEVICES
+from keyphrase_toolkit.corpus.writing import choose_writer
+from keyphrase_toolkit.engine.atomic import replacing_file
+
+
+def train_generator(
+    folder: options.BankFolder,
+    preset: Annotated[
+        str | None,
+        typer.Option(
+            help="The preset that will use it.", metavar="NAME", show_default="the bank's"
+        ),
+    ] = None,
+    max_minutes: Annotated[
+        float | None,
+        typer.Option(metavar="N", help="Plan the run to take about this long at most."),
+    ] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", show_default="0")] = None,
+    settings: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Hyperparameters, as TOML or JSON.")
+    ] = None,
+    device: Annotated[str, typer.Option(metavar="NAME", help=f"{', '.join(DEVICES)}.")] = "auto",
+    restart: Annotated[
+        bool, typer.Option("--restart", help="Discard an unfinished run instead of resuming it.")
+    ] = False,
+    silver: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Train on these labels, not the bank's own.")
+    ] = None,
+    export_silver: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Only write the bank's own labels, and do not train."),
+    ] = None,
+) -> None:
+    """Train a generator on the bank's own best phrases, so that it can propose new ones."""
+    if export_silver and silver:
+        raise SettingError(
+            "--export-silver and --silver are both given", "Export first, then train"
+        )
+    if export_silver:
+        _export(folder, preset, export_silver)
+        return
+
+    from keyphrase_toolkit.labelling import generator
+
+    try:
+        facts = generator.train_generator(
+            folder,
+            preset=preset,
+            silver=silver,
+            settings=settings,
+            seed=seed,
+            max_minutes=max_minutes,
+            device=device,
+            restart=restart,
+        )
+    except KeyboardInterrupt:
+        tell("Stopped. The same command goes on from here.")
+        raise
+    log = generator.training_folder(folder, facts["preset"]) / "log.jsonl"
+    tell(f"{folder} has a generator: {describe_generator(facts)}. The log is {log}.")
+
+
+def describe_generator(facts: dict[str, Any]) -> str:
+    return (
+        f"{counted(facts['steps'], 'step')} on {counted(facts['documents'], 'document')}, "
+        f"{facts['unseen_documents']:,} not seen; validation loss {facts['valid_loss']:.2f} "
+        f"at step {facts['best_step']:,}"
+    )
+
+
+def _export(folder: Path, preset: str | None, path: Path) -> None:
+    out = None if str(path) == "-" else path
+    write = choose_writer(None, out, terminal=sys.stdout.isatty())
+
+    from keyphrase_toolkit.labelling.generator import silver_labels
+
+    with replacing_file(out) if out else nullcontext(sys.stdout) as stream:
+        write(silver_labels(folder, preset=preset), stream)
+        stream.flush()
+    if out:
+        tell(f"Wrote the silver labels to {out}. --silver {out} trains on them.")

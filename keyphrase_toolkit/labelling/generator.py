@@ -1,0 +1,126 @@
+"""Training a bank's generator as one job: its settings, labels, checkpoints and saving."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from keyphrase_toolkit.core.errors import CorpusError
+from keyphrase_toolkit.core.keyphrase import LabelledDocument
+from keyphrase_toolkit.core.settings import check_positive
+from keyphrase_toolkit.corpus.predictions import PredictionSource, read_predictions
+from keyphrase_toolkit.engine.device import choose_device
+from keyphrase_toolkit.engine.progress import progress_bar
+from keyphrase_toolkit.engine.training.checkpoints import Checkpoints
+from keyphrase_toolkit.engine.training.settings import SettingsSource
+from keyphrase_toolkit.labelling.unsupervised import Folder
+from phrase_bank.bank import PhraseBank, columns_of, generators_of, preset_for
+from phrase_bank.generator.settings import LEAST_DOCUMENTS, PRESET_SETTINGS
+from phrase_bank.generator.silver import labelled_batches
+from phrase_bank.generator.training import check_size, teach
+
+
+def train_generator(
+    bank: PhraseBank | Folder,
+    *,
+    preset: str | None = None,
+    silver: PredictionSource | None = None,
+    settings: SettingsSource | None = None,
+    seed: int | None = None,
+    max_minutes: float | None = None,
+    device: str = "auto",
+    restart: bool = False,
+    progress: bool = True,
+) -> dict[str, Any]:
+    """Give a bank a generator for a preset, and return what `info` says of it.
+
+    A bank's folder holds the checkpoints, so that the same call resumes a stopped run, and is
+    saved at the end. A `PhraseBank` is changed in memory only.
+    """
+    opened = _opened(bank)
+    preset = preset_for(opened, preset)
+    chosen = PRESET_SETTINGS[preset].changed_by(settings)
+    chosen = chosen.changed_by(None if seed is None else {"seed": seed})
+    if max_minutes is not None:
+        check_positive("max_minutes", max_minutes)
+    on_device = choose_device(device)
+    check_size(opened.info()["documents"])
+    supplied = None if silver is None else _labels_by_row(opened, silver)
+
+    with ExitStack() as stack:
+        if isinstance(bank, PhraseBank):
+            checkpoints = Checkpoints(Path(stack.enter_context(TemporaryDirectory())))
+        else:
+            checkpoints = Checkpoints(training_folder(bank, preset))
+        stack.enter_context(checkpoints.reserved())
+        if restart:
+            checkpoints.discard()
+        generator = teach(
+            opened,
+            preset,
+            chosen,
+            supplied=supplied,
+            checkpoints=checkpoints,
+            device=on_device,
+            max_minutes=None if max_minutes is None else float(max_minutes),
+            progress=progress,
+        )
+        opened = _opened(bank)  # documents may have been added to the folder meanwhile
+        generators_of(opened)[preset] = generator
+        if not isinstance(bank, PhraseBank):
+            opened.save(bank)
+        checkpoints.discard()
+    return {"preset": preset, **opened.info()["generators"][preset]}
+
+
+def silver_labels(
+    bank: PhraseBank | Folder, *, preset: str | None = None, progress: bool = True
+) -> Iterator[LabelledDocument]:
+    """The labels that `train_generator` would make, for each of the bank's documents in order."""
+    opened = _opened(bank)
+    rows = np.arange(opened.info()["documents"])
+    with progress_bar("Labelling", "documents", len(rows), show=progress) as bar:
+        for batch in labelled_batches(opened, preset_for(opened, preset), rows):
+            yield from batch
+            bar.update(len(batch))
+
+
+def training_folder(bank: Folder, preset: str) -> Path:
+    return Path(bank) / "training" / preset
+
+
+def _opened(bank: PhraseBank | Folder) -> PhraseBank:
+    return bank if isinstance(bank, PhraseBank) else PhraseBank.load(bank)
+
+
+def _labels_by_row(bank: PhraseBank, silver: PredictionSource) -> dict[int, list[str]]:
+    """By id. Documents that share an id, as those of two files may, are taken in order."""
+    rows: dict[str | None, list[int]] = defaultdict(list)
+    for row, name in enumerate(columns_of(bank)["id"].to_pylist()):
+        rows[name].append(row)
+        rows[None].append(row)
+    lists: dict[str | None, list[list[str]]] = defaultdict(list)
+    for prediction in read_predictions(silver):
+        lists[prediction.id].append([phrase.text for phrase in prediction.phrases])
+
+    labels: dict[int, list[str]] = {}
+    for name, own in lists.items():
+        if len(own) != len(rows[name]):
+            which = "with no id" if name is None else f"with the id {name!r}"
+            raise CorpusError(
+                f"the silver labels have {len(own):,} {which}, for {len(rows[name]):,} of the "
+                "bank's documents",
+                "Use the bank's own ids, as the file from --export-silver does",
+            )
+        labels.update((row, texts) for row, texts in zip(rows[name], own, strict=True) if texts)
+    if len(labels) < LEAST_DOCUMENTS:
+        raise CorpusError(
+            f"a generator needs at least {LEAST_DOCUMENTS} documents, and the silver labels "
+            f"cover {len(labels):,}",
+            "Label more of them, or leave out --silver so that the bank labels them all",
+        )
+    return labels

@@ -1,0 +1,66 @@
+"""Vectors estimated from those that a bank has stored, with no pass through the model."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from keyphrase_toolkit.core.keys import phrase_key
+from keyphrase_toolkit.engine.embedding import Embedder
+from keyphrase_toolkit.engine.lookup import MISSING, find_rows
+from phrase_bank.mining.miner import MinedDocument
+from phrase_bank.tables import BankTables
+from phrase_bank.vectors import PhraseVectors
+
+_SAMPLE = 5000
+
+
+class EstimatingEmbedder(Embedder):
+    """A vector is a weighted sum of those of the bank's phrases inside the text.
+
+    The model would take three quarters of the time that labelling a whole bank takes. The weights
+    are those that came nearest to the model's own vectors.
+    """
+
+    def __init__(self, model: Embedder, tables: BankTables, vectors: PhraseVectors) -> None:
+        super().__init__(model.model_name)
+        self._exact, self._tables, self._vectors = model, tables, vectors
+        holders, titles = (tables.counts[name][vectors.rows] for name in ("documents", "in_title"))
+        rarity = np.log((len(tables.fingerprints) + 1) / holders)
+        self._weights = rarity * np.sqrt((titles + 0.5) / (holders + 5))
+        # What all phrases share would swamp a long sum.
+        sample = vectors.of_rows(vectors.rows[:_SAMPLE])
+        self._common = sample.sum(axis=0) / max(len(sample), 1)
+
+    @property
+    def dimensions(self) -> int:
+        return self._vectors.index.dimensions
+
+    def relatedness(self, cosines: np.ndarray) -> np.ndarray:
+        return self._exact.relatedness(cosines)
+
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        vectors = [self._sum(_parts(phrase_key(text))) for text in texts]
+        return np.array(vectors, dtype=np.float32).reshape(len(texts), self.dimensions)
+
+    def of_documents(self, documents: Sequence[MinedDocument]) -> list[np.ndarray]:
+        return [self._sum(_prominence(document)) for document in documents]
+
+    def _sum(self, shares: dict[str, float]) -> np.ndarray:
+        places = find_rows(self._vectors.rows, self._tables.rows_of(list(shares)))
+        held = places != MISSING
+        weights = np.fromiter(shares.values(), float)[held] * self._weights[places[held]]
+        total = weights @ (self._vectors.index.vectors(places[held]) - self._common)
+        return (total / (np.linalg.norm(total) or 1)).astype(np.float32)
+
+
+def _parts(key: str) -> dict[str, float]:
+    stems = key.split()
+    ends = range(len(stems) + 1)
+    return {" ".join(stems[start:end]): 1.0 for end in ends for start in range(end)}
+
+
+def _prominence(document: MinedDocument) -> dict[str, float]:
+    return {
+        key: sum((occurrence.start + 10) ** -0.7 for occurrence in phrase.occurrences)
+        for key, phrase in document.phrases.items()
+    }

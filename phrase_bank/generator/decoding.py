@@ -1,0 +1,87 @@
+"""From a stored generator and documents to phrases."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+import torch
+
+from keyphrase_toolkit.core.errors import StorageError, first_line
+from keyphrase_toolkit.core.keys import word_key
+from keyphrase_toolkit.engine.progress import batches
+from phrase_bank.context import Generated
+from phrase_bank.generator.beam import BeamSearch, Hypothesis
+from phrase_bank.generator.model import EncoderDecoder
+from phrase_bank.generator.stored import StoredGenerator
+from phrase_bank.generator.vocabulary import START, START_ABSENT
+from phrase_bank.mining.miner import MinedDocument
+
+_BATCH = 16
+# Below this a phrase's votes change no ranking, and the beam can stop early.
+_LEAST_PROBABILITY = 0.001
+
+
+class PhraseGenerator:
+    def __init__(self, stored: StoredGenerator, boost: float, *, paper: bool) -> None:
+        """The paper takes a beam's width of phrases; we take all that are likely enough."""
+        self._most = stored.settings.beam_width if paper else None
+        self._settings, self._vocabulary = stored.settings, stored.vocabulary
+        self._model = _model_of(stored)
+        self._beam = BeamSearch(
+            model=self._model,
+            start=START_ABSENT if self._settings.absent_only else START,
+            width=self._settings.beam_width,
+            max_words=self._settings.max_words,
+            boost=boost,
+            least_probability=0 if paper else _LEAST_PROBABILITY,
+            **{
+                name: torch.from_numpy(self._vocabulary.flags(name))
+                for name in ("written", "opens", "closes")
+            },
+        )
+
+    @torch.inference_mode()
+    def generate(self, documents: Sequence[MinedDocument]) -> list[list[Generated]]:
+        """Best first by mean log-probability, which does not favour short phrases."""
+        texts = [self._vocabulary.encode(document.forms) for document in documents]
+        found: dict[int, list[Generated]] = {}
+        for rows in batches(sorted(range(len(texts)), key=lambda i: len(texts[i])), _BATCH):
+            words = self._model.padded([texts[i][: self._settings.input_words] for i in rows])
+            in_document = torch.stack([self._words_among(texts[i]) for i in rows])
+            hypotheses = self._beam.search(self._model.encode(words), in_document)
+            found.update(zip(rows, map(self._phrases, hypotheses), strict=True))
+        return [found[row] for row in range(len(texts))]
+
+    def _words_among(self, text: np.ndarray) -> torch.Tensor:
+        counts = np.bincount(text, minlength=len(self._vocabulary))[: self._vocabulary.outputs]
+        return torch.from_numpy(counts > 0) & self._beam.written
+
+    def _phrases(self, hypotheses: list[Hypothesis]) -> list[Generated]:
+        phrases: dict[str, Generated] = {}
+        for words, score in sorted(
+            hypotheses, key=lambda h: -h.log_probability / (len(h.words) + 1)
+        ):
+            forms = [self._vocabulary.spellings[word] for word in words]
+            keys = list(filter(None, map(word_key, forms)))
+            stems = [stem for key in keys for stem in set(key.split())]
+            if len(stems) == len(set(stems)):  # the beam cannot see that "networks" is "network"
+                key = " ".join(keys)
+                text, _, before = phrases.get(key) or (" ".join(forms).replace(" '", "'"), key, 0)
+                phrases[key] = Generated(text, key, before + math.exp(score))
+        return list(phrases.values())[: self._most]
+
+
+@lru_cache(maxsize=2)
+def _model_of(stored: StoredGenerator) -> EncoderDecoder:
+    """Kept, since `kptk.extract` makes an extractor for each call."""
+    with torch.random.fork_rng([]):
+        model = EncoderDecoder(stored.vocabulary, stored.settings)
+    try:
+        model.load_state_dict({name: torch.tensor(w) for name, w in stored.weights.items()})
+    except RuntimeError as error:
+        raise StorageError(
+            f"the bank's generator does not fit its settings: {first_line(error)}",
+            "Restore the bank from a copy, or run `kptk bank train-generator` again",
+        ) from error
+    return model.eval()

@@ -1,0 +1,72 @@
+"""A bank's documents and their labels, turned into a vocabulary and training examples."""
+
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from keyphrase_toolkit.core.keys import word_key
+from keyphrase_toolkit.core.words import BREAK, split_words
+from phrase_bank.bank import PhraseBank, contents_of, documents_of
+from phrase_bank.borrowing import BorrowingRules
+from phrase_bank.generator.lessons import Example
+from phrase_bank.generator.settings import GeneratorSettings
+from phrase_bank.generator.vocabulary import Vocabulary
+
+# No word with its spacing averages more, so the rest of a long text need not be split.
+_CHARACTERS_PER_WORD = 30
+
+
+def make_examples(
+    bank: PhraseBank, rows: np.ndarray, labels: Sequence[Sequence[str]], settings: GeneratorSettings
+) -> tuple[Vocabulary, dict[int, Example]]:
+    """By row. A label with a word too rare to learn is left out, as is a document with none."""
+    limit = settings.input_words
+
+    def forms_of(text: str) -> list[str]:
+        words = split_words(text[: limit * _CHARACTERS_PER_WORD])[:limit]
+        return [sys.intern(word.form) for word in words]
+
+    @cache
+    def label_forms(label: str) -> list[str]:
+        forms = [word.form for word in split_words(label[: 100 * settings.max_words])]
+        fits = len(forms) <= settings.max_words and all(word_key(f) or f == "'s" for f in forms)
+        return forms if fits else []
+
+    texts = [(forms_of(d.title), forms_of(d.text)) for d in documents_of(bank, rows)]
+    in_titles = _title_phrases(bank, rows) if settings.title_lessons else [[] for _ in rows]
+    vocabulary = Vocabulary.build(
+        Counter(form for _, text in texts for form in text),
+        Counter(form for title, _ in texts for form in title),
+        filter(None, (label_forms(label) for own in (*labels, *in_titles) for label in own)),
+        settings.vocabulary,
+        settings.output_vocabulary,
+    )
+
+    @cache
+    def encoded(label: str) -> np.ndarray | None:
+        words = vocabulary.encode(label_forms(label))
+        return words if len(words) and vocabulary.can_write(words) else None
+
+    def writable(phrases: Sequence[str]) -> list[np.ndarray]:
+        return [words for words in map(encoded, dict.fromkeys(phrases)) if words is not None]
+
+    examples = {}
+    for row, (title, text), own, from_title in zip(rows, texts, labels, in_titles, strict=True):
+        if targets := writable(own):
+            words = vocabulary.encode([*title[: limit - 1], BREAK, *text][:limit])
+            has_body = bool(text) and len(title) + 1 < limit
+            examples[int(row)] = Example(
+                words, len(title), targets, writable(from_title) if has_body else []
+            )
+    return vocabulary, examples
+
+
+def _title_phrases(bank: PhraseBank, rows: np.ndarray) -> list[list[str]]:
+    """Those that other documents use too."""
+    _, tables, _ = contents_of(bank)
+    rules = BorrowingRules(tables)
+    found = map(tables.title_phrases, rows)
+    return [tables.strings("text", own[rules.frequent_enough(own)]) for own in found]

@@ -1,0 +1,44 @@
+"""A trained generator as a bank keeps it. Opening one does not import torch."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
+from phrase_bank.generator.settings import GeneratorSettings
+from phrase_bank.generator.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True, eq=False)
+class StoredGenerator:
+    settings: GeneratorSettings
+    vocabulary: Vocabulary
+    weights: dict[str, np.ndarray]
+    seen: np.ndarray
+    """The fingerprints of the documents that it was trained or validated on."""
+    training: dict[str, Any]
+    """`steps`, `best_step` and `valid_loss`."""
+
+    @classmethod
+    def read(cls, folder: SavedFolder, preset: str) -> Self:
+        entry = folder.manifest["generators"][preset]
+        return cls(
+            GeneratorSettings().changed_by(dict(entry["settings"])),
+            Vocabulary(folder.table(f"generator-{preset}-words")),
+            folder.tensors(f"generator-{preset}-weights"),
+            folder.array(f"generator-{preset}-seen"),
+            dict(entry["training"]),
+        )
+
+    def write(self, folder: FolderWriter, preset: str) -> None:
+        folder.table(f"generator-{preset}-words", self.vocabulary.table)
+        folder.tensors(f"generator-{preset}-weights", self.weights)
+        folder.array(f"generator-{preset}-seen", self.seen)
+
+    def description(self) -> dict[str, Any]:
+        return {"settings": asdict(self.settings), "training": self.training}
+
+    def info(self, fingerprints: np.ndarray) -> dict[str, Any]:
+        unseen = int(np.isin(fingerprints, self.seen, invert=True).sum())
+        return {"documents": len(self.seen), "unseen_documents": unseen, **self.training}

@@ -1,0 +1,118 @@
+import math
+from collections import Counter
+from itertools import permutations
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from keyphrase_toolkit import Document
+from phrase_bank.generator.beam import BeamSearch, boosted
+from phrase_bank.generator.decoding import PhraseGenerator
+from phrase_bank.generator.model import EncoderDecoder
+from phrase_bank.generator.settings import GeneratorSettings
+from phrase_bank.generator.stored import StoredGenerator
+from phrase_bank.generator.vocabulary import END, START, Vocabulary
+from phrase_bank.mining.miner import mine
+from phrase_bank.mining.tagger import load_tagger
+
+LABELS = ["heat pump", "pumps", "heat", "cost of heat", "solar heat"]
+VOCABULARY = Vocabulary.build(
+    Counter(the=2), Counter(), [label.split() for label in LABELS * 2], 99, 99
+)
+MASKS = {name: torch.tensor(VOCABULARY.flags(name)) for name in ("written", "opens", "closes")}
+TEXTS = [
+    VOCABULARY.encode(text.split()) for text in ("the heat pump", "solar zebra of the the cost")
+]
+
+
+def random_model(seed, tied):
+    chosen = GeneratorSettings(
+        embedding_size=6, hidden_size=8, pretrained_words=tied, beam_width=200
+    )
+    torch.manual_seed(seed)
+    model = EncoderDecoder(VOCABULARY, chosen).eval().requires_grad_(False)
+    for weights in model.parameters():
+        weights.normal_(std=0.6)
+    return model, chosen
+
+
+def words_among(text):
+    return torch.tensor(np.isin(range(VOCABULARY.outputs), text)) & MASKS["written"]
+
+
+def search(model, **options):
+    beam = BeamSearch(model=model, start=START, max_words=3, **MASKS, **options)
+    return beam.search(
+        model.encode(model.padded(TEXTS)), torch.stack(list(map(words_among, TEXTS)))
+    )
+
+
+def exhaustive(model, text, boost):
+    """Each whole phrase on its own, with no padding and no cached state, by the paper's formula."""
+    encoded, scores = model.encode(model.padded([text])), {}
+    for length in (1, 2, 3):
+        for words in permutations(MASKS["written"].nonzero()[:, 0].tolist(), length):
+            if MASKS["opens"][words[0]] and MASKS["closes"][words[-1]]:
+                inputs = torch.tensor([[[START, *words]]])
+                features, _ = model.decode(encoded, inputs, model.first_state(encoded, 1))
+                chances = model.logits(features[0, 0]).double().softmax(-1)
+                chances = torch.where(words_among(text), boost * chances, chances)
+                chances /= chances.sum(-1, keepdim=True)
+                scores[words] = chances[range(length + 1), [*words, END]].log().sum().item()
+    return scores
+
+
+@given(st.lists(st.tuples(st.floats(-9, 9), st.booleans()), min_size=1), st.floats(0.1, 10))
+def test_the_boost_is_the_papers_formula(words, boost):
+    logits, in_document = (torch.tensor(column) for column in zip(*words, strict=True))
+    before = logits.double().softmax(-1)
+    m = before[in_document].sum()
+    doubled = torch.where(in_document, 2 * before, before) / (1 + m)
+    assert torch.allclose(boosted(logits, in_document, 2).exp().double(), doubled, atol=1e-5)
+    general = torch.where(in_document, boost * before, before) / (1 + (boost - 1) * m)
+    assert torch.allclose(boosted(logits, in_document, boost).exp().double(), general, atol=1e-5)
+
+
+@settings(max_examples=8)
+@given(st.integers(0, 999), st.booleans(), st.sampled_from([1, 2, 5]))
+def test_the_beam_finds_what_exhaustive_search_finds(seed, tied, boost):
+    model, _ = random_model(seed, tied)
+    searches = ({"width": 120}, {"width": 120, "least_probability": 1e-3}, {"width": 2})
+    results = (search(model, boost=boost, **options) for options in searches)
+    for text, wide, likely, narrow in zip(TEXTS, *results, strict=True):
+        scores = exhaustive(model, text, boost)
+        assert dict(wide) == pytest.approx(scores, abs=1e-3)
+        assert wide[0].words == max(scores, key=scores.get)
+        assert dict(likely).keys() == {w for w, score in scores.items() if score > math.log(1e-3)}
+        assert dict(narrow) == pytest.approx({w: scores[w] for w, _ in narrow}, abs=1e-3)
+        assert len(narrow) <= 2 * 3
+
+
+def test_a_phrase_opens_and_closes_as_labels_do():
+    def flagged(name):
+        return {VOCABULARY.spellings[word] for word in np.flatnonzero(VOCABULARY.flags(name))}
+
+    assert flagged("opens") == {"heat", "pumps", "cost", "solar"}
+    assert flagged("closes") == {"heat", "pump", "pumps"}
+    assert flagged("written") == {"heat", "pump", "pumps", "cost", "solar", "of"}
+
+
+@settings(max_examples=5)
+@given(st.integers(0, 999))
+def test_even_a_random_model_writes_no_unknown_repeat_or_fragment(seed):
+    model, chosen = random_model(seed, tied=False)
+    weights = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
+    generator = PhraseGenerator(StoredGenerator(chosen, VOCABULARY, weights, [], {}), 2, paper=True)
+    for phrases in generator.generate(
+        mine([Document("Zebra heat"), Document()], load_tagger(None))
+    ):
+        assert len({phrase.key for phrase in phrases}) == len(phrases) > 20
+        assert sum(phrase.probability for phrase in phrases) <= 1
+        for text, key, _ in phrases:
+            assert set(key.split()) <= {"heat", "pump", "cost", "solar", "of"}
+            assert len(set(key.split())) == len(text.split())
+            assert not text.startswith("of")
+            assert not text.endswith(("of", "solar", "cost"))

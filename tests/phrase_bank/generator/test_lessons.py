@@ -1,0 +1,43 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from phrase_bank.generator.lessons import Example, lesson_from
+from phrase_bank.generator.settings import GeneratorSettings
+from phrase_bank.generator.vocabulary import START, START_ABSENT
+
+# Here a letter is a word, and a capital is a variant of its small letter.
+STEMS = np.array([ord(chr(code).lower()) for code in range(128)])
+
+
+def words(letters):
+    return np.array(list(letters.encode()))
+
+
+def lesson(text, labels, in_title=(), seed=0, **settings):
+    example = Example(words(text), text.find("|"), [*map(words, labels)], [*map(words, in_title)])
+    chosen = GeneratorSettings(**{"absent_only": True} | settings)
+    shown = lesson_from(example, chosen, STEMS, np.random.default_rng(seed))
+    kinds = {bytes(w.tolist()).decode(): s for w, s in zip(shown.labels, shown.starts, strict=True)}
+    return bytes(shown.words.tolist()).decode(), kinds
+
+
+def test_the_paper_shows_all_and_tells_no_kinds():
+    shown = lesson("ab|cd", ["ab", "x"], ["a"], absent_only=False)
+    assert shown == ("ab|cd", {"ab": START, "x": START})
+
+
+def test_a_title_lesson_asks_the_body_for_the_titles_phrases():
+    shown = lesson("abc|xCy", ["x"], ["ab", "c"], title_lessons=1)
+    assert shown == ("|xCy", {"ab": START_ABSENT, "c": START})
+    assert lesson("abc|xy", ["x"], title_lessons=1) == ("abc|xy", {"x": START})
+
+
+def test_hiding_cuts_every_variant_and_nothing_else():
+    assert lesson("ab|aBxbaab", ["ab"], hiding=1) == ("|xba", {"ab": START_ABSENT})
+
+
+@given(st.text("abAB"), st.lists(st.text("ab", min_size=1, max_size=3)), st.integers(0, 99))
+def test_a_label_is_taught_as_absent_exactly_if_the_shown_text_lacks_it(text, labels, seed):
+    shown, kinds = lesson(f"|{text}", labels, seed=seed, hiding=0.5)
+    assert kinds == {label: START if label in shown.lower() else START_ABSENT for label in labels}
