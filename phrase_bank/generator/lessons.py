@@ -30,29 +30,27 @@ def lesson_from(
     example: Example, settings: GeneratorSettings, stems: np.ndarray, random: np.random.Generator
 ) -> Lesson:
     words, labels = example.words, example.labels
+
+    def places(label: np.ndarray) -> np.ndarray:
+        return _occurrences(stems[label], stems[words])
+
     if example.title_phrases and random.random() < settings.title_lessons:
         words, labels = words[example.title_end :], example.title_phrases
     elif settings.absent_labels < 1:
-        chances = zip(labels, random.random(len(labels)), strict=True)
-        labels = [
-            label
-            for label, chance in chances
-            if chance < settings.absent_labels or len(_occurrences(stems[label], stems[words]))
-        ] or labels
-    if settings.hiding:
-        shown = np.ones(len(words), dtype=bool)
-        for label, chance in zip(labels, random.random(len(labels)), strict=True):
-            if chance < settings.hiding:
-                for start in _occurrences(stems[label], stems[words]):
-                    shown[start : start + len(label)] = False
-        words = words[shown]
-    starts = [
-        START_ABSENT
-        if settings.absent_only and not len(_occurrences(stems[label], stems[words]))
-        else START
-        for label in labels
-    ]
-    return Lesson(words, labels, starts)
+        shown = [w for w in labels if random.random() < settings.absent_labels or len(places(w))]
+        labels = shown or labels
+
+    hidden = np.zeros(len(words), dtype=bool)
+    for label in labels:
+        if random.random() < settings.hiding:
+            hidden[places(label)[:, None] + np.arange(len(label))] = True
+    words = words[~hidden]
+    if settings.hide_rarest_word:  # the vocabulary is in order of use
+        rarest = [stems[label.max()] for label in labels if not len(places(label))]
+        words = words[~np.isin(stems[words], rarest)]
+
+    asked = [settings.absent_only and not len(places(label)) for label in labels]
+    return Lesson(words, labels, [START_ABSENT if absent else START for absent in asked])
 
 
 def _occurrences(phrase: np.ndarray, text: np.ndarray) -> np.ndarray:

@@ -31,6 +31,8 @@ class GeneratorSettings(TrainingSettings):
     """How often a document is shown without its title, with the title's phrases as labels."""
     hiding: float = number(0.0, 0, 1)
     """The chance that a present label is cut from the text, and so taught as absent."""
+    hide_rarest_word: bool = False
+    """Also cut an absent label's rarest word wherever it occurs, so that copying will not do."""
     beam_width: int = number(20, 1, 200)
     max_words: int = number(5, 1, 10)
 
@@ -47,8 +49,9 @@ PRESET_SETTINGS = {
         teacher_forcing=1.0,
         pretrained_words=True,
         absent_only=True,
-        absent_labels=0.2,
+        absent_labels=0.1,
         title_lessons=0.5,
         hiding=0.5,
+        hide_rarest_word=True,
     ),
 }

@@ -37,7 +37,17 @@ def test_hiding_cuts_every_variant_and_nothing_else():
     assert lesson("ab|aBxbaab", ["ab"], hiding=1) == ("|xba", {"ab": START_ABSENT})
 
 
+def test_an_absent_labels_rarest_word_goes_everywhere():
+    shown = lesson("|aZxyza", ["az", "xa"], hide_rarest_word=True)
+    assert shown == ("|aZyza", {"az": START, "xa": START_ABSENT})
+
+
+def test_absent_labels_can_be_left_out_unless_there_are_no_others():
+    assert lesson("|ab", ["a", "x"], absent_labels=0) == ("|ab", {"a": START})
+    assert lesson("|ab", ["x"], absent_labels=0) == ("|ab", {"x": START_ABSENT})
+
+
 @given(st.text("abAB"), st.lists(st.text("ab", min_size=1, max_size=3)), st.integers(0, 99))
 def test_a_label_is_taught_as_absent_exactly_if_the_shown_text_lacks_it(text, labels, seed):
-    shown, kinds = lesson(f"|{text}", labels, seed=seed, hiding=0.5)
+    shown, kinds = lesson(f"|{text}", labels, seed=seed, hiding=0.5, hide_rarest_word=seed % 2)
     assert kinds == {label: START if label in shown.lower() else START_ABSENT for label in labels}
