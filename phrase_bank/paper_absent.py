@@ -68,6 +68,14 @@ class PaperAbsentPhrases:
         frequencies = values_at(self.tables.counts["documents"], rows).tolist()
         cosines = (vectors @ context.vector).tolist()
         for phrase, frequency, cosine in zip(phrases, frequencies, cosines, strict=True):
-            uses = min(mined.stems[stem] or _MISSING_STEM for stem in phrase.key.split())
-            score = rank_score(uses / mined.length, frequency, context.other_documents, cosine)
+            stems = phrase.key.split()
+            uses = min(mined.stems[stem] or _MISSING_STEM for stem in stems)
+            holders = frequency or self._holders_of_rarest(stems)
+            score = rank_score(uses / mined.length, holders, context.other_documents, cosine)
             yield Keyphrase(phrase.text, phrase.key, score, False, GENERATOR)
+
+    def _holders_of_rarest(self, stems: list[str]) -> int:
+        """With a DF of zero, any new pair of common words would outrank the bank's phrases."""
+        index = self.tables.neighbours
+        holders = index.document_frequencies(index.term_rows(dict.fromkeys(stems, 1)))
+        return int(min(holders[holders > 0], default=0))

@@ -50,7 +50,10 @@ OF_THE_METHOD = (
     "the scoring convention is `{convention}`, and a set may be a sample of the paper's",
 )
 OF_ABSENT_PHRASES = ("an absent phrase of the bank must be in two documents",)
-OF_ABSENT_SCORES = ("an absent phrase's TF is the least count of its stems, and 0.5 at least",)
+OF_ABSENT_SCORES = (
+    "an absent phrase's TF is the least count of its stems, and 0.5 at least",
+    "a generated phrase that the bank lacks has the DF of its rarest stem",
+)
 
 
 def by_cosine(candidates: Sequence[kptk.Candidate]) -> list[float]:

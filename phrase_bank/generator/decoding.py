@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 import torch
@@ -64,12 +65,18 @@ class PhraseGenerator:
         ):
             forms = [self._vocabulary.spellings[word] for word in words]
             keys = list(filter(None, map(word_key, forms)))
-            stems = [stem for key in keys for stem in set(key.split())]
-            if len(stems) == len(set(stems)):  # the beam cannot see that "networks" is "network"
+            if not _repeats_a_word(keys):
                 key = " ".join(keys)
                 text, _, before = phrases.get(key) or (" ".join(forms).replace(" '", "'"), key, 0)
                 phrases[key] = Generated(text, key, before + math.exp(score))
         return list(phrases.values())[: self._most]
+
+
+def _repeats_a_word(keys: list[str]) -> bool:
+    """The beam cannot see one in "network networks" or "user-user". "Peer-to-peer" may pass."""
+    stems = [stem for key in keys for stem in set(key.split())]
+    in_order = " ".join(keys).split()
+    return len(stems) > len(set(stems)) or any(a == b for a, b in pairwise(in_order))
 
 
 @lru_cache(maxsize=2)

@@ -18,7 +18,7 @@ from phrase_bank.generator.vocabulary import END, START, Vocabulary
 from phrase_bank.mining.miner import mine
 from phrase_bank.mining.tagger import load_tagger
 
-LABELS = ["heat pump", "pumps", "heat", "cost of heat", "solar heat"]
+LABELS = ["heat pump", "pumps", "heat", "cost of heat", "solar heat", "heat-heat"]
 VOCABULARY = Vocabulary.build(
     Counter(the=2), Counter(), [label.split() for label in LABELS * 2], 99, 99
 )
@@ -80,7 +80,7 @@ def test_the_boost_is_the_papers_formula(words, boost):
 @given(st.integers(0, 999), st.booleans(), st.sampled_from([1, 2, 5]))
 def test_the_beam_finds_what_exhaustive_search_finds(seed, tied, boost):
     model, _ = random_model(seed, tied)
-    searches = ({"width": 120}, {"width": 120, "least_probability": 1e-3}, {"width": 2})
+    searches = ({"width": 210}, {"width": 210, "least_probability": 1e-3}, {"width": 2})
     results = (search(model, boost=boost, **options) for options in searches)
     for text, wide, likely, narrow in zip(TEXTS, *results, strict=True):
         scores = exhaustive(model, text, boost)
@@ -95,9 +95,9 @@ def test_a_phrase_opens_and_closes_as_labels_do():
     def flagged(name):
         return {VOCABULARY.spellings[word] for word in np.flatnonzero(VOCABULARY.flags(name))}
 
-    assert flagged("opens") == {"heat", "pumps", "cost", "solar"}
-    assert flagged("closes") == {"heat", "pump", "pumps"}
-    assert flagged("written") == {"heat", "pump", "pumps", "cost", "solar", "of"}
+    assert flagged("opens") == {"heat", "pumps", "cost", "solar", "heat-heat"}
+    assert flagged("closes") == {"heat", "pump", "pumps", "heat-heat"}
+    assert flagged("written") == {"heat", "pump", "pumps", "cost", "solar", "of", "heat-heat"}
 
 
 @settings(max_examples=5)
@@ -113,6 +113,6 @@ def test_even_a_random_model_writes_no_unknown_repeat_or_fragment(seed):
         assert sum(phrase.probability for phrase in phrases) <= 1
         for text, key, _ in phrases:
             assert set(key.split()) <= {"heat", "pump", "cost", "solar", "of"}
-            assert len(set(key.split())) == len(text.split())
+            assert len(set(key.split())) == len(text.replace("-", " ").split())
             assert not text.startswith("of")
             assert not text.endswith(("of", "solar", "cost"))
