@@ -7,6 +7,7 @@ from hypothesis import settings
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit.cli import main
+from keyphrase_toolkit.engine.device import choose_device
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -83,6 +84,15 @@ def taught_folder(untaught_folder, tmp_path_factory):
     for preset in ("default", "paper"):
         kptk.train_generator(folder, preset=preset, settings=SMALL_GENERATOR, device="cpu")
     return folder
+
+
+@pytest.fixture(params=["cpu", "cuda", "mps"])
+def device(request):
+    try:
+        choose_device(request.param)
+    except kptk.KptkError:
+        pytest.skip(f"no {request.param} device")
+    return request.param
 
 
 @pytest.fixture

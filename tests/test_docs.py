@@ -1,7 +1,10 @@
 import re
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
+
+from phrase_bank.generator.settings import PRESET_SETTINGS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -23,3 +26,17 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_generators_settings_are_listed_as_they_are():
+    rows = re.findall(
+        r"^\|`(\w+)`\|(.*?)\|(.*?)\|.*\|$",
+        (ROOT / "docs/generator.md").read_text("utf-8"),
+        re.MULTILINE,
+    )
+    for column, preset in enumerate(("default", "paper"), start=1):
+        listed = {row[0]: row[column] for row in rows}
+        actual = asdict(PRESET_SETTINGS[preset])
+        assert listed == {
+            name: str(value).lower().removesuffix(".0") for name, value in actual.items()
+        }

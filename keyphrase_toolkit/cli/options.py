@@ -30,7 +30,7 @@ KeyphrasesField = Annotated[
 ]
 Encoding = Annotated[str, input_option("The files' encoding.", "NAME")]
 
-PRESET_HELP = f"{' or '.join(PRESETS)}; paper is AutoKeyGen's own ranking."
+PRESET_HELP = f"{' or '.join(PRESETS)}; paper is AutoKeyGen's own method."
 Language = Annotated[str, typer.Option(help="The documents' language.", metavar="CODE")]
 EmbeddingModel = Annotated[
     str | None,

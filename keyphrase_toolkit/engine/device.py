@@ -26,7 +26,7 @@ def choose_device(name: str) -> torch.device:
 
 def autocast(device: torch.device, precision: str) -> torch.autocast:
     """`auto` takes bfloat16 only where the hardware has it, since emulating it is slower."""
-    mixed = _has_bfloat16(device) if precision == "auto" else precision == "bfloat16"
+    mixed = precision == "auto" and _has_bfloat16(device)
     return torch.autocast(device.type, torch.bfloat16, enabled=mixed)
 
 

@@ -23,3 +23,11 @@ def test_it_opens_whole_and_grows(stored, tmp_path):
     bank.save(folder)
     grown = PhraseBank.load(folder)
     assert (grown.info()["documents"], grown.get("heat pump").documents) == (5, 4)
+
+
+def test_a_stored_generator_still_writes():
+    bank = PhraseBank.load(Path(__file__).parent / "stored" / "bank-v2")
+    assert bank.info()["generators"].keys() == {"default", "paper"}
+    for preset in ("default", "paper"):
+        phrases = extract("The heat pump has a battery.", bank=bank, preset=preset)
+        assert ("heat battery", "generator") in [(p.text, p.source) for p in phrases]

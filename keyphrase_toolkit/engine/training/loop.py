@@ -130,13 +130,16 @@ class _Run:
             with autocast(self._device, self._settings.precision):
                 loss = self._task.loss(self._schedule.batch(step), random)
             loss.backward()
-        if not math.isfinite(value := loss.item()):
+        return self._finite(loss.item())
+
+    def _finite(self, loss: float) -> float:
+        if not math.isfinite(loss):
             self._checkpoints.discard()
             raise ModelError(
-                f"training diverged at step {step + 1}: the loss is {value}",
+                f"training diverged after {self.state.done} steps: the loss is {loss}",
                 "Set a lower learning_rate",
             )
-        return value
+        return loss
 
     def _update(self, learning_rate: float) -> None:
         if self._settings.clip_norm:
@@ -149,7 +152,8 @@ class _Run:
         self._model.eval()
         with torch.no_grad(), autocast(self._device, self._settings.precision):
             figures = self._task.validate()
-        if all(figures["valid_loss"] < entry["valid_loss"] for entry in state.log):
+        loss = self._finite(figures["valid_loss"])
+        if all(loss < entry["valid_loss"] for entry in state.log):
             self._best, state.best_step = self._copy_of_weights(), state.done
         state.log.append(
             {

@@ -45,7 +45,7 @@ class TrainingSettings:
     clip_norm: float = number(1.0, 0)
     """0 leaves gradients as they are."""
     validations: int = number(12, 1)
-    precision: str = choice("auto", "float32", "bfloat16")
+    precision: str = choice("auto", "float32")
 
     def changed_by(self, source: SettingsSource | None) -> Self:
         """`source` is a dictionary, or a TOML or JSON file."""

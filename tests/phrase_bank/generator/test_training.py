@@ -62,12 +62,12 @@ def test_a_small_model_learns_a_small_corpus(taught, taught_folder):
 
 @pytest.mark.parametrize("preset", ["default", "paper"])
 def test_it_proposes_what_neither_the_document_nor_the_bank_has(
-    preset, folder, subjects, small_generator
+    preset, device, folder, subjects, small_generator
 ):
     bank = PhraseBank.load(folder)
     silver = {d.id: [NEW_PHRASES[i % 4]] for i, d in enumerate(subjects)}
-    settings = small_generator | {"title_lessons": 0}
-    kptk.train_generator(bank, preset=preset, silver=silver, settings=settings)
+    settings = small_generator | {"title_lessons": 0, "precision": "auto"}
+    kptk.train_generator(bank, preset=preset, silver=silver, settings=settings, device=device)
     for text, phrase in zip(QUESTIONS, NEW_PHRASES, strict=True):
         assert bank.get(phrase) is None
         found = absent(text, bank, preset=preset, absent_k=10)

@@ -2,6 +2,7 @@ import json
 import shutil
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -72,13 +73,8 @@ def raising(error, when):
     return at_step
 
 
-@pytest.mark.parametrize("precision", ["auto", "float32", "bfloat16"])
-@pytest.mark.parametrize("device", ["cpu", "cuda", "mps"])
+@pytest.mark.parametrize("precision", ["auto", "float32"])
 def test_it_learns_and_resumes_on_each_device(device, precision, tmp_path):
-    try:
-        choose_device(device)
-    except KptkError:
-        pytest.skip(f"no {device} device")
     settings = replace(SETTINGS, precision=precision, epochs=30)
     with pytest.raises(KeyboardInterrupt):
         run(Line(raising(KeyboardInterrupt, 4)), tmp_path, settings, device)
@@ -157,11 +153,22 @@ def test_another_run_is_not_resumed(tmp_path):
         run(Line(), tmp_path)
 
 
+def test_a_checkpoint_of_an_earlier_release_resumes(tmp_path):
+    """Add a folder for a new format; never rebuild an old one."""
+    for stored in (Path(__file__).parent / "stored").iterdir():
+        resumed, settings = Line(), replace(SETTINGS, precision="float32")
+        run(resumed, shutil.copytree(stored, tmp_path / stored.name), settings)
+        assert resumed.calls == 17
+        assert log_of(tmp_path / stored.name)[-1]["valid_loss"] < 0.3
+
+
 def test_divergence_is_an_error_that_leaves_no_run_in_the_way(tmp_path):
     task = Line()
     task.error = lambda x: task.model[0].weight.sum() * torch.nan
-    with pytest.raises(KptkError, match="diverged at step 1"):
+    with pytest.raises(KptkError, match="diverged after 0 steps"):
         run(task, tmp_path)
+    with pytest.raises(KptkError, match="diverged after 10 steps"):
+        run(Line(valid_losses=[torch.inf]), tmp_path)
     assert run(Line(), tmp_path, replace(SETTINGS, learning_rate=0.01)).done == 30
 
 

@@ -41,7 +41,7 @@ def test_files_as_they_are_typed(name, content, tmp_path):
         ("clip_norm = inf", "0 or more"),
         ('dropout = "much"', "Use a number"),
         ("absent_only = 1", "true or false"),
-        ('precision = "half"', "auto, float32, bfloat16"),
+        ('precision = "half"', "auto, float32"),
         ("epochs: 3", "line 1.*TOML"),
     ],
 )
