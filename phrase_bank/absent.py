@@ -28,8 +28,6 @@ _EVERYDAY_WORD = 2.0
 _LEAST_FOR_EVERYDAY_WORDS = 0.25
 # A phrase is the neighbours' if at least this share of them holds it.
 _NEIGHBOURS_SHARE = 0.01
-# A document has five absent labels, so a phrase is among them five times as often as it is drawn.
-_GENERATOR_VOTES = 5
 
 
 @dataclass(frozen=True)
@@ -96,7 +94,7 @@ class AbsentPhrases:
         voted, votes = context.votes
         shares = values_at(votes, find_rows(voted, rows))
         chances = {phrase.key: phrase.probability for phrase in context.generated_absent}
-        generated = _GENERATOR_VOTES * np.array([chances.get(key, 0) for key in keys])
+        generated = np.array([chances.get(key, 0) for key in keys])
         scores = self._scores(context, guesses, shares + generated)
         allowed = (
             i
@@ -129,6 +127,7 @@ class AbsentPhrases:
         common = np.array(list(map(commonness, guesses.keys, guesses.texts)))
         scores = absent_scores(
             votes=votes,
+            from_bank=self.rules.frequent_enough(guesses.rows),
             relatedness=relatedness,
             coverage=guesses.coverage,
             titles=values_at(self.tables.counts["in_title"], guesses.rows),

@@ -17,7 +17,7 @@ _SAMPLE = 5000
 class EstimatingEmbedder(Embedder):
     """A vector is a weighted sum of those of the bank's phrases inside the text.
 
-    The model would take three quarters of the time that labelling a whole bank takes. The weights
+    The model would take two thirds of the time that labelling a whole bank takes. The weights
     are those that came nearest to the model's own vectors.
     """
 

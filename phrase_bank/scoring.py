@@ -75,15 +75,19 @@ def _fitness_as_a_tag(candidate: Candidate) -> float:
 def absent_scores(
     *,
     votes: np.ndarray,
+    from_bank: np.ndarray,
     relatedness: np.ndarray,
     coverage: np.ndarray,
     titles: np.ndarray,
     commonness: np.ndarray | float,
 ) -> np.ndarray:
-    """`coverage` is the share of a phrase's words in the document; `titles`, how many hold it."""
+    """`votes` is the neighbours' share that holds a phrase, plus the generator's probability.
+
+    `coverage` is the share of its words in the document; `titles`, how many hold it.
+    """
     return expit(
         _ABSENT_OFFSET
-        + WEIGHTS.absent_votes * np.log(votes + 0.003)
+        + WEIGHTS.absent_votes * np.log(votes + 0.003 * from_bank)
         + WEIGHTS.absent_relatedness * relatedness
         + WEIGHTS.absent_coverage * coverage
         + WEIGHTS.absent_titles * np.log1p(titles)

@@ -19,7 +19,7 @@ from phrase_bank.generator.vocabulary import START, START_ABSENT
 from phrase_bank.mining.miner import MinedDocument
 
 _BATCH = 16
-# Below this a phrase's votes change no ranking, and the beam can stop early.
+# Below this a phrase's votes hardly count, and the beam can stop early.
 _LEAST_PROBABILITY = 0.001
 
 

@@ -6,14 +6,16 @@ import pytest
 
 @pytest.fixture
 def settings(small_generator, tmp_path):
-    (tmp_path / "settings.json").write_text(json.dumps(small_generator))
+    (tmp_path / "settings.json").write_text(
+        json.dumps(small_generator | {"absent_labels": 1, "title_lessons": 0})
+    )
     return tmp_path / "settings.json"
 
 
 def sources(run, *args):
     status, out, _ = run("extract", *args)
     assert status == 0
-    return {phrase["source"] for phrase in json.loads(out)["keyphrases"]}
+    return {phrase["text"]: phrase["source"] for phrase in json.loads(out)["keyphrases"]}
 
 
 def test_export_train_extract_and_add(run, untaught_folder, settings, tmp_path):
@@ -21,7 +23,9 @@ def test_export_train_extract_and_add(run, untaught_folder, settings, tmp_path):
     text = tmp_path / "text.txt"
     text.write_text("The wind turbine is near the battery and the inverter.")
     assert run("bank", "train-generator", bank, "--export-silver", silver)[0] == 0
-    assert len(silver.read_text().splitlines()) == 1 + 240
+    header, *rows = silver.read_text().splitlines()
+    assert len(rows) == 240
+    silver.write_text("\n".join([header, *(f"{row}; battery turbine" for row in rows)]))
     assert "generator         none" in run("bank", "info", bank)[1]
 
     options = ["--silver", silver, "--settings", settings, "--seed", 7, "--max-minutes", 999]
@@ -30,12 +34,12 @@ def test_export_train_extract_and_add(run, untaught_folder, settings, tmp_path):
     assert "150 steps on 240 documents, 0 not seen" in err
     stored = json.loads((bank / "manifest.json").read_text())
     assert (stored["format_version"], stored["generators"]["default"]["settings"]["seed"]) == (2, 7)
-    assert "generator" in sources(run, text, "--bank", bank)
-    assert "generator" not in sources(run, text, "--bank", bank, "--no-generator")
+    assert sources(run, text, "--bank", bank)["battery turbine"] == "generator"
+    assert "generator" not in sources(run, text, "--bank", bank, "--no-generator").values()
 
     assert "has not seen 1 of" in run("bank", "add", bank, text)[2]
     assert "on 240 documents, 1 not seen" in run("bank", "info", bank)[1]
-    assert "generator" in sources(run, text, "--bank", bank)
+    assert sources(run, text, "--bank", bank)["battery turbine"] == "generator"
 
 
 def test_a_small_corpus_is_told_how_many_it_needs(run, bank_folder, tmp_path):
