@@ -13,14 +13,14 @@ PLOT = ROOT / "docs" / "quality-against-speed.svg"
 
 
 def redraw(work: Path, target: Path = PLOT) -> None:
-    """Does nothing until both commands have run."""
+    """Does nothing until both commands have run with every system."""
     files = work / MEANS_FILE, work / SPEEDS_FILE
-    if not all(file.exists() for file in files):
+    means, speeds = (json.loads(file.read_text()) if file.exists() else {} for file in files)
+    if not means.keys() == speeds.keys() == NAMES.keys():
         return
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    means, speeds = (json.loads(file.read_text()) for file in files)
     figure = Figure(figsize=(9, 4.5), layout="constrained")
     axes = figure.subplots()
     for (system, name), marker in zip(NAMES.items(), cycle("oDd^v*sPX")):
