@@ -87,7 +87,7 @@ def generator_table(results: Results) -> str:
     rows = []
     for name, (gold, without, with_it) in (jobs | {"together": _joined(pairs.values())}).items():
         gain = kptk.compare(with_it, without, gold, measures="absent R@10")["absent R@10"]
-        figures = [f"{gain.b:.1f}", f"{gain.a:.1f}", f"{gain.difference:+.1f}"]
+        figures = [f"{gain.b:.1f}", f"{gain.a:.1f}", f"{gain.difference:+z.1f}"]
         interval = f"{gain.low:.1f} to {gain.high:.1f}"
         rows.append([name, f"{gain.documents:,}", *figures, interval, f"{gain.p:.4f}"])
     header = ["absent R@10", "documents", "bank", "with generator", "gain", "95% interval", "p"]

@@ -43,6 +43,7 @@ SMALL_GENERATOR = {
     "embedding_size": 32,
     "hidden_size": 32,
     "batch_size": 16,
+    "epochs": 30,
     "max_steps": 150,
     "learning_rate": 0.02,
     "dropout": 0.1,

@@ -40,6 +40,7 @@ class GeneratorSettings(TrainingSettings):
 PRESET_SETTINGS = {
     "paper": GeneratorSettings(schedule="stepped", warm_up=0.0, clip_norm=0.0),
     "default": GeneratorSettings(
+        epochs=8,  # on a few thousand documents, the held-out loss rises after that
         max_steps=4000,
         learning_rate=3e-3,
         vocabulary=30_000,
