@@ -15,7 +15,7 @@ PLOT = ROOT / "docs" / "quality-against-speed.svg"
 def redraw(work: Path, target: Path = PLOT) -> None:
     """Does nothing until both commands have run with every system."""
     files = work / MEANS_FILE, work / SPEEDS_FILE
-    means, speeds = (json.loads(file.read_text()) if file.exists() else {} for file in files)
+    means, speeds = (json.loads(file.read_text() if file.exists() else "{}") for file in files)
     if not means.keys() == speeds.keys() == NAMES.keys():
         return
     from matplotlib import rc_context
