@@ -40,6 +40,7 @@ class _Guesses:
     texts: list[str]
     vectors: np.ndarray
     coverage: np.ndarray
+    from_bank: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -59,8 +60,7 @@ class AbsentPhrases:
 
     def _beyond_the_bank(self, context: Context) -> list[Generated]:
         """Generated phrases that the bank lacks, or has too seldom to offer them itself."""
-        phrases = context.generated_absent
-        rows = self.tables.rows_of([phrase.key for phrase in phrases])
+        phrases, rows = context.generated_absent, context.generated_absent_rows
         return [
             phrase
             for phrase, row, offered in zip(
@@ -73,8 +73,8 @@ class AbsentPhrases:
         self, context: Context, nearest: np.ndarray, coined: list[Generated], vectors: np.ndarray
     ) -> _Guesses:
         coverage = context.coverage()
-        generated = self.tables.rows_of([phrase.key for phrase in context.generated_absent])
-        found = (np.flatnonzero(coverage == 1), context.votes[0], nearest, generated)
+        scattered = np.flatnonzero(coverage == 1)
+        found = (scattered, context.votes[0], nearest, context.generated_absent_rows)
         rows = np.unique(np.concatenate(found))
         rows = rows[self.rules.frequent_enough(rows)]
         keys = [phrase.key for phrase in coined]
@@ -85,6 +85,7 @@ class AbsentPhrases:
             np.concatenate([self.vectors.of_rows(rows), vectors]),
             # The generator coins phrases from the document's words, so having them proves nothing.
             np.pad(coverage[rows], (0, len(coined))),
+            np.arange(len(rows) + len(coined)) < len(rows),
         )
 
     def _best(
@@ -106,7 +107,7 @@ class AbsentPhrases:
         )
         shortlist = list(islice(allowed, max(_SHORTLIST, 2 * count)))
 
-        by_generator = (generated > shares) | ~self.rules.frequent_enough(rows)
+        by_generator = (generated > shares) | ~guesses.from_bank
         by_neighbours = (shares >= _NEIGHBOURS_SHARE) | ~np.isin(rows, nearest)
         sources = np.select(
             [by_generator, guesses.coverage == 1, by_neighbours],
@@ -127,7 +128,7 @@ class AbsentPhrases:
         common = np.array(list(map(commonness, guesses.keys, guesses.texts)))
         scores = absent_scores(
             votes=votes,
-            from_bank=self.rules.frequent_enough(guesses.rows),
+            from_bank=guesses.from_bank,
             relatedness=relatedness,
             coverage=guesses.coverage,
             titles=values_at(self.tables.counts["in_title"], guesses.rows),

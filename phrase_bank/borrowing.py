@@ -1,5 +1,7 @@
 """Which phrases may be taken from other documents, so that nothing private moves between them."""
 
+from functools import cache, partial
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -18,7 +20,8 @@ _DOCUMENTS_COMPARED = 12
 class BorrowingRules:
     def __init__(self, tables: BankTables) -> None:
         self._tables = tables
-        self._shared: dict[int, bool] = {}
+        self._phrase_is_shared = cache(partial(_is_shared, tables, tables.phrase_documents))
+        self._term_is_shared = cache(partial(_is_shared, tables, tables.neighbours.by_term))
 
     def frequent_enough(self, rows: np.ndarray) -> np.ndarray:
         return values_at(self._tables.counts["alone"], rows) >= LEAST_DOCUMENTS
@@ -27,9 +30,7 @@ class BorrowingRules:
         """A generated phrase that the bank lacks has the row `MISSING`, and goes by its words."""
         if row == MISSING:
             return all(self._may_bring(word, borrower) for word in text.split())
-        if row not in self._shared:
-            self._shared[row] = self._is_shared(self._tables.phrase_documents, row)
-        return self._shared[row] and not self._brings_a_name(row, text, borrower)
+        return not self._brings_a_name(row, text, borrower) and self._phrase_is_shared(row)
 
     def _may_bring(self, word: str, borrower: MinedDocument) -> bool:
         key, index = phrase_key(word), self._tables.neighbours
@@ -37,8 +38,7 @@ class BorrowingRules:
         if not lacking or word in FUNCTION_WORDS:
             return True
         return not self._brings_a_name(self._tables.rows_of([key])[0], word, borrower) and all(
-            term != MISSING and self._is_shared(index.by_term, term)
-            for term in index.term_rows(lacking)
+            term != MISSING and self._term_is_shared(term) for term in index.term_rows(lacking)
         )
 
     def _brings_a_name(self, row: int, text: str, borrower: MinedDocument) -> bool:
@@ -50,8 +50,9 @@ class BorrowingRules:
         suspects = marked or (words if tagged_as_name else [])
         return not all(stem in borrower.stems for stem in phrase_key(" ".join(suspects)).split())
 
-    def _is_shared(self, holders: csr_array, row: int) -> bool:
-        """Whether enough documents hold it that are not near-copies of each other."""
-        documents = holders.indices[holders.indptr[row] : holders.indptr[row + 1]]
-        spread = documents[:: max(len(documents) // _DOCUMENTS_COMPARED, 1)]
-        return bool(self._tables.neighbours.distinct(spread).sum() >= LEAST_DOCUMENTS)
+
+def _is_shared(tables: BankTables, holders: csr_array, row: int) -> bool:
+    """Whether enough documents hold it that are not near-copies of each other."""
+    documents = holders.indices[holders.indptr[row] : holders.indptr[row + 1]]
+    spread = documents[:: max(len(documents) // _DOCUMENTS_COMPARED, 1)]
+    return bool(tables.neighbours.distinct(spread).sum() >= LEAST_DOCUMENTS)

@@ -40,6 +40,10 @@ class Context:
         return [p for p in self.generated if not self.mined.contains(p.key, p.text)]
 
     @cached_property
+    def generated_absent_rows(self) -> np.ndarray:
+        return self.tables.rows_of([phrase.key for phrase in self.generated_absent])
+
+    @cached_property
     def in_bank(self) -> bool:
         return bool(self.tables.holds(fingerprint(self.mined.document)))
 

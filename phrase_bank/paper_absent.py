@@ -63,8 +63,11 @@ class PaperAbsentPhrases:
                 yield Keyphrase(text, key, -score, False, SCATTERED)
 
     def _generated(self, context: Context, vectors: np.ndarray) -> Iterator[Keyphrase]:
-        mined, phrases = context.mined, context.generated_absent
-        rows = self.tables.rows_of([phrase.key for phrase in phrases])
+        mined, phrases, rows = (
+            context.mined,
+            context.generated_absent,
+            context.generated_absent_rows,
+        )
         frequencies = values_at(self.tables.counts["documents"], rows).tolist()
         cosines = (vectors @ context.vector).tolist()
         for phrase, frequency, cosine in zip(phrases, frequencies, cosines, strict=True):

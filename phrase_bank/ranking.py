@@ -37,6 +37,7 @@ class Ranking:
         settings, tables, vectors = contents_of(bank)
         self._paper = preset == "paper"
         self._scorer = scorer or (paper_scores if self._paper else None)
+        self._needs_neighbours = not self._paper or scorer is not None
         self._tables, self._generate = tables, generate
         self._tagger = load_tagger(settings.spacy_model)
         embedder = load_embedder(settings.embedding_model)
@@ -54,9 +55,7 @@ class Ranking:
         )
 
     def best(self, documents: Sequence[Document], top_k: int, absent_k: int) -> list[Lists]:
-        contexts = self._read(
-            documents, absent=absent_k > 0, neighbours=self._scorer is not paper_scores
-        )
+        contexts = self._read(documents, absent=absent_k > 0, neighbours=self._needs_neighbours)
         present, absent = self._best_present(contexts, top_k), self._best_absent(contexts, absent_k)
         return list(zip(present, absent, strict=True))
 
