@@ -1,7 +1,6 @@
 """`kptk extract`"""
 
 import sys
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +8,7 @@ import typer
 
 from keyphrase_toolkit.cli import options
 from keyphrase_toolkit.cli.messages import counted, tell
+from keyphrase_toolkit.cli.output import file_named, results_stream
 from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.core.language import LANGUAGES
 from keyphrase_toolkit.core.settings import (
@@ -20,7 +20,6 @@ from keyphrase_toolkit.core.settings import (
 )
 from keyphrase_toolkit.corpus.reading import read_corpus
 from keyphrase_toolkit.corpus.writing import WRITERS, choose_writer
-from keyphrase_toolkit.engine.atomic import replacing_file
 
 
 def extract(
@@ -74,7 +73,7 @@ def extract(
     """Give each document its present and absent keyphrases."""
     check_choice("mode", mode, MODES)
     check_choice("language", language, LANGUAGES)
-    out = None if str(out) == "-" else out
+    out = file_named(out)
     on_screen = out is None and sys.stdout.isatty()
     write = choose_writer(format_name, out, terminal=on_screen)
     corpus = read_corpus(
@@ -91,7 +90,7 @@ def extract(
 
     from keyphrase_toolkit.labelling.unsupervised import label
 
-    with replacing_file(out) if out else nullcontext(sys.stdout) as stream:
+    with results_stream(out) as stream:
         results = label(
             corpus,
             bank=bank,
@@ -105,6 +104,5 @@ def extract(
             spacy_model=spacy_model,
         )
         write(results, stream)
-        stream.flush()
     if out or not count:
         tell(f"Labelled {counted(count, 'document')}{f' into {out}' if out else ''}.")

@@ -1,7 +1,6 @@
 """`kptk bank train-generator`"""
 
 import sys
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,10 +8,10 @@ import typer
 
 from keyphrase_toolkit.cli import options
 from keyphrase_toolkit.cli.messages import counted, tell
+from keyphrase_toolkit.cli.output import file_named, results_stream
 from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.core.settings import DEVICES
 from keyphrase_toolkit.corpus.writing import choose_writer
-from keyphrase_toolkit.engine.atomic import replacing_file
 
 
 def train_generator(
@@ -81,13 +80,12 @@ def describe_generator(facts: dict[str, Any]) -> str:
 
 
 def _export(folder: Path, preset: str | None, path: Path) -> None:
-    out = None if str(path) == "-" else path
+    out = file_named(path)
     write = choose_writer(None, out, terminal=sys.stdout.isatty())
 
     from keyphrase_toolkit.labelling.generator import silver_labels
 
-    with replacing_file(out) if out else nullcontext(sys.stdout) as stream:
+    with results_stream(out) as stream:
         write(silver_labels(folder, preset=preset), stream)
-        stream.flush()
     if out:
         tell(f"Wrote the silver labels to {out}. --silver {out} trains on them.")

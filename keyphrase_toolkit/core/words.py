@@ -2,6 +2,7 @@
 
 import html
 import unicodedata
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import regex
@@ -87,6 +88,11 @@ def split_words(text: str) -> list[Word]:
                 words.append(Word(BREAK, start, end))
             line_start = start
     return words
+
+
+def join_words(forms: Iterable[str]) -> str:
+    """As a phrase is written, with no space before a possessive ending."""
+    return " ".join(forms).replace(" '", "'")
 
 
 def _mend(written: str) -> str:

@@ -19,7 +19,7 @@ from keyphrase_toolkit.engine.training.checkpoints import Checkpoints
 from keyphrase_toolkit.engine.training.settings import SettingsSource
 from keyphrase_toolkit.labelling.unsupervised import Folder
 from phrase_bank.bank import PhraseBank, columns_of, generators_of, preset_for
-from phrase_bank.generator.settings import LEAST_DOCUMENTS, PRESET_SETTINGS
+from phrase_bank.generator.settings import PRESET_SETTINGS
 from phrase_bank.generator.silver import labelled_batches
 from phrase_bank.generator.training import check_size, teach
 
@@ -117,10 +117,6 @@ def _labels_by_row(bank: PhraseBank, silver: PredictionSource) -> dict[int, list
                 "Use the bank's own ids, as the file from --export-silver does",
             )
         labels.update((row, texts) for row, texts in zip(rows[name], own, strict=True) if texts)
-    if len(labels) < LEAST_DOCUMENTS:
-        raise CorpusError(
-            f"a generator needs at least {LEAST_DOCUMENTS} documents, and the silver labels "
-            f"cover {len(labels):,}",
-            "Label more of them, or leave out --silver so that the bank labels them all",
-        )
+    remedy = "Label more of them, or leave out --silver so that the bank labels them all"
+    check_size(len(labels), "the silver labels cover", remedy)
     return labels

@@ -10,6 +10,7 @@ import torch
 
 from keyphrase_toolkit.core.errors import StorageError, first_line
 from keyphrase_toolkit.core.keys import word_key
+from keyphrase_toolkit.core.words import join_words
 from keyphrase_toolkit.engine.progress import batches
 from phrase_bank.context import Generated
 from phrase_bank.generator.beam import BeamSearch, Hypothesis
@@ -67,7 +68,7 @@ class PhraseGenerator:
             keys = list(filter(None, map(word_key, forms)))
             if not _repeats_a_word(keys):
                 key = " ".join(keys)
-                text, _, before = phrases.get(key) or (" ".join(forms).replace(" '", "'"), key, 0)
+                text, _, before = phrases.get(key) or (join_words(forms), key, 0)
                 phrases[key] = Generated(text, key, before + math.exp(score))
         return list(phrases.values())[: self._most]
 

@@ -21,8 +21,8 @@ _CHARACTERS_PER_WORD = 30
 
 def make_examples(
     bank: PhraseBank, rows: np.ndarray, labels: Sequence[Sequence[str]], settings: GeneratorSettings
-) -> tuple[Vocabulary, dict[int, Example]]:
-    """By row. A label with a word too rare to learn is left out, as is a document with none."""
+) -> tuple[Vocabulary, list[Example]]:
+    """A label with a word too rare to learn is left out, as is a document with none."""
     limit = settings.input_words
 
     def forms_of(text: str) -> list[str]:
@@ -53,14 +53,13 @@ def make_examples(
     def writable(phrases: Sequence[str]) -> list[np.ndarray]:
         return [words for words in map(encoded, dict.fromkeys(phrases)) if words is not None]
 
-    examples = {}
-    for row, (title, text), own, from_title in zip(rows, texts, labels, in_titles, strict=True):
+    examples = []
+    for (title, text), own, from_title in zip(texts, labels, in_titles, strict=True):
         if targets := writable(own):
             words = vocabulary.encode([*title[: limit - 1], BREAK, *text][:limit])
             has_body = bool(text) and len(title) + 1 < limit
-            examples[int(row)] = Example(
-                words, len(title), targets, writable(from_title) if has_body else []
-            )
+            title_phrases = writable(from_title) if has_body else []
+            examples.append(Example(words, len(title), targets, title_phrases))
     return vocabulary, examples
 
 

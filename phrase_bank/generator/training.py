@@ -25,14 +25,13 @@ from phrase_bank.generator.task import GeneratorTask
 # Of a time limit, labelling may take this share; the generator then learns from fewer documents.
 _SHARE_FOR_LABELS = 1 / 3
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.1, 500
+_GROW_THE_BANK = "The bank works as it is, without one; `kptk bank add` grows it"
 
 
-def check_size(documents: int, which: str = "the bank has") -> None:
+def check_size(documents: int, which: str = "the bank has", remedy: str = _GROW_THE_BANK) -> None:
     if documents < LEAST_DOCUMENTS:
-        raise CorpusError(
-            f"a generator needs at least {LEAST_DOCUMENTS} documents, and {which} {documents:,}",
-            "The bank works as it is, without one; `kptk bank add` grows it",
-        )
+        cause = f"a generator needs at least {LEAST_DOCUMENTS} documents, and {which} {documents:,}"
+        raise CorpusError(cause, remedy)
 
 
 def teach(
@@ -50,9 +49,10 @@ def teach(
     seconds = math.inf if max_minutes is None else 60 * max_minutes
     deadline = time.monotonic() + seconds
     fingerprints = columns_of(bank)["fingerprint"].to_numpy()
+    identity = _identity(bank, fingerprints)
     inputs = {
         "max_minutes": max_minutes,
-        "the bank's documents": _identity(bank, fingerprints),
+        "the bank's documents": identity,
         "supplied labels": supplied and stable_hash(json.dumps(sorted(supplied.items()))),
     }
     checkpoints.check({**asdict(settings), **inputs})
@@ -63,7 +63,7 @@ def teach(
     rows = rows if supplied is None else rows[np.isin(rows, list(supplied))]
     rows = rows[: begun["documents"] if begun else settings.max_documents or None]
     if supplied is None:
-        file = _only_silver_file(checkpoints.folder, f"{preset}-{_identity(bank, fingerprints)}")
+        file = _only_silver_file(checkpoints.folder, f"{preset}-{identity}")
         labels: Sequence[Sequence[str]] = kept_labels(
             bank,
             preset,
@@ -77,9 +77,8 @@ def teach(
     else:
         labels = [supplied[row] for row in rows]
 
-    vocabulary, by_row = make_examples(bank, rows, labels, settings)
-    check_size(len(by_row), "those with labels that it can learn are")
-    examples = list(by_row.values())
+    vocabulary, examples = make_examples(bank, rows, labels, settings)
+    check_size(len(examples), "those with labels that it can learn are")
     held_out = min(int(_HELD_OUT_SHARE * len(examples)), _MOST_HELD_OUT)
     embedder = load_embedder(contents_of(bank)[0].embedding_model)
     task = GeneratorTask(vocabulary, examples[held_out:], examples[:held_out], settings, embedder)

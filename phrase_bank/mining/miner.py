@@ -11,7 +11,7 @@ from keyphrase_toolkit.core.document import FIELDS, Document, Field
 from keyphrase_toolkit.core.keyphrase import Span
 from keyphrase_toolkit.core.keys import scoring_key, word_key
 from keyphrase_toolkit.core.language import FUNCTION_WORDS
-from keyphrase_toolkit.core.words import BREAK, Word, split_words
+from keyphrase_toolkit.core.words import BREAK, Word, join_words, split_words
 from phrase_bank.mining.patterns import (
     MAX_WORDS,
     parts_of_phrases,
@@ -81,7 +81,7 @@ class MinedDocument:
         return occurrence.start < self.title_end
 
     def spelling(self, occurrence: Occurrence) -> str:
-        return " ".join(self.forms[occurrence.start : occurrence.end]).replace(" '", "'")
+        return join_words(self.forms[occurrence.start : occurrence.end])
 
     def best_spelling(self, occurrences: Sequence[Occurrence]) -> str:
         """The commonest in running text, where capitals mean something; then the first."""

@@ -12,7 +12,7 @@ import torch
 from filelock import FileLock, Timeout
 
 from keyphrase_toolkit.core.errors import SettingError, StorageError
-from keyphrase_toolkit.engine.atomic import replacing_file, write_errors
+from keyphrase_toolkit.engine.atomic import partial_name, replacing_file, write_errors
 from keyphrase_toolkit.engine.storage import (
     MANIFEST,
     FolderFormat,
@@ -107,4 +107,4 @@ class Checkpoints:
         """The log stays."""
         if self._latest.exists():
             with write_errors(self._latest):
-                shutil.rmtree(self._latest.rename(self.folder / ".kptk-partial-discarded"))
+                shutil.rmtree(self._latest.rename(partial_name(self.folder)))
