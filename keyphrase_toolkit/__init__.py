@@ -19,6 +19,7 @@ _HOMES = {
     "LabelledDocument": "keyphrase_toolkit.core.keyphrase",
     "PhraseBank": "phrase_bank.bank",
     "Span": "keyphrase_toolkit.core.keyphrase",
+    "SupervisedExtractor": "keyphrase_toolkit.supervised.extractor",
     "UnsupervisedExtractor": "phrase_bank.extractor",
     "compare": "keyphrase_toolkit.labelling.assessment",
     "evaluate": "keyphrase_toolkit.labelling.assessment",
@@ -28,6 +29,7 @@ _HOMES = {
     "read_corpus": "keyphrase_toolkit.corpus.reading",
     "sample_corpus": "keyphrase_toolkit.corpus.reading",
     "silver_labels": "keyphrase_toolkit.labelling.generator",
+    "train": "keyphrase_toolkit.labelling.supervised",
     "train_generator": "keyphrase_toolkit.labelling.generator",
 }
 
@@ -42,6 +44,7 @@ __all__ = [
     "LabelledDocument",
     "PhraseBank",
     "Span",
+    "SupervisedExtractor",
     "UnsupervisedExtractor",
     "compare",
     "evaluate",
@@ -51,6 +54,7 @@ __all__ = [
     "read_corpus",
     "sample_corpus",
     "silver_labels",
+    "train",
     "train_generator",
 ]
 
@@ -65,7 +69,9 @@ if TYPE_CHECKING:
     from keyphrase_toolkit.evaluation.scoring import Evaluation
     from keyphrase_toolkit.labelling.assessment import compare, evaluate
     from keyphrase_toolkit.labelling.generator import silver_labels, train_generator
+    from keyphrase_toolkit.labelling.supervised import train
     from keyphrase_toolkit.labelling.unsupervised import extract, label
+    from keyphrase_toolkit.supervised.extractor import SupervisedExtractor
     from phrase_bank.bank import PhraseBank
     from phrase_bank.candidates import Candidate
     from phrase_bank.extractor import UnsupervisedExtractor

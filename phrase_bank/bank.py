@@ -20,8 +20,9 @@ from keyphrase_toolkit.core.settings import (
     check_choice,
     check_count,
 )
-from keyphrase_toolkit.engine.embedding import lasting_name, load_embedder
+from keyphrase_toolkit.engine.embedding import load_embedder
 from keyphrase_toolkit.engine.lookup import MISSING
+from keyphrase_toolkit.engine.pretrained import lasting_name
 from keyphrase_toolkit.engine.progress import document_batches, progress_bar
 from keyphrase_toolkit.engine.storage import (
     MANIFEST,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from operator import length_hint
 
-from keyphrase_toolkit.core.document import Document, as_documents
+from keyphrase_toolkit.core.document import Document, as_document, as_documents
 from keyphrase_toolkit.core.errors import KptkWarning, SettingError
 from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument
 from keyphrase_toolkit.core.settings import (
@@ -60,7 +60,7 @@ class UnsupervisedExtractor:
 
     def extract(self, document: str | Document) -> list[Keyphrase]:
         """The keyphrases of one document: present ones first, each kind best first."""
-        return list(self._label_batch(_only(document))[0].keyphrases)
+        return list(self._label_batch([as_document(document)])[0].keyphrases)
 
     def label(
         self, documents: Iterable[str | Document], *, progress: bool = True
@@ -73,7 +73,7 @@ class UnsupervisedExtractor:
 
     def candidates(self, document: str | Document) -> list[Candidate]:
         """Every present candidate with its features, in order of first occurrence."""
-        return self._ranking.candidates(_only(document))[0]
+        return self._ranking.candidates([as_document(document)])[0]
 
     def _label_batch(self, documents: list[Document]) -> list[LabelledDocument]:
         lists = self._ranking.best(documents, self._top_k, self._absent_k)
@@ -103,12 +103,3 @@ def _generator_of(bank: PhraseBank, preset: str, boost: float) -> Generate | Non
 @cache
 def _empty_bank() -> PhraseBank:
     return PhraseBank.build([])
-
-
-def _only(document: str | Document) -> list[Document]:
-    if not isinstance(document, str | Document):
-        raise SettingError(
-            f"expected one string or Document, but got a {type(document).__name__}",
-            "Use label() for several documents",
-        )
-    return list(as_documents([document]))

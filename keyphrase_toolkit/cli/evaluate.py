@@ -42,9 +42,6 @@ SkipEmpty = Annotated[
     bool | None,
     _choice("Skip a document with no gold of a kind, or score it 0.", "--skip-empty/--count-empty"),
 ]
-GoldKeyphrases = Annotated[
-    str | None, options.input_option("The gold keyphrases, if not keyphrases, keywords, tags…")
-]
 
 
 def evaluate(
@@ -62,7 +59,7 @@ def evaluate(
     text_field: options.TextField = None,
     title_field: options.TitleField = None,
     id_field: options.IdField = None,
-    keyphrases_field: GoldKeyphrases = None,
+    keyphrases_field: options.GoldKeyphrases = None,
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Score any tool's predictions against gold keyphrases."""
@@ -113,7 +110,7 @@ def compare(
     text_field: options.TextField = None,
     title_field: options.TitleField = None,
     id_field: options.IdField = None,
-    keyphrases_field: GoldKeyphrases = None,
+    keyphrases_field: options.GoldKeyphrases = None,
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Show how far system A leads system B, and whether that could be chance."""

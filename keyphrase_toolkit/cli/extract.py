@@ -15,6 +15,7 @@ from keyphrase_toolkit.core.settings import (
     DEFAULT_ABSENT_K,
     DEFAULT_BOOST,
     DEFAULT_TOP_K,
+    DEVICES,
     MODES,
     check_choice,
 )
@@ -24,18 +25,34 @@ from keyphrase_toolkit.corpus.writing import WRITERS, choose_writer
 
 def extract(
     inputs: options.Inputs,
-    mode: Annotated[str, typer.Option(help="The tier to use.", metavar="NAME")] = "unsupervised",
+    mode: Annotated[
+        str | None,
+        typer.Option(
+            help=f"{' or '.join(MODES)}.",
+            metavar="NAME",
+            show_default="supervised if there is a --model",
+        ),
+    ] = None,
+    model: Annotated[Path | None, typer.Option(help="A model from `kptk train`.")] = None,
     bank: Annotated[
         Path | None,
         typer.Option(help="A phrase bank. With none, one is learned from the input."),
     ] = None,
     preset: Annotated[
         str | None,
-        typer.Option(help=options.PRESET_HELP, metavar="NAME", show_default="the bank's"),
+        typer.Option(
+            help=options.PRESET_HELP, metavar="NAME", show_default="the bank's or the model's"
+        ),
     ] = None,
     top_k: Annotated[
-        int, typer.Option(min=0, metavar="N", help="Present phrases for each document, at most.")
-    ] = DEFAULT_TOP_K,
+        int | None,
+        typer.Option(
+            min=0,
+            metavar="N",
+            help="Present phrases for each document, at most.",
+            show_default=f"{DEFAULT_TOP_K}, or as many as a model decides",
+        ),
+    ] = None,
     absent_k: Annotated[
         int, typer.Option(min=0, metavar="N", help="Absent phrases for each document, at most.")
     ] = DEFAULT_ABSENT_K,
@@ -61,6 +78,9 @@ def extract(
             "a table on a terminal, and jsonl in a pipe.",
         ),
     ] = None,
+    device: Annotated[
+        str, typer.Option(metavar="NAME", help=f"Where --model runs: {', '.join(DEVICES)}.")
+    ] = "auto",
     language: options.Language = "en",
     embedding_model: options.EmbeddingModel = None,
     spacy_model: options.SpacyModel = None,
@@ -71,7 +91,16 @@ def extract(
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Give each document its present and absent keyphrases."""
-    check_choice("mode", mode, MODES)
+    _check_mode(
+        mode,
+        supervised={"--model": model, "--device": device.lower() != "auto"},
+        unsupervised={
+            "--bank": bank,
+            "--embedding-model": embedding_model,
+            "--spacy-model": spacy_model,
+            "--boost": boost != DEFAULT_BOOST,
+        },
+    )
     check_choice("language", language, LANGUAGES)
     out = file_named(out)
     on_screen = out is None and sys.stdout.isatty()
@@ -88,21 +117,52 @@ def extract(
         raise SettingError(f"{out} is both input and output", "Give --out a name outside the input")
     count = corpus.check()
 
-    from keyphrase_toolkit.labelling.unsupervised import label
-
     with results_stream(out) as stream:
-        results = label(
-            corpus,
-            bank=bank,
-            preset=preset,
-            top_k=top_k,
-            absent_k=absent_k,
-            min_score=min_score,
-            generator=generator,
-            boost=boost,
-            embedding_model=embedding_model,
-            spacy_model=spacy_model,
-        )
+        if model:
+            from keyphrase_toolkit.supervised.extractor import SupervisedExtractor
+
+            results = SupervisedExtractor.load(
+                model,
+                preset=preset,
+                top_k=top_k,
+                absent_k=absent_k,
+                min_score=min_score,
+                device=device,
+            ).label(corpus)
+        else:
+            from keyphrase_toolkit.labelling.unsupervised import label
+
+            results = label(
+                corpus,
+                bank=bank,
+                preset=preset,
+                top_k=DEFAULT_TOP_K if top_k is None else top_k,
+                absent_k=absent_k,
+                min_score=min_score,
+                generator=generator,
+                boost=boost,
+                embedding_model=embedding_model,
+                spacy_model=spacy_model,
+            )
         write(results, stream)
     if out or not count:
         tell(f"Labelled {counted(count, 'document')}{f' into {out}' if out else ''}.")
+
+
+def _check_mode(mode: str | None, **options_by_mode: dict[str, object]) -> None:
+    """An option of the other tier is refused, since it would be ignored."""
+    has_model = options_by_mode["supervised"]["--model"]
+    implied = "supervised" if has_model else "unsupervised"
+    mode = implied if mode is None else check_choice("mode", mode, MODES)
+    if mode == "supervised" and not has_model:
+        raise SettingError(
+            "--mode supervised needs a model",
+            "Train one with `kptk train LABELLED --out MODEL`, then give --model MODEL",
+        )
+    for other, own in options_by_mode.items():
+        for option, given in own.items():
+            if given and other != mode:
+                raise SettingError(
+                    f"{option} belongs to the {other} mode, and this is the {mode} one",
+                    f"Leave out {option}, or use --mode {other}",
+                )

@@ -10,7 +10,6 @@ from keyphrase_toolkit.cli import options
 from keyphrase_toolkit.cli.messages import counted, tell
 from keyphrase_toolkit.cli.output import file_named, results_stream
 from keyphrase_toolkit.core.errors import SettingError
-from keyphrase_toolkit.core.settings import DEVICES
 from keyphrase_toolkit.corpus.writing import choose_writer
 
 
@@ -22,18 +21,11 @@ def train_generator(
             help="The preset that will use it.", metavar="NAME", show_default="the bank's"
         ),
     ] = None,
-    max_minutes: Annotated[
-        float | None,
-        typer.Option(metavar="N", help="Plan the run to take about this long at most."),
-    ] = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", show_default="0")] = None,
-    settings: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Hyperparameters, as TOML or JSON.")
-    ] = None,
-    device: Annotated[str, typer.Option(metavar="NAME", help=f"{', '.join(DEVICES)}.")] = "auto",
-    restart: Annotated[
-        bool, typer.Option("--restart", help="Discard an unfinished run instead of resuming it.")
-    ] = False,
+    max_minutes: options.MaxMinutes = None,
+    seed: options.Seed = None,
+    settings: options.SettingsFile = None,
+    device: options.Device = "auto",
+    restart: options.Restart = False,
     silver: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Train on these labels, not the bank's own.")
     ] = None,

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from keyphrase_toolkit.core.settings import DEFAULT_EMBEDDING_MODEL, PRESETS
+from keyphrase_toolkit.core.settings import DEFAULT_EMBEDDING_MODEL, DEVICES, PRESETS
 
 
 def input_option(description: str, metavar: str = "COLUMN") -> Any:
@@ -28,9 +28,12 @@ IdField = Annotated[str | None, input_option("The id, if not id, key, doi…")]
 KeyphrasesField = Annotated[
     str | None, input_option("Known keyphrases. The unsupervised tier does not use them.")
 ]
+GoldKeyphrases = Annotated[
+    str | None, input_option("The gold keyphrases, if not keyphrases, keywords, tags…")
+]
 Encoding = Annotated[str, input_option("The files' encoding.", "NAME")]
 
-PRESET_HELP = f"{' or '.join(PRESETS)}; paper is AutoKeyGen's own method."
+PRESET_HELP = f"{' or '.join(PRESETS)}; paper is the published method alone."
 Language = Annotated[str, typer.Option(help="The documents' language.", metavar="CODE")]
 EmbeddingModel = Annotated[
     str | None,
@@ -45,3 +48,15 @@ SpacyModel = Annotated[
     typer.Option(help="An installed spaCy pipeline, in place of kptk's tagger.", metavar="MODEL"),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+MaxMinutes = Annotated[
+    float | None, typer.Option(metavar="N", help="Plan the run to take about this long at most.")
+]
+Seed = Annotated[int | None, typer.Option(metavar="N", show_default="0")]
+SettingsFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Hyperparameters, as TOML or JSON.")
+]
+Device = Annotated[str, typer.Option(metavar="NAME", help=f"{', '.join(DEVICES)}.")]
+Restart = Annotated[
+    bool, typer.Option("--restart", help="Discard an unfinished run instead of resuming it.")
+]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Literal
 
-from keyphrase_toolkit.core.errors import CorpusError
+from keyphrase_toolkit.core.errors import CorpusError, SettingError
 
 Field = Literal["title", "text"]
 FIELDS: tuple[Field, ...] = ("title", "text")
@@ -76,3 +76,12 @@ def as_documents(items: Iterable[str | Document]) -> Iterator[Document]:
                 f"document {position} is {type(item).__name__}, not a string or a Document",
                 "Pass strings or Documents; read_corpus() converts paths and dictionaries",
             )
+
+
+def as_document(item: str | Document) -> Document:
+    if not isinstance(item, str | Document):
+        raise SettingError(
+            f"expected one string or Document, but got a {type(item).__name__}",
+            "Use label() for several documents",
+        )
+    return next(as_documents([item]))

@@ -6,10 +6,11 @@ from numbers import Integral, Real
 
 from keyphrase_toolkit.core.errors import SettingError
 
-MODES = ("unsupervised",)
+MODES = ("unsupervised", "supervised")
 PRESETS = ("default", "paper")
 DEVICES = ("auto", "cpu", "cuda", "mps")
 DEFAULT_EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+DEFAULT_BACKBONES = {"default": DEFAULT_EMBEDDING_MODEL, "paper": "google-bert/bert-base-uncased"}
 DEFAULT_TOP_K = 10
 DEFAULT_ABSENT_K = 5
 DEFAULT_BOOST = 2.0

@@ -97,10 +97,12 @@ def find_columns(named: Columns, names: tuple[str, ...]) -> Columns:
     """Each role's column among `names`: the one that the user named, or else the usual one."""
     matches = _matches(named, names)
     if not matches["text"] and not matches["title"]:
-        raise CorpusError(
-            f"there is no text or title column; found {_listed(names)}",
-            "Name the column with --text-field or --title-field",
-        )
+        remedy = "Name the column with --text-field or --title-field"
+        if _prediction_matches(names)[1]:
+            remedy += (
+                "; labels alone go with their documents, as `kptk train INPUT --silver LABELS`"
+            )
+        raise CorpusError(f"there is no text or title column; found {_listed(names)}", remedy)
     for role, found in matches.items():
         if len(found) > 1:
             raise CorpusError(

@@ -3,16 +3,13 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
-from os import PathLike
-from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
-from keyphrase_toolkit.core.errors import ModelError, first_line
+from keyphrase_toolkit.engine.pretrained import load_pretrained
 from keyphrase_toolkit.engine.progress import batches
 
 _CACHED_PHRASES = 50_000
@@ -108,51 +105,20 @@ def load_embedder(model_name: str) -> Embedder:
     return Embedder(model_name)
 
 
-def lasting_name(model: str | PathLike[str]) -> str:
-    """A folder's full path, so that a saved bank finds it from anywhere; a hub name as it is."""
-    return str(Path(model).resolve()) if str(model) and Path(model).is_dir() else str(model)
-
-
 def _load_model(name: str) -> Any:
     remedy = (
         "Give --embedding-model the name or folder of a sentence-transformers model with "
         "safetensors weights; a name needs the network on first use"
     )
-    if not name or (name.startswith((".", "/", "~")) and not Path(name).is_dir()):
-        raise ModelError(f"the embedding model's folder {name!r} does not exist", remedy)
-    from sentence_transformers import SentenceTransformer
+
+    def load(**where: bool) -> Any:
+        from sentence_transformers import SentenceTransformer
+
+        return SentenceTransformer(name, model_kwargs={"use_safetensors": True}, **where)
+
+    model = load_pretrained(load, name, "embedding model", remedy)
 
     from keyphrase_toolkit.engine.acceleration import use_onednn
 
-    options = {"model_kwargs": {"use_safetensors": True}}
-    try:
-        with _quietly_and_without_pickles():
-            try:  # a cached model must work offline, and without the hub's delay
-                model = SentenceTransformer(name, local_files_only=True, **options)
-            except (OSError, ValueError, TypeError):
-                model = SentenceTransformer(name, **options)
-    except Exception as error:  # a model's files can fail in any way that its libraries can
-        cause = f"cannot load the embedding model {name!r}: {first_line(error)}"
-        raise ModelError(cause, remedy) from error
     use_onednn(model)
     return model
-
-
-@contextmanager
-def _quietly_and_without_pickles() -> Iterator[None]:
-    """`use_safetensors` covers the transformer alone; other modules would fall back to a pickle."""
-    import torch
-    from transformers.utils import logging
-
-    def refuse(*args: Any, **kwargs: Any) -> NoReturn:
-        raise RuntimeError("its weights are a pickle, which kptk never loads")
-
-    torch_load, had_bars = torch.load, logging.is_progress_bar_enabled()
-    torch.load = refuse
-    logging.disable_progress_bar()
-    try:
-        yield
-    finally:
-        torch.load = torch_load
-        if had_bars:
-            logging.enable_progress_bar()

@@ -28,7 +28,7 @@ MANIFEST = "manifest.json"
 
 # Larger files are checked by size alone, so that opening stays quick.
 _LARGEST_CHECKED = 1 << 29
-_STORED_NAME = re.compile(r"[\w-]+\.[0-9a-f]{8}\.(arrow|npy|faiss|safetensors)")
+_STORED_NAME = re.compile(r"[\w-]+\.[0-9a-f]{8}\.(arrow|json|npy|faiss|safetensors)")
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,8 @@ class FolderFormat:
     """The one that is written. Earlier ones are read too."""
     remedy: str
     """What to do when a folder is damaged."""
+    extras: tuple[str, ...] = ()
+    """Names that the folder may hold before its manifest is written."""
 
 
 class FolderWriter:
@@ -54,6 +56,12 @@ class FolderWriter:
 
     def array(self, name: str, array: np.ndarray) -> None:
         self.file(name, "npy", lambda path: np.save(path, array, allow_pickle=False))
+
+    def json(self, name: str, content: str) -> None:
+        def write(path: Path) -> None:
+            path.write_bytes(content.encode())
+
+        self.file(name, "json", write)
 
     def tensors(self, name: str, arrays: dict[str, np.ndarray]) -> None:
         def write(path: Path) -> None:  # through Python, so that a full disk is an OSError
@@ -156,6 +164,7 @@ def check_destination(path: Path, folder_format: FolderFormat) -> bool:
                 return True
         if path.is_dir():
             names = [file.name for file in path.iterdir() if not file.name.startswith(".")]
+            names = [name for name in names if name not in folder_format.extras]
             if not names or any(map(_STORED_NAME.fullmatch, names)):
                 return bool(names)
     raise StorageError(f"{path} exists and is not a {kind}", "Choose a new or an empty folder")

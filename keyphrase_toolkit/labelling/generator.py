@@ -1,6 +1,5 @@
 """Training a bank's generator as one job: its settings, labels, checkpoints and saving."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -9,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from keyphrase_toolkit.core.errors import CorpusError
 from keyphrase_toolkit.core.keyphrase import LabelledDocument
 from keyphrase_toolkit.core.settings import check_positive
-from keyphrase_toolkit.corpus.predictions import PredictionSource, read_predictions
+from keyphrase_toolkit.corpus.predictions import PredictionSource
 from keyphrase_toolkit.engine.device import choose_device
 from keyphrase_toolkit.engine.progress import progress_bar
 from keyphrase_toolkit.engine.training.checkpoints import Checkpoints
 from keyphrase_toolkit.engine.training.settings import SettingsSource
+from keyphrase_toolkit.labelling.silver import labels_by_row
 from keyphrase_toolkit.labelling.unsupervised import Folder
 from phrase_bank.bank import PhraseBank, columns_of, generators_of, preset_for
 from phrase_bank.generator.settings import PRESET_SETTINGS
@@ -98,25 +97,8 @@ def _opened(bank: PhraseBank | Folder) -> PhraseBank:
 
 
 def _labels_by_row(bank: PhraseBank, silver: PredictionSource) -> dict[int, list[str]]:
-    """By id. Documents that share an id, as those of two files may, are taken in order."""
-    rows: dict[str | None, list[int]] = defaultdict(list)
-    for row, name in enumerate(columns_of(bank)["id"].to_pylist()):
-        rows[name].append(row)
-        rows[None].append(row)
-    lists: dict[str | None, list[list[str]]] = defaultdict(list)
-    for prediction in read_predictions(silver):
-        lists[prediction.id].append([phrase.text for phrase in prediction.phrases])
-
-    labels: dict[int, list[str]] = {}
-    for name, own in lists.items():
-        if len(own) != len(rows[name]):
-            which = "with no id" if name is None else f"with the id {name!r}"
-            raise CorpusError(
-                f"the silver labels have {len(own):,} {which}, for {len(rows[name]):,} of the "
-                "bank's documents",
-                "Use the bank's own ids, as the file from --export-silver does",
-            )
-        labels.update((row, texts) for row, texts in zip(rows[name], own, strict=True) if texts)
+    remedy = "Use the bank's own ids, as the file from --export-silver does"
+    labels = labels_by_row(columns_of(bank)["id"].to_pylist(), silver, "bank's", remedy)
     remedy = "Label more of them, or leave out --silver so that the bank labels them all"
     check_size(len(labels), "the silver labels cover", remedy)
     return labels

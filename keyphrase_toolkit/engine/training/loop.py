@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from statistics import fmean
 from typing import Any, Protocol
@@ -16,6 +16,8 @@ from keyphrase_toolkit.engine.progress import progress_bar
 from keyphrase_toolkit.engine.training.checkpoints import Checkpoints, RunState, Tensors
 from keyphrase_toolkit.engine.training.schedule import Schedule, seeded
 from keyphrase_toolkit.engine.training.settings import TrainingSettings
+
+Merit = Callable[[Mapping[str, float]], float]
 
 _CHECKPOINT_SECONDS = 120
 _TIMED_STEPS = 16
@@ -36,7 +38,11 @@ class Task(Protocol):
     def loss(self, rows: np.ndarray, random: np.random.Generator) -> torch.Tensor: ...
 
     def validate(self) -> dict[str, float]:
-        """Figures for the log. The weights with the lowest `valid_loss` are kept."""
+        """Figures for the log, with `valid_loss` among them."""
+
+
+def _low_loss(figures: Mapping[str, float]) -> float:
+    return -figures["valid_loss"]
 
 
 def train(
@@ -47,15 +53,19 @@ def train(
     checkpoints: Checkpoints,
     inputs: Mapping[str, Any],
     deadline: float = math.inf,
+    merit: Merit = _low_loss,
+    rate_factors: Mapping[str, float] | None = None,
     progress: bool = True,
 ) -> RunState:
     """Train, or go on from the checkpoint, and leave the model with its best weights.
 
     `inputs` tells this run from others with the same settings. `deadline`, by `time.monotonic`,
     only settles the number of steps of a new run. The checkpoint stays until the caller, having
-    stored the model, discards it.
+    stored the model, discards it. The best weights are those whose figures have the most `merit`.
+    `rate_factors` multiplies the learning rate of the model's direct parts, by name.
     """
-    run = _Run(task, settings, device, checkpoints, {**asdict(settings), **inputs})
+    recipe = {**asdict(settings), **inputs}
+    run = _Run(task, settings, device, checkpoints, recipe, merit, rate_factors or {})
     if checkpoints.recipe() is None:
         run.begin(deadline)
     else:
@@ -72,7 +82,10 @@ class _Run:
         device: torch.device,
         checkpoints: Checkpoints,
         recipe: dict[str, Any],
+        merit: Merit,
+        rate_factors: Mapping[str, float],
     ) -> None:
+        self._merit, self._rate_factors = merit, rate_factors
         self._task, self._settings, self._device = task, settings, device
         self._checkpoints, self._recipe = checkpoints, recipe
         self._model = task.model.to(device)
@@ -144,7 +157,8 @@ class _Run:
     def _update(self, learning_rate: float) -> None:
         if self._settings.clip_norm:
             torch.nn.utils.clip_grad_norm_(self._model.parameters(), self._settings.clip_norm)
-        self._optimiser.param_groups[0]["lr"] = learning_rate
+        for group in self._optimiser.param_groups:
+            group["lr"] = learning_rate * group["factor"]
         self._optimiser.step()
 
     def _validate(self) -> None:
@@ -152,19 +166,18 @@ class _Run:
         self._model.eval()
         with torch.no_grad(), autocast(self._device, self._settings.precision):
             figures = self._task.validate()
-        loss = self._finite(figures["valid_loss"])
-        if all(loss < entry["valid_loss"] for entry in state.log):
+        self._finite(figures["valid_loss"])
+        entry = {
+            "step": state.done,
+            "epoch": round(state.done / self._schedule.steps_per_epoch, 2),
+            "seconds": round(state.seconds, 1),
+            "learning_rate": self._optimiser.param_groups[0]["lr"],
+            "loss": fmean(state.losses),
+            **figures,
+        }
+        if all(self._merit(entry) > self._merit(earlier) for earlier in state.log):
             self._best, state.best_step = self._copy_of_weights(), state.done
-        state.log.append(
-            {
-                "step": state.done,
-                "epoch": round(state.done / self._schedule.steps_per_epoch, 2),
-                "seconds": round(state.seconds, 1),
-                "learning_rate": self._optimiser.param_groups[0]["lr"],
-                "loss": fmean(state.losses),
-                **figures,
-            }
-        )
+        state.log.append(entry)
         state.losses = []
 
     def _steps_until(self, deadline: float) -> int:
@@ -198,6 +211,9 @@ class _Run:
         return {name: t.to("cpu", copy=True) for name, t in self._model.state_dict().items()}
 
     def _new_optimiser(self) -> torch.optim.AdamW:
-        return torch.optim.AdamW(
-            self._model.parameters(), weight_decay=self._settings.weight_decay, fused=True
-        )
+        by_factor: dict[float, list[torch.nn.Parameter]] = {1.0: []}
+        for name, parameter in self._model.named_parameters():
+            factor = self._rate_factors.get(name.partition(".")[0], 1.0)
+            by_factor.setdefault(factor, []).append(parameter)
+        groups = [{"params": own, "factor": factor} for factor, own in by_factor.items()]
+        return torch.optim.AdamW(groups, weight_decay=self._settings.weight_decay, fused=True)

@@ -1,0 +1,101 @@
+"""`kptk train`"""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from keyphrase_toolkit.cli import options
+from keyphrase_toolkit.cli.messages import tell
+from keyphrase_toolkit.core.settings import DEFAULT_BACKBONES, check_choice
+from keyphrase_toolkit.corpus.reading import read_corpus
+
+
+def train(
+    inputs: options.Inputs,
+    out: Annotated[
+        Path, typer.Option(metavar="MODEL", help="The model's folder.", show_default=False)
+    ],
+    valid: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE",
+            help="Labelled documents to validate on; give it again for more.",
+            show_default="a tenth is held out",
+        ),
+    ] = None,
+    silver: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="The output of `kptk extract` for the input, as its labels."
+        ),
+    ] = None,
+    init: Annotated[
+        Path | None, typer.Option(metavar="MODEL", help="Go on from this trained model.")
+    ] = None,
+    backbone: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="A Hugging Face encoder's name or folder.",
+            show_default=DEFAULT_BACKBONES["default"].partition("/")[2],
+        ),
+    ] = None,
+    preset: Annotated[
+        str | None, typer.Option(help=options.PRESET_HELP, metavar="NAME", show_default="default")
+    ] = None,
+    only: Annotated[
+        str, typer.Option(metavar="NAME", help="The part to train. There is one so far.")
+    ] = "tagger",
+    max_minutes: options.MaxMinutes = None,
+    seed: options.Seed = None,
+    settings: options.SettingsFile = None,
+    device: options.Device = "auto",
+    restart: options.Restart = False,
+    baseline: Annotated[
+        bool, typer.Option(help="End by scoring the unsupervised tier too.")
+    ] = True,
+    language: options.Language = "en",
+    text_field: options.TextField = None,
+    title_field: options.TitleField = None,
+    id_field: options.IdField = None,
+    keyphrases_field: options.GoldKeyphrases = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Learn from documents with keyphrases to label new ones in the same way."""
+    check_choice("part", only, ("tagger",))
+    read = partial(
+        read_corpus,
+        text_field=text_field,
+        title_field=title_field,
+        id_field=id_field,
+        keyphrases_field=keyphrases_field,
+        encoding=encoding,
+    )
+    corpus, valid_corpus = read(*inputs), read(*valid) if valid else None
+    for documents in filter(None, (corpus, valid_corpus)):
+        documents.check()
+
+    from keyphrase_toolkit.labelling import supervised
+
+    try:
+        supervised.train(
+            corpus,
+            out,
+            valid=valid_corpus,
+            silver=silver,
+            init=init,
+            backbone=backbone,
+            preset=preset,
+            language=language,
+            settings=settings,
+            seed=seed,
+            max_minutes=max_minutes,
+            device=device,
+            restart=restart,
+            baseline=baseline,
+        )
+    except KeyboardInterrupt:
+        tell("Stopped. The same command goes on from here.")
+        raise

@@ -1,0 +1,52 @@
+"""Loading a Hugging Face model by name or folder: offline if it can be, and never from a pickle."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Any, NoReturn, TypeVar
+
+from keyphrase_toolkit.core.errors import KptkError, ModelError, first_line
+
+T = TypeVar("T")
+
+
+def lasting_name(model: str | PathLike[str]) -> str:
+    """A folder's full path, so that a saved bank finds it from anywhere; a hub name as it is."""
+    return str(Path(model).resolve()) if str(model) and Path(model).is_dir() else str(model)
+
+
+def load_pretrained(load: Callable[..., T], name: str, role: str, remedy: str) -> T:
+    """`load` passes its keyword arguments on to the library."""
+    if not name or (name.startswith((".", "/", "~")) and not Path(name).is_dir()):
+        raise ModelError(f"the {role}'s folder {name!r} does not exist", remedy)
+    try:
+        with _quietly_and_without_pickles():
+            try:  # a cached model must work offline, and without the hub's delay
+                return load(local_files_only=True)
+            except (OSError, ValueError, TypeError):
+                return load()
+    except KptkError:
+        raise
+    except Exception as error:  # a model's files can fail in any way that its libraries can
+        raise ModelError(f"cannot load the {role} {name!r}: {first_line(error)}", remedy) from error
+
+
+@contextmanager
+def _quietly_and_without_pickles() -> Iterator[None]:
+    """`use_safetensors` covers the transformer alone; other modules would fall back to a pickle."""
+    import torch
+    from transformers.utils import logging
+
+    def refuse(*args: Any, **kwargs: Any) -> NoReturn:
+        raise RuntimeError("its weights are a pickle, which kptk never loads")
+
+    torch_load, had_bars = torch.load, logging.is_progress_bar_enabled()
+    torch.load = refuse
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        torch.load = torch_load
+        if had_bars:
+            logging.enable_progress_bar()

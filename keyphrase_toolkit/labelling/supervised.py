@@ -1,0 +1,189 @@
+"""Training a supervised model as one job: its data, settings, checkpoints, saving and scores."""
+
+import json
+import sys
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from keyphrase_toolkit.core.document import Document
+from keyphrase_toolkit.core.errors import KptkWarning, ModelError, SettingError
+from keyphrase_toolkit.core.keyphrase import Keyphrase
+from keyphrase_toolkit.core.language import LANGUAGES
+from keyphrase_toolkit.core.printable import printable
+from keyphrase_toolkit.core.settings import (
+    DEFAULT_BACKBONES,
+    DEFAULT_TOP_K,
+    PRESETS,
+    check_choice,
+    check_positive,
+)
+from keyphrase_toolkit.corpus.predictions import PredictionSource
+from keyphrase_toolkit.corpus.reading import Source, read_corpus
+from keyphrase_toolkit.engine.atomic import replacing_file
+from keyphrase_toolkit.engine.device import choose_device
+from keyphrase_toolkit.engine.pretrained import lasting_name
+from keyphrase_toolkit.engine.storage import check_destination
+from keyphrase_toolkit.engine.training.checkpoints import Checkpoints
+from keyphrase_toolkit.engine.training.settings import SettingsSource
+from keyphrase_toolkit.labelling.assessment import evaluate
+from keyphrase_toolkit.labelling.silver import labels_by_row
+from keyphrase_toolkit.labelling.training_report import MEASURES, data_lines, result_lines
+from keyphrase_toolkit.supervised.model import (
+    MODEL_FORMAT,
+    TRAINING_FOLDER,
+    VALID_FILE,
+    SupervisedModel,
+)
+from keyphrase_toolkit.supervised.split import Split, split_documents
+from keyphrase_toolkit.supervised.tagger.settings import PRESET_SETTINGS
+from keyphrase_toolkit.supervised.threshold import chosen
+from keyphrase_toolkit.supervised.training import Start, teach
+
+Folder = str | PathLike[str]
+
+# The unsupervised tier's bank learns from this many of the training texts, and the validation
+# ones. More would add minutes, and well under a point.
+_BANK_DOCUMENTS = 2000
+
+
+def train(
+    documents: Source,
+    out: Folder,
+    *,
+    valid: Source | None = None,
+    silver: PredictionSource | None = None,
+    init: Folder | None = None,
+    backbone: Folder | None = None,
+    preset: str | None = None,
+    language: str = "en",
+    settings: SettingsSource | None = None,
+    seed: int | None = None,
+    max_minutes: float | None = None,
+    device: str = "auto",
+    restart: bool = False,
+    baseline: bool = True,
+    progress: bool = True,
+) -> dict[str, Any]:
+    """Train a model into the folder `out`, and return its `data`, `training` and `scores`.
+
+    `documents` and `valid` are whatever `read_corpus` takes. `silver` is whatever `evaluate` takes
+    as predictions, and stands in for the documents' own keyphrases. The same call resumes a stopped
+    run. `baseline=False` does not score the unsupervised tier, and `progress=False` prints nothing.
+    """
+    language = check_choice("language", language, LANGUAGES)
+    if max_minutes is not None:
+        check_positive("max_minutes", max_minutes)
+    if not isinstance(out, str | PathLike):
+        raise SettingError(f"out is {type(out).__name__}", "Pass the path of the model's folder")
+    out, on_device = Path(out), choose_device(device)
+    check_destination(out, MODEL_FORMAT)
+    earlier = None if init is None else SupervisedModel.load(init)
+    preset = check_choice("preset", preset or (earlier.preset if earlier else "default"), PRESETS)
+    wanted = PRESET_SETTINGS[preset].changed_by(settings)
+    wanted = wanted.changed_by(None if seed is None else {"seed": seed})
+    name = None if backbone is None else lasting_name(backbone)
+    if earlier:
+        _check_fits(earlier, preset, name)
+    split = split_documents(
+        _labelled(documents, silver),
+        None if valid is None else read_corpus(valid),
+        most_valid=wanted.valid_documents,
+        seen_before=frozenset(earlier.seen.tolist() if earlier else ()),
+    )
+    _tell(data_lines(split.summary), progress)
+    if earlier:
+        start = Start.trained(earlier)
+    else:
+        start = Start.pretrained(DEFAULT_BACKBONES[preset] if name is None else name)
+
+    checkpoints = Checkpoints(out / TRAINING_FOLDER / "tagger")
+    with checkpoints.reserved():
+        if restart:
+            checkpoints.discard()
+        model, lists = teach(
+            split,
+            start,
+            preset,
+            language,
+            wanted,
+            checkpoints=checkpoints,
+            device=on_device,
+            max_minutes=None if max_minutes is None else float(max_minutes),
+            progress=progress,
+        )
+        model.save(out)
+        _write_labelled(split.valid, out / VALID_FILE)
+        checkpoints.discard()
+
+    scores = {"supervised": _supervised_scores(lists, model.threshold, split.valid)}
+    if baseline:
+        scores |= _unsupervised_scores(split, progress)
+    training = {**model.training, "threshold": model.threshold}
+    facts = {"data": split.summary, "training": training, "scores": scores}
+    _tell(result_lines(facts, out, against_silver=silver is not None and valid is None), progress)
+    return facts
+
+
+def _check_fits(earlier: SupervisedModel, preset: str, backbone: str | None) -> None:
+    for option, own, asked in (
+        ("--preset", earlier.preset, preset),
+        ("--backbone", earlier.backbone.name, backbone),
+    ):
+        if asked is not None and asked != own:
+            raise SettingError(
+                f"{option} is {asked!r}, but the model given to --init has {own!r}",
+                f"Leave out {option}, or --init",
+            )
+
+
+def _labelled(source: Source, silver: PredictionSource | None) -> list[Document]:
+    documents = list(read_corpus(source))
+    if silver is None:
+        return documents
+    remedy = "Give the same input that `kptk extract` labelled"
+    labels = labels_by_row((document.id for document in documents), silver, "input's", remedy)
+    return [replace(d, keyphrases=tuple(labels.get(row, ()))) for row, d in enumerate(documents)]
+
+
+def _write_labelled(documents: Sequence[Document], path: Path) -> None:
+    with replacing_file(path) as file:
+        for d in documents:
+            line = {"id": d.id, "title": d.title, "text": d.text, "keyphrases": d.keyphrases}
+            file.write(f"{json.dumps(line)}\n")
+
+
+def _supervised_scores(
+    lists: Sequence[Sequence[Keyphrase]], threshold: float, valid: Sequence[Document]
+) -> dict[str, float]:
+    filled = _scores([phrases[:DEFAULT_TOP_K] for phrases in lists], valid)
+    decided = _scores([chosen(phrases, threshold) for phrases in lists], valid)
+    return {**filled, "present F1@M": decided["present F1@M"]}
+
+
+def _unsupervised_scores(split: Split, progress: bool) -> dict[str, dict[str, float]]:
+    from keyphrase_toolkit.labelling.unsupervised import label
+    from phrase_bank.bank import PhraseBank
+
+    texts = split.valid + split.train[:_BANK_DOCUMENTS]
+    try:
+        bank = PhraseBank.build(texts, embed_rare=False, progress=progress)
+        results = list(label(split.valid, bank=bank, absent_k=0, progress=progress))
+    except ModelError as error:  # the model is saved, and a backbone in a folder needs no network
+        message = f"the unsupervised tier is not scored: {error.cause}."
+        warnings.warn(message, KptkWarning, stacklevel=3)
+        return {}
+    return {"unsupervised": _scores([result.keyphrases for result in results], split.valid)}
+
+
+def _scores(lists: Sequence[Sequence[Keyphrase]], gold: Sequence[Document]) -> dict[str, float]:
+    evaluation = evaluate(lists, gold, progress=False)
+    return {measure: evaluation[measure] for measure in MEASURES}
+
+
+def _tell(lines: Sequence[str], show: bool) -> None:
+    if show:
+        print(*map(printable, lines), sep="\n", file=sys.stderr)

@@ -1,0 +1,1 @@
+"""The supervised tier: models that learn from documents with keyphrases."""

@@ -1,0 +1,95 @@
+"""The pretrained encoder. A model stores all of it, and so needs neither the hub nor a folder."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, Self
+
+import torch
+from tokenizers import Tokenizer
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers.utils import logging
+
+from keyphrase_toolkit.core.errors import ModelError
+from keyphrase_toolkit.engine.pretrained import load_pretrained
+from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
+from keyphrase_toolkit.engine.training.schedule import seeded
+from keyphrase_toolkit.supervised.subwords import Splitter
+from keyphrase_toolkit.supervised.windows import LEAST_WINDOW
+
+_REMEDY = (
+    "Give --backbone the name or folder of a Hugging Face encoder with a fast tokenizer and "
+    "safetensors weights; a name needs the network on first use"
+)
+# RoBERTa and its kin do not use their first two positions.
+_UNUSED_POSITIONS = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Backbone:
+    """All but the weights."""
+
+    name: str
+    config: dict[str, Any]
+    splitter: Splitter
+
+    @classmethod
+    def read(cls, folder: SavedFolder) -> Self:
+        config = json.loads(folder.file("encoder-config").read_bytes())
+        try:
+            tokenizer = Tokenizer.from_file(str(folder.file("tokenizer")))
+        except Exception as error:  # the library raises nothing more exact
+            raise ValueError(error) from error
+        return cls(str(folder.manifest["backbone"]), config, Splitter(tokenizer))
+
+    def write(self, folder: FolderWriter) -> None:
+        folder.json("encoder-config", json.dumps(self.config, sort_keys=True))
+        folder.json("tokenizer", self.splitter.tokenizer.to_str())
+
+    def window(self, wanted: int) -> int:
+        positions = self.config.get("max_position_embeddings") or 0
+        return min(wanted, positions - _UNUSED_POSITIONS) if positions > 0 else wanted
+
+    def encoder(self, *, dropout: float = 0.0, attention: str | None = None) -> Any:
+        """With random weights."""
+        rates = {
+            name: dropout
+            for name, value in self.config.items()
+            if "dropout" in name and type(value) in (int, float)
+        }
+        config = AutoConfig.for_model(**{**self.config, **rates})
+        return AutoModel.from_config(
+            config, attn_implementation=attention, trust_remote_code=False
+        ).float()
+
+
+def pretrained_backbone(name: str) -> tuple[Backbone, dict[str, torch.Tensor]]:
+    """With the encoder's weights."""
+
+    def load(**where: bool) -> tuple[Backbone, dict[str, torch.Tensor]]:
+        options = {"trust_remote_code": False, **where}
+        config = AutoConfig.from_pretrained(name, **options)
+        if config.is_encoder_decoder:
+            raise ModelError(f"the backbone {name!r} has a decoder too", _REMEDY)
+        tokenizer = AutoTokenizer.from_pretrained(name, **options)
+        if not tokenizer.is_fast:
+            raise ModelError(f"the backbone {name!r} has no fast tokenizer", _REMEDY)
+        # With no files, the library makes one up that knows only the special tokens.
+        if len(tokenizer) <= len(tokenizer.all_special_ids):
+            raise ValueError("it has no tokenizer")
+        encoder = AutoModel.from_pretrained(name, use_safetensors=True, **options).float()
+        if len(tokenizer) > encoder.get_input_embeddings().num_embeddings:
+            raise ValueError("its tokenizer has more tokens than its encoder")
+        described = json.loads(encoder.config.to_json_string(use_diff=False))
+        public = {key: value for key, value in described.items() if not key.startswith("_")}
+        backbone = Backbone(name, public, Splitter(tokenizer.backend_tokenizer))
+        if backbone.window(LEAST_WINDOW) < LEAST_WINDOW:
+            raise ValueError(f"it reads fewer than {LEAST_WINDOW} tokens at once")
+        return backbone, encoder.state_dict()
+
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()  # it would list the weights of the pretraining head as unused
+    try:
+        with seeded(0, 0, torch.device("cpu")):  # weights that the files lack are drawn at random
+            return load_pretrained(load, name, "backbone", _REMEDY)
+    finally:
+        logging.set_verbosity(verbosity)

@@ -1,0 +1,112 @@
+"""Labelled records sorted into those to train on, those to validate on, and those left out."""
+
+import re
+import warnings
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from math import ceil
+from typing import Any
+
+from keyphrase_toolkit.core.document import Document, fingerprint
+from keyphrase_toolkit.core.errors import CorpusError, KptkWarning
+from keyphrase_toolkit.core.metrics import Gold
+
+_HELD_OUT_SHARE, _MOST_HELD_OUT = 0.1, 1000
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+
+
+@dataclass(frozen=True)
+class Split:
+    """Both lists are in the order of their hashes, so any first part is a fair sample."""
+
+    train: list[Document]
+    valid: list[Document]
+    summary: dict[str, Any]
+
+
+def split_documents(
+    labelled: Iterable[Document],
+    valid: Iterable[Document] | None,
+    *,
+    most_valid: int,
+    seen_before: Collection[int] = (),
+) -> Split:
+    """With no `valid`, a part is held out: if it can be, from those not in `seen_before`."""
+    skipped: Counter[str] = Counter()
+    train = _usable(labelled, skipped, "")
+    if not train:
+        raise CorpusError(
+            "no document has both text and keyphrases",
+            "Name their column with --keyphrases-field, or give labels with --silver",
+        )
+    present, absent = dict[int, int](), dict[int, int]()
+    for key, document in train.items():
+        wanted = Gold(document).wanted
+        present[key], absent[key] = len(wanted["present"]), len(wanted["absent"])
+
+    if valid is None:
+        order = sorted(train, key=lambda key: key in seen_before)
+        first = [key for key in order if present[key]][:1]
+        size = min(ceil(_HELD_OUT_SHARE * len(train)), _MOST_HELD_OUT, most_valid)
+        held = {key: train.pop(key) for key in list(dict.fromkeys(first + order))[:size]}
+    else:
+        held = _given(valid, most_valid, skipped)
+        for key in held.keys() & train.keys():
+            del train[key]
+            skipped["also among the validation documents"] += 1
+    if not any(present[key] for key in train):
+        raise CorpusError(
+            "no document to train on has a keyphrase that occurs in its text"
+            + (", once those for validation are set aside" if any(present.values()) else ""),
+            "Give more labelled documents, and others than those of --valid",
+        )
+    if known := sum(key in seen_before for key in held):
+        message = (
+            f"the model given to --init was trained on {known:,} of the validation documents. If "
+            "that was with the same labels, the validation scores overstate the new model."
+        )
+        warnings.warn(message, KptkWarning, stacklevel=3)
+
+    in_text, not_in_text = (sum(counts[key] for key in train) for counts in (present, absent))
+    summary = {
+        "documents": len(train),
+        "valid_documents": len(held),
+        "held_out": valid is None,
+        "present_phrases": in_text,
+        "absent_phrases": not_in_text,
+        "skipped": dict(skipped),
+    }
+    return Split(list(train.values()), [held[key] for key in sorted(held)], summary)
+
+
+def _given(valid: Iterable[Document], most: int, skipped: Counter[str]) -> dict[int, Document]:
+    usable = _usable(valid, skipped, "for validation, ")
+    if len(usable) > most:
+        skipped["for validation, beyond the setting valid_documents"] = len(usable) - most
+    held = dict(list(usable.items())[:most])
+    if not any(Gold(document).wanted["present"] for document in held.values()):
+        raise CorpusError(
+            "no validation document has a keyphrase that occurs in its text",
+            "Give --valid labelled documents, or leave it out so that some are held out",
+        )
+    return held
+
+
+def _usable(
+    documents: Iterable[Document], skipped: Counter[str], which: str
+) -> dict[int, Document]:
+    """By fingerprint, in that order."""
+    usable: dict[int, Document] = {}
+    for document in documents:
+        if not any(map(_LETTER_OR_DIGIT.search, document.keyphrases)):
+            skipped[f"{which}with no keyphrases"] += 1
+        elif not any(map(_LETTER_OR_DIGIT.search, (document.title, document.text))):
+            skipped[f"{which}with no text"] += 1
+        elif (key := fingerprint(document)) in usable:
+            phrases = dict.fromkeys(usable[key].keyphrases + document.keyphrases)
+            usable[key] = replace(usable[key], keyphrases=tuple(phrases))
+            skipped[f"{which}repeating another's text, which takes their keyphrases"] += 1
+        else:
+            usable[key] = document
+    return dict(sorted(usable.items()))

@@ -1,0 +1,47 @@
+"""Words cut into a tokenizer's subwords."""
+
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from keyphrase_toolkit.core.words import BREAK
+from keyphrase_toolkit.supervised.wording import Wording
+
+MOST_PIECES = 8
+"""Of one word. The rest of a longer one is not read, so that any word fits in any window."""
+
+
+class Subwords(NamedTuple):
+    ids: np.ndarray
+    bounds: np.ndarray
+    """Word `i` is the subwords from `bounds[i]` up to `bounds[i + 1]`, and has at least one."""
+
+
+class Splitter:
+    """Each word is cut on its own, so no subword crosses two words, whatever the tokenizer."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.tokenizer = tokenizer
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        framed = tokenizer.encode("a")
+        inner = [row for row, special in enumerate(framed.special_tokens_mask) if not special]
+        self.opening, self.closing = framed.ids[: inner[0]], framed.ids[inner[-1] + 1 :]
+        self._full_stop = tokenizer.encode(".", add_special_tokens=False).ids[-1:] or [0]
+        self.padding = self._full_stop[0]
+        """It is masked, so any token will do."""
+        self._pieces = lru_cache(maxsize=1 << 17)(self._cut)
+
+    def split(self, wording: Wording) -> Subwords:
+        pieces = [self._pieces(wording.spaced(row)) for row in range(len(wording))]
+        return Subwords(
+            np.fromiter(chain.from_iterable(pieces), dtype=np.int32),
+            np.cumsum([0, *map(len, pieces)], dtype=np.int32),
+        )
+
+    def _cut(self, word: str) -> list[int]:
+        ids = [] if BREAK in word else self.tokenizer.encode(word, add_special_tokens=False).ids
+        return ids[:MOST_PIECES] or self._full_stop

@@ -1,0 +1,85 @@
+"""From each window's logits to a document's phrases."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import nlargest, nsmallest
+from math import isqrt
+
+import numpy as np
+
+from keyphrase_toolkit.core.keyphrase import Keyphrase
+from keyphrase_toolkit.engine.progress import batches
+from keyphrase_toolkit.engine.selection import SCORE_DIGITS
+from keyphrase_toolkit.supervised.subwords import Splitter
+from keyphrase_toolkit.supervised.tagger.candidates import reads_as_term
+from keyphrase_toolkit.supervised.tagger.inputs import Passage
+from keyphrase_toolkit.supervised.tagger.network import Logits, TaggerNetwork
+from keyphrase_toolkit.supervised.tagger.tags import tagged_places
+from keyphrase_toolkit.supervised.wording import Wording
+
+SOURCE = "tagger"
+
+_WINDOWS_AT_ONCE = 256
+# Of each window's candidates. It bounds the memory that a book takes.
+_LEAST_KEPT = 200
+
+
+class Findings:
+    """One document's scores, gathered window by window. `count` is how many phrases are wanted."""
+
+    def __init__(self, wording: Wording, count: int, *, ranked: bool) -> None:
+        self._wording, self._count, self._ranked = wording, count, ranked
+        self._scores: defaultdict[str, list[float]] = defaultdict(list)
+        self._windows = 0
+
+    def add(self, passage: Passage, logits: Logits) -> None:
+        self._windows += 1
+        scored = self._by_ranker if self._ranked else self._by_tags
+        for key, score in scored(passage, logits):
+            self._scores[key].append(score)
+
+    def phrases(self) -> list[Keyphrase]:
+        """Best first; ties break by key."""
+        # Each part of a long text has subjects of its own. The whole's come up in several parts.
+        votes = isqrt(self._windows) if self._ranked else 1
+        scores = {key: sum(nlargest(votes, own)) / votes for key, own in self._scores.items()}
+        best = nsmallest(self._count, scores, key=lambda key: (-scores[key], key))
+        return [self._phrase(key, scores[key]) for key in best]
+
+    def _by_ranker(self, passage: Passage, logits: Logits) -> Iterator[tuple[str, float]]:
+        scores = logits.phrases.double().sigmoid().numpy()
+        for row in np.argsort(-scores, kind="stable")[: max(self._count, _LEAST_KEPT)].tolist():
+            yield passage.candidates.keys[row], float(scores[row])
+
+    def _by_tags(self, passage: Passage, logits: Logits) -> Iterator[tuple[str, float]]:
+        """As the paper does: each subword's best tag, and the mean of their probabilities."""
+        window, bounds = passage.window, passage.window.subwords.bounds
+        chances, tags = (part.numpy() for part in logits.tags.softmax(-1).max(-1))
+        for start, end in tagged_places(window.wording, tags, bounds):
+            if window.own[start]:
+                score = float(chances[bounds[start] : bounds[end]].mean())
+                yield window.wording.key_at((start, end)), score
+
+    def _phrase(self, key: str, score: float) -> Keyphrase:
+        wording = self._wording
+        places = wording.places(key)
+        places = [place for place in places if reads_as_term(wording, place)] or places
+        # The commonest spelling. A title's capitals are its own, so the text's wins a tie.
+        text_first = sorted(places, key=lambda place: place[0] < wording.title_length)
+        [(text, _)] = Counter(map(wording.text_at, text_first)).most_common(1)
+        spans = tuple(map(wording.span_at, places))
+        return Keyphrase(text, key, round(score, SCORE_DIGITS), True, SOURCE, spans)
+
+
+def fill(
+    findings: Sequence[Findings],
+    passages: Iterable[Iterable[Passage]],
+    network: TaggerNetwork,
+    splitter: Splitter,
+) -> None:
+    """Reads each document's passages into its findings, a bounded number at a time."""
+    owned = ((own, p) for own, some in zip(findings, passages, strict=True) for p in some)
+    for batch in batches(owned, _WINDOWS_AT_ONCE):
+        logits = network.read([passage.reading for _, passage in batch], splitter)
+        for (own, passage), its_logits in zip(batch, logits, strict=True):
+            own.add(passage, its_logits)

@@ -1,0 +1,94 @@
+"""Windows as the arrays that the network reads."""
+
+from collections.abc import Iterator, Sequence
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from keyphrase_toolkit.supervised.backbone import Backbone
+from keyphrase_toolkit.supervised.subwords import Splitter, Subwords
+from keyphrase_toolkit.supervised.tagger.candidates import NO_CANDIDATES, Candidates, candidates_in
+from keyphrase_toolkit.supervised.tagger.settings import TaggerSettings
+from keyphrase_toolkit.supervised.windows import Window, windows_of
+from keyphrase_toolkit.supervised.wording import Wording
+
+# The kernels are compiled for each shape, so few shapes are quicker.
+_LENGTH_STEP = 16
+
+
+class Reading(NamedTuple):
+    """One window, in few bytes: training keeps them all in memory."""
+
+    subwords: Subwords
+    title_length: int
+    places: np.ndarray
+    """As in `Candidates`; empty if there is no ranker."""
+
+    @property
+    def phrases(self) -> int:
+        return int(self.places[:, 2].max(initial=-1)) + 1
+
+
+class Passage(NamedTuple):
+    """A window with all that is needed to turn its logits into phrases."""
+
+    window: Window
+    candidates: Candidates
+    reading: Reading
+
+
+class Batch(NamedTuple):
+    """From `subwords` on, the windows' rows follow each other with no padding."""
+
+    ids: torch.Tensor
+    mask: torch.Tensor
+    subwords: torch.Tensor
+    """Where each subword is among all the tokens."""
+    words: torch.Tensor
+    """The first and the last of each word's subwords."""
+    places: torch.Tensor
+    in_title: torch.Tensor
+    """For each place."""
+
+
+def passages_of(
+    wording: Wording, backbone: Backbone, settings: TaggerSettings, *, ranked: bool
+) -> Iterator[Passage]:
+    for window in _windows_read(wording, backbone, settings):
+        candidates = candidates_in(window) if ranked else NO_CANDIDATES
+        reading = Reading(window.subwords, window.wording.title_length, candidates.places)
+        yield Passage(window, candidates, reading)
+
+
+def _windows_read(
+    wording: Wording, backbone: Backbone, settings: TaggerSettings
+) -> Iterator[Window]:
+    size = backbone.window(settings.window) // _LENGTH_STEP * _LENGTH_STEP
+    if settings.whole_document:
+        return windows_of(wording, backbone.splitter, size)
+    room = size - len(backbone.splitter.opening) - len(backbone.splitter.closing)
+    kept = int(np.searchsorted(backbone.splitter.split(wording).bounds, room, side="right")) - 1
+    first = Wording(wording.words[:kept], min(wording.title_length, kept))
+    return windows_of(first, backbone.splitter, size)
+
+
+def batch_of(readings: Sequence[Reading], splitter: Splitter, device: torch.device) -> Batch:
+    rows = [[*splitter.opening, *r.subwords.ids.tolist(), *splitter.closing] for r in readings]
+    width = _LENGTH_STEP * ceil(max(map(len, rows)) / _LENGTH_STEP)
+    ids = np.array([row + [splitter.padding] * (width - len(row)) for row in rows])
+    mask = np.arange(width) < np.array(list(map(len, rows)))[:, None]
+    subwords, words, places, in_title = [], [], [], []
+    subwords_before = words_before = phrases_before = 0
+    for number, reading in enumerate(readings):
+        own_ids, bounds = reading.subwords
+        subwords.append(number * width + len(splitter.opening) + np.arange(len(own_ids)))
+        words.append(subwords_before + np.column_stack([bounds[:-1], bounds[1:] - 1]))
+        places.append(reading.places + np.array([words_before, words_before, phrases_before]))
+        in_title.append(reading.places[:, 0] < reading.title_length)
+        subwords_before += len(own_ids)
+        words_before += len(bounds) - 1
+        phrases_before += reading.phrases
+    parts = (ids, mask, *map(np.concatenate, (subwords, words, places, in_title)))
+    return Batch(*(torch.from_numpy(part).long().to(device) for part in parts))

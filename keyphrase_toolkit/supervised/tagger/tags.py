@@ -1,0 +1,51 @@
+"""From keyphrases to tags, and from tags back to places."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+
+import numpy as np
+
+from keyphrase_toolkit.core.keys import phrase_key
+from keyphrase_toolkit.supervised.wording import LONGEST_PHRASE, Place, Wording
+
+
+class Tag(IntEnum):
+    """The values are the rows of stored weights."""
+
+    OUTSIDE = 0
+    BEGIN = 1
+    INSIDE = 2
+    """The first subword of a later word of a phrase."""
+    EXTEND = 3
+    """The paper's X: a later subword of any word of a phrase."""
+
+
+def word_tags(wording: Wording, phrases: Iterable[str]) -> np.ndarray:
+    """Every occurrence of every phrase is tagged. Where two overlap, the longer one wins."""
+    tags = np.full(len(wording), Tag.OUTSIDE, dtype=np.int8)
+    places = {place for phrase in phrases for place in wording.places(phrase_key(phrase))}
+    for start, end in sorted(places, key=lambda place: (place[0] - place[1], place)):
+        if not tags[start:end].any():
+            tags[start], tags[start + 1 : end] = Tag.BEGIN, Tag.INSIDE
+    return tags
+
+
+def subword_tags(tags: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    """Word `i` is the subwords from `bounds[i]` up to `bounds[i + 1]`."""
+    spread = np.repeat(np.where(tags, Tag.EXTEND, Tag.OUTSIDE).astype(np.int8), np.diff(bounds))
+    spread[bounds[:-1]] = tags
+    return spread
+
+
+def tagged_places(wording: Wording, tags: np.ndarray, bounds: np.ndarray) -> list[Place]:
+    """B opens a phrase, and I and X extend it. A word goes by the tag of its first subword."""
+    firsts, places = tags[bounds[:-1]], []
+    for start in np.flatnonzero(firsts == Tag.BEGIN).tolist():
+        end = start + 1
+        for row in range(start + 1, min(start + LONGEST_PHRASE, len(wording))):
+            if firsts[row] < Tag.INSIDE or not wording.may_be_inside(row):
+                break
+            end = row + 1 if wording.keys[row] else end
+        if wording.keys[start]:
+            places.append((start, end))
+    return places

@@ -1,0 +1,45 @@
+"""How many phrases to return: all those above a score that is chosen on validation documents."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from keyphrase_toolkit.core.keyphrase import Keyphrase
+from keyphrase_toolkit.core.metrics import Gold, keyed, without_repeats
+from keyphrase_toolkit.core.prediction import PredictedPhrase
+
+MOST_CHOSEN = 40
+
+_TRIED = 400
+
+
+class Tuned(NamedTuple):
+    threshold: float
+    f1: float
+    """Present F1@M in the default convention, as a percentage."""
+
+
+def chosen(phrases: Sequence[Keyphrase], threshold: float) -> list[Keyphrase]:
+    """The best phrase is kept whatever its score: a document with none is lost to its readers."""
+    return [*phrases[:1], *(phrase for phrase in phrases[1:] if phrase.score >= threshold)]
+
+
+def best_threshold(
+    golds: Sequence[Gold], lists: Sequence[Sequence[Keyphrase]], tried: Sequence[float] = ()
+) -> Tuned:
+    """Among those `tried`, or else any. Of equally good ones it takes the middle."""
+    scores = [phrase.score for phrases in lists for phrase in phrases] or [0.0]
+    thresholds = np.unique(tried or np.quantile(scores, np.linspace(0, 1, _TRIED), method="lower"))
+    by_document = []
+    for gold, phrases in zip(golds, lists, strict=True):
+        if wanted := gold.wanted["present"]:
+            guesses = without_repeats(keyed(PredictedPhrase(p.text, p.score) for p in phrases))
+            guesses = [guess for guess in guesses if gold.holds(guess.key)]
+            hits = np.cumsum([0, *(guess.key in wanted for guess in guesses)])
+            kept = np.array([guess.score for guess in guesses]) >= thresholds[:, None]
+            counts = np.maximum(kept.sum(axis=1), min(len(guesses), 1))
+            by_document.append(2 * hits[counts] / (counts + len(wanted)))
+    f1 = np.mean(by_document, axis=0) if by_document else np.zeros(len(thresholds))
+    best = np.flatnonzero(f1 == f1.max())
+    return Tuned(float(thresholds[best[len(best) // 2]]), round(100 * float(f1.max()), 2))
