@@ -37,13 +37,16 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def common_options(description: str | None) -> argparse.ArgumentParser:
+def common_options(
+    description: str | None, *, choose_systems: bool = True
+) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path, help="a folder of SET/SPLIT.jsonl.gz")
     parser.add_argument("--work", type=Path, default=ROOT / "build" / "benchmarks")
     parser.add_argument("--peers", type=Path, default=ROOT / ".peers", help="from `make peers`")
     parser.add_argument("--threads", type=int, default=2, help="for every system alike")
-    parser.add_argument("--systems", nargs="+", choices=NAMES, default=list(NAMES))
+    if choose_systems:
+        parser.add_argument("--systems", nargs="+", choices=NAMES, default=list(NAMES))
     return parser
 
 

@@ -1,6 +1,6 @@
 """Run one job, and print what it cost as JSON.
 
-    python benchmarks/systems.py label SYSTEM DOCUMENTS.jsonl PREDICTIONS.jsonl [BANK]
+    python benchmarks/systems.py label SYSTEM DOCUMENTS.jsonl PREDICTIONS.jsonl [BANK | MODEL]
     python benchmarks/systems.py build DOCUMENTS.jsonl BANK
     python benchmarks/systems.py train BANK
     python benchmarks/systems.py open BANK
@@ -91,11 +91,11 @@ def kptk(
     preset: str = "default",
     alone: bool = False,
     generator: bool = False,
-    bank: str | None = None,
+    folder: str | None = None,
 ) -> Labeller:
     import keyphrase_toolkit as kptk
 
-    opened = kptk.PhraseBank.load(bank) if bank else None
+    opened = kptk.PhraseBank.load(folder) if folder else None
 
     def label(records: Documents) -> list[list[str]]:
         documents = kptk.read_corpus(records)
@@ -111,6 +111,16 @@ def kptk(
     return label
 
 
+def kptk_supervised(*, folder: str) -> Labeller:
+    import keyphrase_toolkit as kptk
+
+    extractor = kptk.SupervisedExtractor.load(folder)
+    return lambda records: [
+        [phrase.text for phrase in result.keyphrases]
+        for result in extractor.label(kptk.read_corpus(records))
+    ]
+
+
 PEERS: dict[str, Callable[[], Labeller]] = {
     "yake": yake,
     "keybert": partial(keybert, noun_phrases=False),
@@ -123,6 +133,7 @@ OURS: dict[str, Callable[..., Labeller]] = {
     "kptk-alone": partial(kptk, alone=True),
     "kptk-bank": kptk,
     "kptk-generator": partial(kptk, generator=True),
+    "kptk-supervised": kptk_supervised,
 }
 
 
@@ -143,11 +154,11 @@ def _batches(texts: list[str]) -> Iterator[list[str]]:
             first, characters = end, 0
 
 
-def label_file(system: str, source: str, target: str, bank: str | None = None) -> Timing:
+def label_file(system: str, source: str, target: str, folder: str | None = None) -> Timing:
     with Path(source).open(encoding="utf-8") as lines:
         documents = list(map(json.loads, lines))
     started = time.perf_counter()
-    label = OURS[system](bank=bank) if system in OURS else PEERS[system]()
+    label = OURS[system](folder=folder) if system in OURS else PEERS[system]()
     label(_WARM_UP)
     ready = time.perf_counter()
     lists = label(documents)

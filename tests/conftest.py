@@ -1,6 +1,10 @@
 import random
+import re
 import shutil
+from collections import Counter
+from dataclasses import replace
 from itertools import cycle
+from string import printable, punctuation
 
 import pytest
 from hypothesis import settings
@@ -84,6 +88,79 @@ def taught_folder(untaught_folder, tmp_path_factory):
     folder = shutil.copytree(untaught_folder, tmp_path_factory.mktemp("taught") / "bank")
     for preset in ("default", "paper"):
         kptk.train_generator(folder, preset=preset, settings=SMALL_GENERATOR, device="cpu")
+    return folder
+
+
+def save_tiny_backbone(kind, texts, folder):
+    """An encoder with random weights, whose tokenizer cuts most words into several pieces."""
+    import torch
+    import transformers
+    from tokenizers import ByteLevelBPETokenizer
+    from tokenizers.processors import RobertaProcessing
+
+    shape = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
+    shape |= {"intermediate_size": 64, "max_position_embeddings": 130}
+    if kind == "wordpiece":
+        words = Counter(re.findall(r"[a-z]+", " ".join(texts).lower()))
+        pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *printable[:36], *punctuation]
+        pieces += [f"##{letter}" for letter in printable[:36]]
+        pieces += [word[:5] for word, _ in words.most_common(400)]
+        vocabulary = {piece: row for row, piece in enumerate(dict.fromkeys(pieces))}
+        tokenizer = transformers.BertTokenizer(vocab=vocabulary)
+        config = transformers.BertConfig(vocab_size=len(tokenizer), **shape)
+    else:
+        bpe, special = ByteLevelBPETokenizer(), ["<s>", "<pad>", "</s>", "<unk>"]
+        bpe.train_from_iterator(texts, vocab_size=600, special_tokens=special, show_progress=False)
+        bpe.post_processor = RobertaProcessing(("</s>", 2), ("<s>", 0))
+        tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_object=bpe._tokenizer)
+        config = transformers.RobertaConfig(vocab_size=len(tokenizer), **shape)
+    with torch.random.fork_rng([]):
+        torch.manual_seed(0)
+        transformers.AutoModel.from_config(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def backbones(sample, subjects, tmp_path_factory):
+    texts = [f"{document.title} {document.text}" for document in sample + subjects]
+    return {
+        kind: save_tiny_backbone(kind, texts, tmp_path_factory.mktemp(kind))
+        for kind in ("wordpiece", "byte-level")
+    }
+
+
+@pytest.fixture(scope="session")
+def indexed(subjects):
+    """The subjects' documents, whose keyphrases are the things that they name, and no places."""
+    things = [thing for own in SUBJECTS.values() for thing in own.split(",")]
+    return [
+        replace(d, keyphrases=[*(thing for thing in things if f" {thing}" in d.text), "local news"])
+        for d in subjects
+    ]
+
+
+@pytest.fixture(scope="session")
+def small_tagger():
+    settings = {"epochs": 30, "max_steps": 120, "batch_size": 8, "learning_rate": 0.005}
+    return settings | {"train_embeddings": True, "validations": 1, "precision": "float32"}
+
+
+@pytest.fixture(scope="session")
+def train_small(backbones, small_tagger):
+    def train_small(documents, out, *, settings=None, **options):
+        start = {} if "init" in options else {"backbone": backbones["wordpiece"]}
+        options = {"baseline": False, "progress": False, "device": "cpu"} | start | options
+        return kptk.train(documents, out, settings=small_tagger | (settings or {}), **options)
+
+    return train_small
+
+
+@pytest.fixture(scope="session")
+def model_folder(indexed, train_small, tmp_path_factory):
+    """Trained on the first 200 of `indexed`. Copy it before changing it."""
+    folder = tmp_path_factory.mktemp("supervised") / "model"
+    train_small(indexed[:200], folder)
     return folder
 
 

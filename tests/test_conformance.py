@@ -19,10 +19,13 @@ FRAGMENTS = st.sampled_from(
 TEXTS = st.text(max_size=40) | st.lists(FRAGMENTS, max_size=30).map("".join)
 
 
-@pytest.fixture(
-    scope="module", params=["default", "paper", "no bank", "default generator", "paper generator"]
-)
+UNSUPERVISED = ["default", "paper", "no bank", "default generator", "paper generator"]
+
+
+@pytest.fixture(scope="module", params=[*UNSUPERVISED, "supervised"])
 def extractor(request, bank):
+    if request.param == "supervised":
+        return kptk.SupervisedExtractor.load(request.getfixturevalue("model_folder"), top_k=10)
     if request.param == "no bank":
         return kptk.UnsupervisedExtractor()
     preset, *with_generator = request.param.split()
@@ -64,6 +67,18 @@ def test_the_sample(extractor, sample):
 @given(TEXTS, TEXTS)
 def test_any_text(extractor, title, text):
     check(*extractor.label([kptk.Document(text, title=title)]))
+
+
+@pytest.fixture(scope="module")
+def tags_alone(model_folder):
+    """The paper's decoding. It promises no number of phrases, so it cannot join the others."""
+    return kptk.SupervisedExtractor.load(model_folder, preset="paper", top_k=10)
+
+
+@settings(max_examples=80)
+@given(TEXTS, TEXTS)
+def test_any_text_by_tags_alone(tags_alone, title, text):
+    check(*tags_alone.label([kptk.Document(text, title=title)]))
 
 
 def test_an_empty_document_keeps_its_place(extractor):

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from phrase_bank.generator.settings import PRESET_SETTINGS
+from keyphrase_toolkit.supervised.tagger import settings as tagger
+from phrase_bank.generator import settings as generator
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -28,15 +29,16 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
-def test_the_generators_settings_are_listed_as_they_are():
-    rows = re.findall(
-        r"^\|`(\w+)`\|(.*?)\|(.*?)\|.*\|$",
-        (ROOT / "docs/generator.md").read_text("utf-8"),
-        re.MULTILINE,
-    )
+@pytest.mark.parametrize(
+    ("page", "presets"),
+    [("generator.md", generator.PRESET_SETTINGS), ("supervised.md", tagger.PRESET_SETTINGS)],
+)
+def test_the_settings_are_listed_as_they_are(page, presets):
+    text = (ROOT / "docs" / page).read_text("utf-8")
+    rows = re.findall(r"^\|`(\w+)`\|(.*?)\|(.*?)\|.*\|$", text, re.MULTILINE)
     for column, preset in enumerate(("default", "paper"), start=1):
         listed = {row[0]: row[column] for row in rows}
-        actual = asdict(PRESET_SETTINGS[preset])
+        actual = asdict(presets[preset])
         assert listed == {
             name: str(value).lower().removesuffix(".0") for name, value in actual.items()
         }

@@ -53,6 +53,9 @@ def train(
     settings: options.SettingsFile = None,
     device: options.Device = "auto",
     restart: options.Restart = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace a model that is there, once training ends.")
+    ] = False,
     baseline: Annotated[
         bool, typer.Option(help="End by scoring the unsupervised tier too.")
     ] = True,
@@ -94,6 +97,7 @@ def train(
             max_minutes=max_minutes,
             device=device,
             restart=restart,
+            overwrite=overwrite,
             baseline=baseline,
         )
     except KeyboardInterrupt:

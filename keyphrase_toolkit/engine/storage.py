@@ -28,6 +28,7 @@ MANIFEST = "manifest.json"
 
 # Larger files are checked by size alone, so that opening stays quick.
 _LARGEST_CHECKED = 1 << 29
+_NEW_FOLDER = "Choose a new or an empty folder"
 _STORED_NAME = re.compile(r"[\w-]+\.[0-9a-f]{8}\.(arrow|json|npy|faiss|safetensors)")
 
 
@@ -160,14 +161,17 @@ def check_destination(path: Path, folder_format: FolderFormat) -> bool:
         if not path.exists():
             return False
         with suppress(OSError, ValueError, LookupError, TypeError):
-            if json.loads((path / MANIFEST).read_bytes())["kind"] == kind:
+            if (found := json.loads((path / MANIFEST).read_bytes())["kind"]) == kind:
                 return True
+            raise StorageError(
+                f"{path} exists and is not a {kind}, but a {str(found)[:40]}", _NEW_FOLDER
+            )
         if path.is_dir():
             names = [file.name for file in path.iterdir() if not file.name.startswith(".")]
             names = [name for name in names if name not in folder_format.extras]
             if not names or any(map(_STORED_NAME.fullmatch, names)):
                 return bool(names)
-    raise StorageError(f"{path} exists and is not a {kind}", "Choose a new or an empty folder")
+    raise StorageError(f"{path} exists and is not a {kind}", _NEW_FOLDER)
 
 
 def save_folder(

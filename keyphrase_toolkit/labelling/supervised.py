@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from keyphrase_toolkit.core.document import Document
-from keyphrase_toolkit.core.errors import KptkWarning, ModelError, SettingError
+from keyphrase_toolkit.core.errors import KptkWarning, ModelError, SettingError, StorageError
 from keyphrase_toolkit.core.keyphrase import Keyphrase
 from keyphrase_toolkit.core.language import LANGUAGES
 from keyphrase_toolkit.core.printable import printable
@@ -65,6 +65,7 @@ def train(
     max_minutes: float | None = None,
     device: str = "auto",
     restart: bool = False,
+    overwrite: bool = False,
     baseline: bool = True,
     progress: bool = True,
 ) -> dict[str, Any]:
@@ -80,7 +81,10 @@ def train(
     if not isinstance(out, str | PathLike):
         raise SettingError(f"out is {type(out).__name__}", "Pass the path of the model's folder")
     out, on_device = Path(out), choose_device(device)
-    check_destination(out, MODEL_FORMAT)
+    if check_destination(out, MODEL_FORMAT) and not overwrite:
+        raise StorageError(
+            f"{out} already holds a model", "Choose another folder, or replace it with --overwrite"
+        )
     earlier = None if init is None else SupervisedModel.load(init)
     preset = check_choice("preset", preset or (earlier.preset if earlier else "default"), PRESETS)
     wanted = PRESET_SETTINGS[preset].changed_by(settings)

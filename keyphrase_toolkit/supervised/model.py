@@ -26,7 +26,7 @@ from keyphrase_toolkit.supervised.tagger.settings import TaggerSettings
 
 TRAINING_FOLDER, VALID_FILE = "training", "valid.jsonl"
 MODEL_FORMAT = FolderFormat(
-    "model", 1, "Train one with `kptk train LABELLED --out MODEL`", (TRAINING_FOLDER, VALID_FILE)
+    "model", 1, "Train one with `kptk train LABELLED --out MODEL`", (TRAINING_FOLDER,)
 )
 
 

@@ -1,6 +1,7 @@
 """How many phrases to return: all those above a score that is chosen on validation documents."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -8,10 +9,11 @@ import numpy as np
 from keyphrase_toolkit.core.keyphrase import Keyphrase
 from keyphrase_toolkit.core.metrics import Gold, keyed, without_repeats
 from keyphrase_toolkit.core.prediction import PredictedPhrase
+from keyphrase_toolkit.engine.selection import SCORE_DIGITS
 
 MOST_CHOSEN = 40
 
-_TRIED = 400
+_MOST_TRIED = 1000
 
 
 class Tuned(NamedTuple):
@@ -29,8 +31,7 @@ def best_threshold(
     golds: Sequence[Gold], lists: Sequence[Sequence[Keyphrase]], tried: Sequence[float] = ()
 ) -> Tuned:
     """Among those `tried`, or else any. Of equally good ones it takes the middle."""
-    scores = [phrase.score for phrases in lists for phrase in phrases] or [0.0]
-    thresholds = np.unique(tried or np.quantile(scores, np.linspace(0, 1, _TRIED), method="lower"))
+    thresholds = np.array(tried) if tried else _between_scores(lists)
     by_document = []
     for gold, phrases in zip(golds, lists, strict=True):
         if wanted := gold.wanted["present"]:
@@ -43,3 +44,10 @@ def best_threshold(
     f1 = np.mean(by_document, axis=0) if by_document else np.zeros(len(thresholds))
     best = np.flatnonzero(f1 == f1.max())
     return Tuned(float(thresholds[best[len(best) // 2]]), round(100 * float(f1.max()), 2))
+
+
+def _between_scores(lists: Sequence[Sequence[Keyphrase]]) -> np.ndarray:
+    """One that lay on a score would leave no margin for new documents."""
+    scores = np.unique([0.0, *(phrase.score for phrases in lists for phrase in phrases)])
+    halfway = np.r_[0.0, (scores[:-1] + scores[1:]) / 2]
+    return halfway[:: ceil(len(halfway) / _MOST_TRIED)].round(SCORE_DIGITS + 1)

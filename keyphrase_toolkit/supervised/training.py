@@ -169,7 +169,8 @@ def _network(
     network.load_state_dict(start.weights, strict=False)
     encoder.get_input_embeddings().requires_grad_(settings.train_embeddings)
     if settings.recompute and encoder.supports_gradient_checkpointing:
-        encoder.gradient_checkpointing_enable({"use_reentrant": False})
+        renamed = getattr(encoder, "activation_checkpointing_enable", None)  # transformers 5
+        (renamed or encoder.gradient_checkpointing_enable)()
     return network
 
 

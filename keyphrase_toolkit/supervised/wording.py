@@ -7,7 +7,7 @@ from typing import Self
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.keyphrase import Span
-from keyphrase_toolkit.core.keys import word_key
+from keyphrase_toolkit.core.keys import phrase_key, word_key
 from keyphrase_toolkit.core.words import BREAK, Word, split_words
 
 Place = tuple[int, int]
@@ -48,7 +48,11 @@ class Wording:
         return word.form if touches else f" {word.form}"
 
     def text_at(self, place: Place) -> str:
-        return "".join(map(self.spaced, range(*place))).lstrip()
+        """Spaced as it was written, unless it would then be read as other words."""
+        text = "".join(map(self.spaced, range(*place))).lstrip()
+        if phrase_key(text) == self.key_at(place):
+            return text
+        return " ".join(self.words[row].form for row in range(*place) if self.keys[row])
 
     def key_at(self, place: Place) -> str:
         return " ".join(filter(None, self.keys[place[0] : place[1]]))

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import keyphrase_toolkit as kptk
-from benchmarks import pages, quality
+from benchmarks import pages, quality, supervised
 from benchmarks.harness import Harness
 
 
@@ -45,3 +45,10 @@ def test_kptk_is_run_afresh_and_set_against_the_best_peer(tmp_path, monkeypatch,
     # One hit among five places, of one gold phrase: 2 × 1 / (5 + 1).
     assert "|kptk||33.3|\n|YAKE||0.0|\n|KeyBERT||33.3|" in printed
     assert "|pumps|3|KeyBERT|+0.0|" in printed
+
+
+def test_a_span_that_cuts_a_word_is_a_fragment():
+    spans = [kptk.Span("text", *edges) for edges in ((0, 4), (0, 3), (6, 10), (5, 10))]
+    phrase = kptk.Keyphrase("heat", "heat", 1.0, True, "tagger", tuple(spans))
+    result = kptk.LabelledDocument(kptk.Document("heat pumps"), (phrase,))
+    assert list(supervised.fragments([result])) == [" heat", "pumps "]

@@ -195,3 +195,17 @@ def test_the_two_schedules():
     stepped = Schedule([1, 1], replace(settings, schedule="stepped", warm_up=0))
     rates = [stepped.learning_rate(step, 60) for step in (0, 11, 12, 24)]
     assert rates == pytest.approx([1, 1, 0.8, 0.64])
+
+
+def test_another_merit_keeps_other_weights(tmp_path):
+    task = Line(valid_losses=[1.0, 3.0, 2.0])
+    run(task, tmp_path, merit=lambda figures: figures["valid_loss"])
+    assert weights_of(task) == task.validated[1]
+
+
+def test_a_part_can_have_a_rate_of_its_own(tmp_path):
+    started, trained = Line(), Line()
+    run(started, tmp_path / "a", replace(SETTINGS, learning_rate=0.0))
+    run(trained, tmp_path / "b", rate_factors={"0": 0.0})
+    assert torch.equal(trained.model[0].weight, started.model[0].weight)
+    assert not torch.equal(trained.model[2].weight, started.model[2].weight)

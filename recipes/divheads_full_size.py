@@ -1,0 +1,87 @@
+"""DivHeads' tagger at the paper's full size, beside its published figures. It wants a GPU.
+
+    python recipes/divheads_full_size.py DATA --out build/divheads
+
+DATA is a folder of SET/SPLIT.jsonl.gz, with KP20k's train and valid splits among them. A stopped
+training resumes, and a finished model is only scored.
+"""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import mean
+
+import keyphrase_toolkit as kptk
+
+# From Thomas and Vajjala (2024). These are the `paper` preset's own, written out to be changed.
+BACKBONE = "google-bert/bert-base-uncased"
+SETTINGS = {"epochs": 5, "batch_size": 128, "learning_rate": 3e-5, "warm_up": 0.1, "window": 384}
+
+MEASURES = ("present F1@M", "present F1@O")
+# By the set trained on, then by the set scored on.
+PUBLISHED = {
+    "kp20k": {
+        "kp20k": (41.65, 41.81),
+        "inspec": (32.14, 28.60),
+        "krapivin": (37.35, 39.33),
+        "semeval": (39.59, 40.50),
+        "nus": (48.59, 43.09),
+    },
+    "kptimes": {"kptimes": (56.34, 56.47)},
+}
+
+
+def report(args: argparse.Namespace) -> str:
+    published = PUBLISHED.get(args.train_set, {})
+    sets = args.sets or list(published) or [args.train_set]
+    golds = {name: list(kptk.read_corpus(args.data / name / "test.jsonl.gz")) for name in sets}
+    if not (args.out / "manifest.json").exists():
+        changes = {name: getattr(args, name) for name in (*SETTINGS, "max_steps")}
+        kptk.train(
+            args.data / args.train_set / "train.jsonl.gz",
+            args.out,
+            valid=args.data / args.train_set / "valid.jsonl.gz",
+            preset="paper",
+            backbone=args.backbone,
+            settings=changes,
+            device=args.device,
+            baseline=False,
+        )
+    extractor = kptk.SupervisedExtractor.load(args.out, preset="paper", device=args.device)
+    rows: dict[str, list[Sequence[float]]] = {"kptk": []}
+    for gold in golds.values():
+        lists = [result.keyphrases for result in extractor.label(gold)]
+        evaluation = kptk.evaluate(lists, gold, convention="divheads")
+        rows["kptk"].append([evaluation[measure] for measure in MEASURES])
+    if set(sets) <= set(published):
+        rows["published"] = [published[name] for name in sets]
+
+    lines = [f"|present F1@M / F1@O|mean|{'|'.join(sets)}|", f"|---|{'--:|' * (len(sets) + 1)}"]
+    for name, row in rows.items():
+        cells = [list(map(mean, zip(*row, strict=True))), *row]
+        lines.append(f"|{name}|{'|'.join(f'{at_m:.1f} / {at_o:.1f}' for at_m, at_o in cells)}|")
+    return "\n".join(lines)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("data", type=Path, help="a folder of SET/SPLIT.jsonl.gz")
+    parser.add_argument("--out", type=Path, required=True, help="the model's folder")
+    parser.add_argument("--train-set", default="kp20k", help="the paper's other one is kptimes")
+    parser.add_argument("--sets", nargs="+", help="to score on; by default the paper's")
+    parser.add_argument("--backbone", default=BACKBONE)
+    parser.add_argument("--device", default="auto")
+    parser.add_argument("--max-steps", type=int, default=0, help="for a trial; 0 sets no limit")
+    for name, value in SETTINGS.items():
+        parser.add_argument(f"--{name.replace('_', '-')}", type=type(value), default=value)
+    try:
+        print(report(parser.parse_args(arguments)))
+    except kptk.KptkError as error:
+        sys.exit(f"error: {error}")
+
+
+if __name__ == "__main__":
+    main()
