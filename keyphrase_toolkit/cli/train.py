@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from keyphrase_toolkit.cli import options
-from keyphrase_toolkit.cli.messages import tell
 from keyphrase_toolkit.core.settings import DEFAULT_BACKBONES, check_choice
 from keyphrase_toolkit.corpus.reading import read_corpus
 
@@ -82,24 +81,20 @@ def train(
 
     from keyphrase_toolkit.labelling import supervised
 
-    try:
-        supervised.train(
-            corpus,
-            out,
-            valid=valid_corpus,
-            silver=silver,
-            init=init,
-            backbone=backbone,
-            preset=preset,
-            language=language,
-            settings=settings,
-            seed=seed,
-            max_minutes=max_minutes,
-            device=device,
-            restart=restart,
-            overwrite=overwrite,
-            baseline=baseline,
-        )
-    except KeyboardInterrupt:
-        tell("Stopped. The same command goes on from here.")
-        raise
+    supervised.train(
+        corpus,
+        out,
+        valid=valid_corpus,
+        silver=silver,
+        init=init,
+        backbone=backbone,
+        preset=preset,
+        language=language,
+        settings=settings,
+        seed=seed,
+        max_minutes=max_minutes,
+        device=device,
+        restart=restart,
+        overwrite=overwrite,
+        baseline=baseline,
+    )

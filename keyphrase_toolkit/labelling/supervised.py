@@ -31,7 +31,12 @@ from keyphrase_toolkit.engine.training.checkpoints import Checkpoints
 from keyphrase_toolkit.engine.training.settings import SettingsSource
 from keyphrase_toolkit.labelling.assessment import evaluate
 from keyphrase_toolkit.labelling.silver import labels_by_row
-from keyphrase_toolkit.labelling.training_report import MEASURES, data_lines, result_lines
+from keyphrase_toolkit.labelling.training_report import (
+    MEASURES,
+    data_lines,
+    saved_line,
+    score_lines,
+)
 from keyphrase_toolkit.supervised.model import (
     MODEL_FORMAT,
     TRAINING_FOLDER,
@@ -108,27 +113,35 @@ def train(
     with checkpoints.reserved():
         if restart:
             checkpoints.discard()
-        model, lists = teach(
-            split,
-            start,
-            preset,
-            language,
-            wanted,
-            checkpoints=checkpoints,
-            device=on_device,
-            max_minutes=None if max_minutes is None else float(max_minutes),
-            progress=progress,
-        )
+        try:
+            model, lists = teach(
+                split,
+                start,
+                preset,
+                language,
+                wanted,
+                checkpoints=checkpoints,
+                device=on_device,
+                max_minutes=None if max_minutes is None else float(max_minutes),
+                progress=progress,
+            )
+        except KeyboardInterrupt:
+            _tell(["Stopped. The same command goes on from here."], progress)
+            raise
         model.save(out)
         _write_labelled(split.valid, out / VALID_FILE)
         checkpoints.discard()
 
+    training = {**model.training, "threshold": model.threshold}
+    _tell([saved_line(training, out)], progress)
     scores = {"supervised": _supervised_scores(lists, model.threshold, split.valid)}
     if baseline:
         scores |= _unsupervised_scores(split, progress)
-    training = {**model.training, "threshold": model.threshold}
     facts = {"data": split.summary, "training": training, "scores": scores}
-    _tell(result_lines(facts, out, against_silver=silver is not None and valid is None), progress)
+    _tell(
+        score_lines(facts, out / VALID_FILE, against_silver=silver is not None and valid is None),
+        progress,
+    )
     return facts
 
 

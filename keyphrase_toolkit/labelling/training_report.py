@@ -25,13 +25,18 @@ def data_lines(summary: Mapping[str, Any]) -> list[str]:
     ]
 
 
-def result_lines(facts: Mapping[str, Any], out: Path, *, against_silver: bool) -> list[str]:
-    data, training = facts["data"], facts["training"]
-    lines = [
+def saved_line(training: Mapping[str, Any], out: Path) -> str:
+    return (
         f"Saved {out}: step {training['best_step']:,} of {training['steps']:,} "
         f"({training['epochs']:g} epochs on {training['documents']:,} documents), "
-        f"threshold {training['threshold']:.2f}.",
-        f"Validation scores, on the {data['valid_documents']:,} in {out / 'valid.jsonl'}:",
+        f"threshold {training['threshold']:.2f}."
+    )
+
+
+def score_lines(facts: Mapping[str, Any], valid: Path, *, against_silver: bool) -> list[str]:
+    data = facts["data"]
+    lines = [
+        f"Validation scores, on the {data['valid_documents']:,} in {valid}:",
         " " * 14 + "".join(f"{measure:>15}" for measure in MEASURES),
         *(
             f"  {tier:12}" + "".join(f"{scores[measure]:15.1f}" for measure in MEASURES)

@@ -45,6 +45,10 @@ class Backbone:
         folder.json("encoder-config", json.dumps(self.config, sort_keys=True))
         folder.json("tokenizer", self.splitter.tokenizer.to_str())
 
+    @property
+    def width(self) -> int:
+        return int(AutoConfig.for_model(**self.config).hidden_size)  # its stored name varies
+
     def window(self, wanted: int) -> int:
         positions = self.config.get("max_position_embeddings") or 0
         return min(wanted, positions - _UNUSED_POSITIONS) if positions > 0 else wanted

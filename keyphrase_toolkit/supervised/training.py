@@ -23,7 +23,11 @@ from keyphrase_toolkit.supervised.model import SupervisedModel
 from keyphrase_toolkit.supervised.split import Split
 from keyphrase_toolkit.supervised.tagger.inputs import passages_of
 from keyphrase_toolkit.supervised.tagger.network import NEW_LAYERS, TaggerNetwork
-from keyphrase_toolkit.supervised.tagger.settings import TaggerSettings, epochs_for
+from keyphrase_toolkit.supervised.tagger.settings import (
+    TaggerSettings,
+    epochs_for,
+    learning_rate_for,
+)
 from keyphrase_toolkit.supervised.tagger.task import Example, TaggerTask, Validation, examples_of
 from keyphrase_toolkit.supervised.wording import Wording
 
@@ -77,7 +81,7 @@ def teach(
     """The model, and its phrases for each validation document before the threshold."""
     seconds = math.inf if max_minutes is None else 60 * max_minutes
     deadline = time.monotonic() + seconds
-    settings = _settled(settings, split, max_minutes)
+    settings = _settled(settings, split, start.backbone, max_minutes)
     inputs = {
         "preset": preset,
         "max_minutes": max_minutes,
@@ -123,12 +127,15 @@ def teach(
     return model, lists
 
 
-def _settled(settings: TaggerSettings, split: Split, max_minutes: float | None) -> TaggerSettings:
+def _settled(
+    settings: TaggerSettings, split: Split, backbone: Backbone, max_minutes: float | None
+) -> TaggerSettings:
     validations = min(settings.validations, math.ceil(len(split.valid) / _DOCUMENTS_PER_VALIDATION))
     if max_minutes is not None:
         validations = min(validations, math.ceil(max_minutes / _MINUTES_PER_VALIDATION))
     epochs = settings.epochs or epochs_for(len(split.train))
-    return replace(settings, epochs=epochs, validations=validations)
+    rate = settings.learning_rate or learning_rate_for(backbone.width)
+    return replace(settings, epochs=epochs, learning_rate=rate, validations=validations)
 
 
 def _prepare(

@@ -15,6 +15,7 @@ class TaggerSettings(TrainingSettings):
     """0 chooses by the number of documents."""
     batch_size: int = number(128, 1)
     learning_rate: float = number(3e-5, 0, 1)
+    """0 chooses by the backbone's width."""
     warm_up: float = number(0.1, 0, 1)
     clip_norm: float = number(0.0, 0)
     validations: int = number(10, 1)
@@ -36,7 +37,7 @@ PRESET_SETTINGS = {
     "default": TaggerSettings(
         epochs=0,
         batch_size=8,
-        learning_rate=2e-4,
+        learning_rate=0.0,
         warm_up=0.06,
         clip_norm=1.0,
         weight_decay=0.01,
@@ -52,3 +53,8 @@ PRESET_SETTINGS = {
 def epochs_for(documents: int) -> int:
     """10 for a hundred documents, 4 for a thousand, and 2 from four thousand on."""
     return min(max(ceil(sqrt(16_000 / documents)), 2), 10)
+
+
+def learning_rate_for(width: int) -> float:
+    """0.0002 for MiniLM, and the usual 0.00005 for BERT-base: wider encoders need smaller steps."""
+    return min(2e-4 * (384 / width) ** 2, 1e-3)

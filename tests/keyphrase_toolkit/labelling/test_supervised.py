@@ -6,6 +6,7 @@ import pytest
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit import SupervisedExtractor
+from keyphrase_toolkit.supervised.tagger.settings import epochs_for, learning_rate_for
 from keyphrase_toolkit.supervised.tagger.task import TaggerTask
 
 BRIEF = {"max_steps": 6}
@@ -144,3 +145,11 @@ def test_a_paper_model_has_the_papers_parts_alone(indexed, train_small, tmp_path
     assert (manifest["preset"], manifest["tagger"]["threshold"]) == ("paper", 0)
     with pytest.raises(kptk.KptkError, match="cannot serve the default"):
         SupervisedExtractor.load(tmp_path / "m", preset="default")
+
+
+def test_open_settings_go_by_the_documents_and_the_backbone(indexed, train_small, tmp_path):
+    train_small(indexed, tmp_path / "m", settings={"epochs": 0, "learning_rate": 0, **BRIEF})
+    used = SupervisedExtractor.load(tmp_path / "m").info()["tagger"]["settings"]
+    assert (used["epochs"], used["learning_rate"]) == (9, 1e-3)
+    assert list(map(epochs_for, (10, 100, 1000, 4000, 10**6))) == [10, 10, 4, 2, 2]
+    assert list(map(learning_rate_for, (384, 768))) == [2e-4, 5e-5]
