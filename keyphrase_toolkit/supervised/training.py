@@ -81,7 +81,7 @@ def teach(
     """The model, and its phrases for each validation document before the threshold."""
     seconds = math.inf if max_minutes is None else 60 * max_minutes
     deadline = time.monotonic() + seconds
-    settings = _settled(settings, split, start.backbone, max_minutes)
+    settings = _settled(settings, split, start, max_minutes)
     inputs = {
         "preset": preset,
         "max_minutes": max_minutes,
@@ -128,13 +128,16 @@ def teach(
 
 
 def _settled(
-    settings: TaggerSettings, split: Split, backbone: Backbone, max_minutes: float | None
+    settings: TaggerSettings, split: Split, start: Start, max_minutes: float | None
 ) -> TaggerSettings:
     validations = min(settings.validations, math.ceil(len(split.valid) / _DOCUMENTS_PER_VALIDATION))
     if max_minutes is not None:
         validations = min(validations, math.ceil(max_minutes / _MINUTES_PER_VALIDATION))
-    epochs = settings.epochs or epochs_for(len(split.train))
-    rate = settings.learning_rate or learning_rate_for(backbone.width)
+    new_layers = not len(start.seen)
+    epochs = settings.epochs or epochs_for(
+        len(split.train), settings.batch_size, new_layers=new_layers
+    )
+    rate = settings.learning_rate or learning_rate_for(start.backbone.width)
     return replace(settings, epochs=epochs, learning_rate=rate, validations=validations)
 
 

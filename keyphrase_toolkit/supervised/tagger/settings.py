@@ -1,7 +1,7 @@
 """The tagger's hyperparameters under each preset."""
 
 from dataclasses import dataclass
-from math import ceil, sqrt
+from math import ceil
 
 from keyphrase_toolkit.engine.training.settings import TrainingSettings, number
 from keyphrase_toolkit.supervised.windows import LEAST_WINDOW
@@ -50,9 +50,10 @@ PRESET_SETTINGS = {
 }
 
 
-def epochs_for(documents: int) -> int:
-    """10 for a hundred documents, 4 for a thousand, and 2 from four thousand on."""
-    return min(max(ceil(sqrt(16_000 / documents)), 2), 10)
+def epochs_for(documents: int, batch_size: int, *, new_layers: bool) -> int:
+    """After two the model learns its documents by heart, but new layers need some 40 steps."""
+    steps = 40 if new_layers else 0
+    return min(max(ceil(steps / ceil(documents / batch_size)), 2), 10)
 
 
 def learning_rate_for(width: int) -> float:

@@ -150,6 +150,7 @@ def test_a_paper_model_has_the_papers_parts_alone(indexed, train_small, tmp_path
 def test_open_settings_go_by_the_documents_and_the_backbone(indexed, train_small, tmp_path):
     train_small(indexed, tmp_path / "m", settings={"epochs": 0, "learning_rate": 0, **BRIEF})
     used = SupervisedExtractor.load(tmp_path / "m").info()["tagger"]["settings"]
-    assert (used["epochs"], used["learning_rate"]) == (9, 1e-3)
-    assert list(map(epochs_for, (10, 100, 1000, 4000, 10**6))) == [10, 10, 4, 2, 2]
+    assert (used["epochs"], used["learning_rate"]) == (2, 1e-3)
+    assert [epochs_for(n, 8, new_layers=True) for n in (10, 90, 160, 10**6)] == [10, 4, 2, 2]
+    assert epochs_for(10, 8, new_layers=False) == 2
     assert list(map(learning_rate_for, (384, 768))) == [2e-4, 5e-5]
