@@ -54,14 +54,26 @@ def extract(
         ),
     ] = None,
     absent_k: Annotated[
-        int, typer.Option(min=0, metavar="N", help="Absent phrases for each document, at most.")
-    ] = DEFAULT_ABSENT_K,
+        int | None,
+        typer.Option(
+            min=0,
+            metavar="N",
+            help="Absent phrases for each document, at most.",
+            show_default=f"{DEFAULT_ABSENT_K}, or as many as a model decides",
+        ),
+    ] = None,
     min_score: Annotated[
         float, typer.Option(min=0, max=1, metavar="X", help="Drop phrases that score less.")
     ] = 0.0,
     generator: Annotated[
-        bool, typer.Option(help="Use the bank's generator, if it has one.")
+        bool, typer.Option(help="Use the bank's or the model's generator, if it has one.")
     ] = True,
+    memory: Annotated[
+        bool, typer.Option(help="Use the model's label memory, if it has one.")
+    ] = True,
+    beam: Annotated[
+        int, typer.Option(metavar="N", help="The beam's width for a model's generator.")
+    ] = 1,
     boost: Annotated[
         float,
         typer.Option(metavar="X", help="How much the generator favours the document's own words."),
@@ -93,7 +105,12 @@ def extract(
     """Give each document its present and absent keyphrases."""
     _check_mode(
         mode,
-        supervised={"--model": model, "--device": device.lower() != "auto"},
+        supervised={
+            "--model": model,
+            "--device": device.lower() != "auto",
+            "--no-memory": not memory,
+            "--beam": beam != 1,
+        },
         unsupervised={
             "--bank": bank,
             "--embedding-model": embedding_model,
@@ -127,6 +144,9 @@ def extract(
                 top_k=top_k,
                 absent_k=absent_k,
                 min_score=min_score,
+                generator=generator,
+                memory=memory,
+                beam=beam,
                 device=device,
             ).label(corpus)
         else:
@@ -137,7 +157,7 @@ def extract(
                 bank=bank,
                 preset=preset,
                 top_k=DEFAULT_TOP_K if top_k is None else top_k,
-                absent_k=absent_k,
+                absent_k=DEFAULT_ABSENT_K if absent_k is None else absent_k,
                 min_score=min_score,
                 generator=generator,
                 boost=boost,

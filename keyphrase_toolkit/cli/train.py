@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from keyphrase_toolkit.cli import options
-from keyphrase_toolkit.core.settings import DEFAULT_BACKBONES, check_choice
+from keyphrase_toolkit.core.settings import DEFAULT_BACKBONES
 from keyphrase_toolkit.corpus.reading import read_corpus
 
 
@@ -45,8 +45,13 @@ def train(
         str | None, typer.Option(help=options.PRESET_HELP, metavar="NAME", show_default="default")
     ] = None,
     only: Annotated[
-        str, typer.Option(metavar="NAME", help="The part to train. There is one so far.")
-    ] = "tagger",
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="tagger (present phrases) or generator (absent ones, with the label memory).",
+            show_default="both",
+        ),
+    ] = None,
     max_minutes: options.MaxMinutes = None,
     seed: options.Seed = None,
     settings: options.SettingsFile = None,
@@ -66,7 +71,6 @@ def train(
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Learn from documents with keyphrases to label new ones in the same way."""
-    check_choice("part", only, ("tagger",))
     read = partial(
         read_corpus,
         text_field=text_field,
@@ -89,6 +93,7 @@ def train(
         init=init,
         backbone=backbone,
         preset=preset,
+        only=only,
         language=language,
         settings=settings,
         seed=seed,

@@ -8,6 +8,8 @@ from keyphrase_toolkit.core.errors import SettingError
 
 MODES = ("unsupervised", "supervised")
 PRESETS = ("default", "paper")
+NETWORKS = ("tagger", "generator")
+MOST_BEAM = 50
 DEVICES = ("auto", "cpu", "cuda", "mps")
 DEFAULT_EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_BACKBONES = {"default": DEFAULT_EMBEDDING_MODEL, "paper": "google-bert/bert-base-uncased"}

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from keyphrase_toolkit.core.keys import word_key
+from keyphrase_toolkit.core.language import FUNCTION_WORDS
 from keyphrase_toolkit.engine.lookup import (
     MISSING,
     find_rows,
@@ -102,6 +105,14 @@ class NeighbourIndex:
 
     def _sizes(self, rows: np.ndarray) -> np.ndarray:
         return self.by_document.indptr[rows + 1] - self.by_document.indptr[rows]
+
+
+@lru_cache(maxsize=1 << 17)
+def terms_of(form: str) -> tuple[str, ...]:
+    """The stems of a word by which documents are compared."""
+    if form.lower() in FUNCTION_WORDS:
+        return ()
+    return tuple(stem for stem in word_key(form).split() if any(map(str.isalpha, stem)))
 
 
 def _weights(counts: np.ndarray, frequencies: np.ndarray, documents: int) -> np.ndarray:

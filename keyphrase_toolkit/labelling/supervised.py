@@ -2,21 +2,19 @@
 
 import json
 import sys
-import warnings
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from keyphrase_toolkit.core.document import Document
-from keyphrase_toolkit.core.errors import KptkWarning, ModelError, SettingError, StorageError
-from keyphrase_toolkit.core.keyphrase import Keyphrase
+from keyphrase_toolkit.core.errors import SettingError, StorageError
 from keyphrase_toolkit.core.language import LANGUAGES
 from keyphrase_toolkit.core.printable import printable
 from keyphrase_toolkit.core.settings import (
     DEFAULT_BACKBONES,
-    DEFAULT_TOP_K,
     PRESETS,
     check_choice,
     check_positive,
@@ -29,30 +27,20 @@ from keyphrase_toolkit.engine.pretrained import lasting_name
 from keyphrase_toolkit.engine.storage import check_destination
 from keyphrase_toolkit.engine.training.checkpoints import Checkpoints
 from keyphrase_toolkit.engine.training.settings import SettingsSource
-from keyphrase_toolkit.labelling.assessment import evaluate
 from keyphrase_toolkit.labelling.silver import labels_by_row
-from keyphrase_toolkit.labelling.training_report import (
-    MEASURES,
-    data_lines,
-    saved_line,
-    score_lines,
-)
+from keyphrase_toolkit.labelling.training_report import data_lines, saved_lines, score_lines
+from keyphrase_toolkit.labelling.validation_scores import supervised_scores, unsupervised_scores
 from keyphrase_toolkit.supervised.model import (
     MODEL_FORMAT,
     TRAINING_FOLDER,
     VALID_FILE,
     SupervisedModel,
 )
-from keyphrase_toolkit.supervised.split import Split, split_documents
-from keyphrase_toolkit.supervised.tagger.settings import PRESET_SETTINGS
-from keyphrase_toolkit.supervised.threshold import chosen
-from keyphrase_toolkit.supervised.training import Start, teach
+from keyphrase_toolkit.supervised.plan import plan_for
+from keyphrase_toolkit.supervised.split import split_documents
+from keyphrase_toolkit.supervised.training import first_encoders, teach
 
 Folder = str | PathLike[str]
-
-# The unsupervised tier's bank learns from this many of the training texts, and the validation
-# ones. More would add minutes, and well under a point.
-_BANK_DOCUMENTS = 2000
 
 
 def train(
@@ -64,6 +52,7 @@ def train(
     init: Folder | None = None,
     backbone: Folder | None = None,
     preset: str | None = None,
+    only: str | None = None,
     language: str = "en",
     settings: SettingsSource | None = None,
     seed: int | None = None,
@@ -77,8 +66,9 @@ def train(
     """Train a model into the folder `out`, and return its `data`, `training` and `scores`.
 
     `documents` and `valid` are whatever `read_corpus` takes. `silver` is whatever `evaluate` takes
-    as predictions, and stands in for the documents' own keyphrases. The same call resumes a stopped
-    run. `baseline=False` does not score the unsupervised tier, and `progress=False` prints nothing.
+    as predictions, and stands in for the documents' own keyphrases. `only` is "tagger" or
+    "generator". The same call resumes a stopped run. `baseline=False` does not score the
+    unsupervised tier, and `progress=False` prints nothing.
     """
     language = check_choice("language", language, LANGUAGES)
     if max_minutes is not None:
@@ -92,35 +82,35 @@ def train(
         )
     earlier = None if init is None else SupervisedModel.load(init)
     preset = check_choice("preset", preset or (earlier.preset if earlier else "default"), PRESETS)
-    wanted = PRESET_SETTINGS[preset].changed_by(settings)
-    wanted = wanted.changed_by(None if seed is None else {"seed": seed})
+    plan = plan_for(preset, only, settings, seed, earlier)
     name = None if backbone is None else lasting_name(backbone)
     if earlier:
         _check_fits(earlier, preset, name)
     split = split_documents(
         _labelled(documents, silver),
         None if valid is None else read_corpus(valid),
-        most_valid=wanted.valid_documents,
+        most_valid=plan.tagger.valid_documents,
+        needs_present="tagger" in plan.networks,
         seen_before=frozenset(earlier.seen.tolist() if earlier else ()),
     )
     _tell(data_lines(split.summary), progress)
-    if earlier:
-        start = Start.trained(earlier)
-    else:
-        start = Start.pretrained(DEFAULT_BACKBONES[preset] if name is None else name)
+    name = earlier.backbone.name if earlier else DEFAULT_BACKBONES[preset] if name is None else name
+    start = first_encoders(plan, name, earlier)
 
-    checkpoints = Checkpoints(out / TRAINING_FOLDER / "tagger")
-    with checkpoints.reserved():
-        if restart:
-            checkpoints.discard()
+    runs = {network: Checkpoints(out / TRAINING_FOLDER / network) for network in plan.networks}
+    with ExitStack() as reservations:
+        for checkpoints in runs.values():
+            reservations.enter_context(checkpoints.reserved())
+            if restart:
+                checkpoints.discard()
         try:
-            model, lists = teach(
+            model, findings = teach(
                 split,
-                start,
-                preset,
-                language,
-                wanted,
-                checkpoints=checkpoints,
+                plan,
+                *start,
+                earlier,
+                language=language,
+                checkpoints=runs,
                 device=on_device,
                 max_minutes=None if max_minutes is None else float(max_minutes),
                 progress=progress,
@@ -130,13 +120,15 @@ def train(
             raise
         model.save(out)
         _write_labelled(split.valid, out / VALID_FILE)
-        checkpoints.discard()
+        for checkpoints in runs.values():
+            checkpoints.discard()
 
-    training = {**model.training, "threshold": model.threshold}
-    _tell([saved_line(training, out)], progress)
-    scores = {"supervised": _supervised_scores(lists, model.threshold, split.valid)}
+    described = model.description()
+    training = {name: described[name]["training"] for name in runs if name in described}
+    _tell(saved_lines(described, plan.networks, out), progress)
+    scores = {"supervised": supervised_scores(model, findings)}
     if baseline:
-        scores |= _unsupervised_scores(split, progress)
+        scores |= unsupervised_scores(split, progress)
     facts = {"data": split.summary, "training": training, "scores": scores}
     _tell(
         score_lines(facts, out / VALID_FILE, against_silver=silver is not None and valid is None),
@@ -171,34 +163,6 @@ def _write_labelled(documents: Sequence[Document], path: Path) -> None:
         for d in documents:
             line = {"id": d.id, "title": d.title, "text": d.text, "keyphrases": d.keyphrases}
             file.write(f"{json.dumps(line)}\n")
-
-
-def _supervised_scores(
-    lists: Sequence[Sequence[Keyphrase]], threshold: float, valid: Sequence[Document]
-) -> dict[str, float]:
-    filled = _scores([phrases[:DEFAULT_TOP_K] for phrases in lists], valid)
-    decided = _scores([chosen(phrases, threshold) for phrases in lists], valid)
-    return {**filled, "present F1@M": decided["present F1@M"]}
-
-
-def _unsupervised_scores(split: Split, progress: bool) -> dict[str, dict[str, float]]:
-    from keyphrase_toolkit.labelling.unsupervised import label
-    from phrase_bank.bank import PhraseBank
-
-    texts = split.valid + split.train[:_BANK_DOCUMENTS]
-    try:
-        bank = PhraseBank.build(texts, embed_rare=False, progress=progress)
-        results = list(label(split.valid, bank=bank, absent_k=0, progress=progress))
-    except ModelError as error:  # the model is saved, and a backbone in a folder needs no network
-        message = f"the unsupervised tier is not scored: {error.cause}."
-        warnings.warn(message, KptkWarning, stacklevel=3)
-        return {}
-    return {"unsupervised": _scores([result.keyphrases for result in results], split.valid)}
-
-
-def _scores(lists: Sequence[Sequence[Keyphrase]], gold: Sequence[Document]) -> dict[str, float]:
-    evaluation = evaluate(lists, gold, progress=False)
-    return {measure: evaluation[measure] for measure in MEASURES}
 
 
 def _tell(lines: Sequence[str], show: bool) -> None:

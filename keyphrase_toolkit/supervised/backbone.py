@@ -65,6 +65,14 @@ class Backbone:
             config, attn_implementation=attention, trust_remote_code=False
         ).float()
 
+    def encoder_to_train(self, dropout: float, recompute: bool, device: torch.device) -> Any:
+        # On a CPU the fused attention is the slower one to train, at least in bfloat16.
+        encoder = self.encoder(dropout=dropout, attention="eager" if device.type == "cpu" else None)
+        if recompute and encoder.supports_gradient_checkpointing:
+            renamed = getattr(encoder, "activation_checkpointing_enable", None)  # transformers 5
+            (renamed or encoder.gradient_checkpointing_enable)()
+        return encoder
+
 
 def pretrained_backbone(name: str) -> tuple[Backbone, dict[str, torch.Tensor]]:
     """With the encoder's weights."""

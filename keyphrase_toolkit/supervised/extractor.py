@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator
+from numbers import Integral
 from operator import length_hint
 from os import PathLike
 from pathlib import Path
@@ -10,20 +11,12 @@ from typing import Any, Self
 from keyphrase_toolkit.core.document import Document, as_document, as_documents, fingerprint
 from keyphrase_toolkit.core.errors import KptkWarning, SettingError
 from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument
-from keyphrase_toolkit.core.settings import (
-    DEFAULT_ABSENT_K,
-    PRESETS,
-    check_choice,
-    check_list_settings,
-)
+from keyphrase_toolkit.core.settings import MOST_BEAM, PRESETS, check_choice, check_list_settings
 from keyphrase_toolkit.engine.acceleration import use_onednn
 from keyphrase_toolkit.engine.device import choose_device
 from keyphrase_toolkit.engine.progress import document_batches, progress_bar
+from keyphrase_toolkit.supervised.findings import Request, findings_in
 from keyphrase_toolkit.supervised.model import VALID_FILE, SupervisedModel
-from keyphrase_toolkit.supervised.tagger.decoding import Findings, fill
-from keyphrase_toolkit.supervised.tagger.inputs import passages_of
-from keyphrase_toolkit.supervised.threshold import MOST_CHOSEN, chosen
-from keyphrase_toolkit.supervised.wording import Wording
 
 _BATCH = 64
 
@@ -32,11 +25,9 @@ class SupervisedExtractor:
     """Labels documents as those that a model was trained on were labelled. Made by `load`."""
 
     def __init__(
-        self, model: SupervisedModel, folder: Path, preset: str, top_k: int | None, min_score: float
+        self, model: SupervisedModel, folder: Path, request: Request, min_score: float
     ) -> None:
-        self._model, self._folder, self._ranked = model, folder, preset != "paper"
-        self._count = MOST_CHOSEN if top_k is None else top_k
-        self._threshold = model.threshold if top_k is None and self._ranked else 0.0
+        self._model, self._folder, self._request = model, folder, request
         self._min_score = min_score
         self._seen = frozenset(model.seen.tolist())
 
@@ -47,28 +38,45 @@ class SupervisedExtractor:
         *,
         preset: str | None = None,
         top_k: int | None = None,
-        absent_k: int = DEFAULT_ABSENT_K,
+        absent_k: int | None = None,
         min_score: float = 0.0,
+        generator: bool = True,
+        memory: bool = True,
+        beam: int = 1,
         device: str = "auto",
     ) -> Self:
-        """Open the folder that `train` wrote. With no `top_k`, the model decides how many.
+        """Open the folder that `train` wrote. With no `top_k` or `absent_k`, it decides how many.
 
-        `preset` defaults to the model's. A tagger finds no absent phrases, whatever `absent_k` is.
+        `preset` defaults to the model's. `generator` and `memory` use those parts if it has them.
+        `beam` is the width of each unit's; 1 is greedy.
         """
-        check_list_settings(0 if top_k is None else top_k, absent_k, min_score)
+        check_list_settings(
+            0 if top_k is None else top_k, 0 if absent_k is None else absent_k, min_score
+        )
+        if not isinstance(beam, Integral) or not 1 <= beam <= MOST_BEAM:
+            raise SettingError(f"beam is {beam!r}", f"Use a whole number from 1 to {MOST_BEAM}")
         on_device = choose_device(device)
         model = SupervisedModel.load(path)
         preset = check_choice("preset", preset or model.preset, PRESETS)
-        if preset != "paper" and model.network.ranker is None:
+        if preset != "paper" and model.preset == "paper":
             raise SettingError(
                 f"{path} was trained with the paper preset, and cannot serve the {preset} one",
                 f"Leave out --preset, or train a model with --preset {preset}",
             )
-        use_onednn(model.network.to(on_device).encoder)
-        return cls(model, Path(path), preset, top_k, min_score)
+        wanted = {"tagger": True, "generator": generator, "memory": memory and preset != "paper"}
+        parts = [name for name in model.parts if wanted[name]]
+        if not parts:
+            raise SettingError(
+                f"{path} has no tagger, and its other parts are switched off",
+                "Leave out --no-generator",
+            )
+        for part in filter(None, (model.tagger, model.generator)):
+            use_onednn(part.network.to(on_device).encoder)
+        request = Request(parts, preset != "paper", int(beam), top_k, absent_k)
+        return cls(model, Path(path), request, min_score)
 
     def info(self) -> dict[str, Any]:
-        """The preset and the backbone, and the tagger's threshold, settings and training."""
+        """The preset, the backbone, and each part's settings and training, as in the manifest."""
         return self._model.description()
 
     def extract(self, document: str | Document) -> list[Keyphrase]:
@@ -87,14 +95,10 @@ class SupervisedExtractor:
                 bar.update(len(batch))
 
     def _label_batch(self, documents: list[Document]) -> Iterator[LabelledDocument]:
-        model, ranked = self._model, self._ranked
-        wordings = list(map(Wording.of, documents))
-        findings = [Findings(wording, self._count, ranked=ranked) for wording in wordings]
-        passages = (passages_of(w, model.backbone, model.settings, ranked=ranked) for w in wordings)
-        fill(findings, passages, model.network, model.backbone.splitter)
-        for document, own in zip(documents, findings, strict=True):
-            kept = chosen(own.phrases(), self._threshold)
-            yield LabelledDocument(document, tuple(p for p in kept if p.score >= self._min_score))
+        for finding in findings_in(documents, self._model, self._request):
+            phrases = finding.phrases(self._model, self._request)
+            kept = tuple(phrase for phrase in phrases if phrase.score >= self._min_score)
+            yield LabelledDocument(finding.document, kept)
 
     def _warn_of_seen(self, documents: list[Document]) -> bool:
         seen = next((d for d in documents if fingerprint(d) in self._seen), None)

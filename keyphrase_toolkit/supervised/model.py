@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-import torch
 
 from keyphrase_toolkit.core.errors import SettingError, StorageError
 from keyphrase_toolkit.core.keys import KEY_VERSION
@@ -19,10 +18,11 @@ from keyphrase_toolkit.engine.storage import (
     SavedFolder,
     save_folder,
 )
-from keyphrase_toolkit.engine.training.schedule import seeded
 from keyphrase_toolkit.supervised.backbone import Backbone
-from keyphrase_toolkit.supervised.tagger.network import TaggerNetwork
-from keyphrase_toolkit.supervised.tagger.settings import TaggerSettings
+from keyphrase_toolkit.supervised.generator.writer import Generator
+from keyphrase_toolkit.supervised.memory import LabelMemory
+from keyphrase_toolkit.supervised.rescoring import Rescorer
+from keyphrase_toolkit.supervised.tagger.reader import Tagger
 
 TRAINING_FOLDER, VALID_FILE = "training", "valid.jsonl"
 MODEL_FORMAT = FolderFormat(
@@ -35,12 +35,13 @@ class SupervisedModel:
     preset: str
     language: str
     backbone: Backbone
-    settings: TaggerSettings
-    network: TaggerNetwork
-    threshold: float
+    tagger: Tagger | None
+    generator: Generator | None
+    memory: LabelMemory | None
+    rescorers: dict[str, Rescorer]
+    """With a memory: for `present` phrases; for absent ones by `memory`, `greedy` or `beam`."""
     seen: np.ndarray
     """Fingerprints of the documents that it, or a model that it went on from, was trained on."""
-    training: dict[str, Any]
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
@@ -53,31 +54,31 @@ class SupervisedModel:
             )
         folder = SavedFolder(Path(path), MODEL_FORMAT)
         with folder.reading(MANIFEST):
-            manifest, entry = folder.manifest, folder.manifest["tagger"]
+            manifest = folder.manifest
             preset = check_choice("preset", manifest["preset"], PRESETS)
-            settings = TaggerSettings().changed_by(dict(entry["settings"]))
-            backbone = Backbone.read(folder)
-            with seeded(0, 0, torch.device("cpu")):
-                encoder = backbone.encoder()
-                network = TaggerNetwork(encoder, ranker=preset != "paper")
-            weights = folder.tensors("tagger-weights")
-            network.load_state_dict({name: torch.from_numpy(w) for name, w in weights.items()})
+            backbone, ranker = Backbone.read(folder), preset != "paper"
             return cls(
                 preset,
                 check_choice("language", manifest["language"], LANGUAGES),
                 backbone,
-                settings,
-                network.eval(),
-                float(entry["threshold"]),
+                Tagger.read(folder, backbone, ranker=ranker) if "tagger" in manifest else None,
+                Generator.read(folder, backbone) if "generator" in manifest else None,
+                LabelMemory.read(folder) if "memory" in manifest else None,
+                {name: Rescorer.read(own) for name, own in manifest.get("rescorers", {}).items()},
                 np.array(folder.array("seen")),
-                dict(entry["training"]),
             )
+
+    @property
+    def parts(self) -> dict[str, Tagger | Generator | LabelMemory]:
+        """Those that it has."""
+        parts = {"tagger": self.tagger, "generator": self.generator, "memory": self.memory}
+        return {n: p for n, p in parts.items() if isinstance(p, Tagger | Generator | LabelMemory)}
 
     def save(self, path: Path) -> None:
         def write(folder: FolderWriter) -> None:
             self.backbone.write(folder)
-            weights = self.network.state_dict()
-            folder.tensors("tagger-weights", {name: w.cpu().numpy() for name, w in weights.items()})
+            for part in self.parts.values():
+                part.write(folder)
             folder.array("seen", self.seen)
 
         save_folder(path, MODEL_FORMAT, {"key_version": KEY_VERSION, **self.description()}, write)
@@ -87,9 +88,6 @@ class SupervisedModel:
             "preset": self.preset,
             "language": self.language,
             "backbone": self.backbone.name,
-            "tagger": {
-                "threshold": self.threshold,
-                "settings": asdict(self.settings),
-                "training": self.training,
-            },
+            **{name: part.description() for name, part in self.parts.items()},
+            "rescorers": {name: asdict(rescorer) for name, rescorer in self.rescorers.items()},
         }

@@ -31,6 +31,7 @@ def split_documents(
     *,
     most_valid: int,
     seen_before: Collection[int] = (),
+    needs_present: bool = True,
 ) -> Split:
     """With no `valid`, a part is held out: if it can be, from those not in `seen_before`."""
     skipped: Counter[str] = Counter()
@@ -55,11 +56,22 @@ def split_documents(
         for key in held.keys() & train.keys():
             del train[key]
             skipped["also among the validation documents"] += 1
-    if not any(present[key] for key in train):
+        if needs_present and not any(Gold(d).wanted["present"] for d in held.values()):
+            raise CorpusError(
+                "no validation document has a keyphrase that occurs in its text",
+                "Give --valid labelled documents, or leave it out so that some are held out",
+            )
+    if not needs_present and not (train and held):
+        raise CorpusError(
+            f"no labelled document is left to {'validate' if train else 'train'} on",
+            "Give more labelled documents, and others than those of --valid",
+        )
+    if needs_present and not any(present[key] for key in train):
         raise CorpusError(
             "no document to train on has a keyphrase that occurs in its text"
             + (", once those for validation are set aside" if any(present.values()) else ""),
-            "Give more labelled documents, and others than those of --valid",
+            "Give more labelled documents, and others than those of --valid. If all keyphrases "
+            "are absent, add --only generator",
         )
     if known := sum(key in seen_before for key in held):
         message = (
@@ -84,13 +96,7 @@ def _given(valid: Iterable[Document], most: int, skipped: Counter[str]) -> dict[
     usable = _usable(valid, skipped, "for validation, ")
     if len(usable) > most:
         skipped["for validation, beyond the setting valid_documents"] = len(usable) - most
-    held = dict(list(usable.items())[:most])
-    if not any(Gold(document).wanted["present"] for document in held.values()):
-        raise CorpusError(
-            "no validation document has a keyphrase that occurs in its text",
-            "Give --valid labelled documents, or leave it out so that some are held out",
-        )
-    return held
+    return dict(list(usable.items())[:most])
 
 
 def _usable(

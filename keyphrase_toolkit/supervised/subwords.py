@@ -1,7 +1,9 @@
 """Words cut into a tokenizer's subwords."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +14,8 @@ from keyphrase_toolkit.supervised.wording import Wording
 
 MOST_PIECES = 8
 """Of one word. The rest of a longer one is not read, so that any word fits in any window."""
+LENGTH_STEP = 16
+"""Batches are padded to a multiple of it: kernels are compiled for each shape."""
 
 
 class Subwords(NamedTuple):
@@ -41,6 +45,13 @@ class Splitter:
             np.fromiter(chain.from_iterable(pieces), dtype=np.int32),
             np.cumsum([0, *map(len, pieces)], dtype=np.int32),
         )
+
+    def framed(self, rows: Sequence[list[int]]) -> tuple[np.ndarray, np.ndarray]:
+        """An encoder's ids and mask."""
+        rows = [[*self.opening, *row, *self.closing] for row in rows]
+        width = LENGTH_STEP * ceil(max(map(len, rows)) / LENGTH_STEP)
+        ids = np.array([row + [self.padding] * (width - len(row)) for row in rows])
+        return ids, np.arange(width) < np.array(list(map(len, rows)))[:, None]
 
     def _cut(self, word: str) -> list[int]:
         ids = [] if BREAK in word else self.tokenizer.encode(word, add_special_tokens=False).ids

@@ -19,27 +19,30 @@ _MOST_TRIED = 1000
 class Tuned(NamedTuple):
     threshold: float
     f1: float
-    """Present F1@M in the default convention, as a percentage."""
+    """F1@M in the default convention, as a percentage."""
 
 
 def chosen(phrases: Sequence[Keyphrase], threshold: float) -> list[Keyphrase]:
-    """The best phrase is kept whatever its score: a document with none is lost to its readers."""
+    """Of present phrases, the best is kept whatever its score: a document with none is lost."""
     return [*phrases[:1], *(phrase for phrase in phrases[1:] if phrase.score >= threshold)]
 
 
 def best_threshold(
-    golds: Sequence[Gold], lists: Sequence[Sequence[Keyphrase]], tried: Sequence[float] = ()
+    golds: Sequence[Gold],
+    lists: Sequence[Sequence[Keyphrase]],
+    tried: Sequence[float] = (),
+    kind: str = "present",
 ) -> Tuned:
     """Among those `tried`, or else any. Of equally good ones it takes the middle."""
     thresholds = np.array(tried) if tried else _between_scores(lists)
-    by_document = []
+    by_document, present = [], kind == "present"
     for gold, phrases in zip(golds, lists, strict=True):
-        if wanted := gold.wanted["present"]:
+        if wanted := gold.wanted[kind]:
             guesses = without_repeats(keyed(PredictedPhrase(p.text, p.score) for p in phrases))
-            guesses = [guess for guess in guesses if gold.holds(guess.key)]
+            guesses = [guess for guess in guesses if gold.holds(guess.key) == present]
             hits = np.cumsum([0, *(guess.key in wanted for guess in guesses)])
             kept = np.array([guess.score for guess in guesses]) >= thresholds[:, None]
-            counts = np.maximum(kept.sum(axis=1), min(len(guesses), 1))
+            counts = np.maximum(kept.sum(axis=1), min(len(guesses), present))
             by_document.append(2 * hits[counts] / (counts + len(wanted)))
     f1 = np.mean(by_document, axis=0) if by_document else np.zeros(len(thresholds))
     best = np.flatnonzero(f1 == f1.max())

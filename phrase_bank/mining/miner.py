@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from keyphrase_toolkit.core.keyphrase import Span
 from keyphrase_toolkit.core.keys import scoring_key, word_key
 from keyphrase_toolkit.core.language import FUNCTION_WORDS
 from keyphrase_toolkit.core.words import BREAK, Word, join_words, split_words
+from keyphrase_toolkit.engine.neighbours import terms_of
 from phrase_bank.mining.patterns import (
     MAX_WORDS,
     parts_of_phrases,
@@ -71,7 +72,7 @@ class MinedDocument:
     @cached_property
     def terms(self) -> Counter[str]:
         """The stems by which documents are compared."""
-        return Counter(term for form in self.forms for term in _terms_of(form))
+        return Counter(term for form in self.forms for term in terms_of(form))
 
     @cached_property
     def stems(self) -> Counter[str]:
@@ -176,10 +177,3 @@ def _apart(occurrences: Iterable[Occurrence]) -> list[Occurrence]:
         if not kept or occurrence.start >= kept[-1].end:
             kept.append(occurrence)
     return kept
-
-
-@lru_cache(maxsize=1 << 17)
-def _terms_of(form: str) -> tuple[str, ...]:
-    if form.lower() in FUNCTION_WORDS:
-        return ()
-    return tuple(stem for stem in word_key(form).split() if any(map(str.isalpha, stem)))

@@ -3,18 +3,19 @@
 import json
 import math
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import Field, dataclass, field, fields, replace
 from difflib import get_close_matches
 from numbers import Integral, Real
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from keyphrase_toolkit.core.errors import SettingError, first_line
 from keyphrase_toolkit.core.settings import check_choice
 
 SettingsSource = str | PathLike[str] | Mapping[str, Any]
+T = TypeVar("T")
 
 
 def number(default: float, least: float, most: float = math.inf) -> Any:
@@ -49,22 +50,13 @@ class TrainingSettings:
 
     def changed_by(self, source: SettingsSource | None) -> Self:
         """`source` is a dictionary, or a TOML or JSON file."""
-        if source is None or isinstance(source, Mapping):
-            return self._with(source or {})
-        if not isinstance(source, str | PathLike):
-            raise SettingError(
-                f"the settings are {type(source).__name__}", "Pass a dictionary or a file's path"
-            )
-        try:
-            return self._with(_read(Path(source)))
-        except SettingError as error:
-            raise SettingError(f"{source}: {error.cause}", error.remedy) from error
+        return applied(source, self._with)
 
     def _with(self, changes: Mapping[str, Any]) -> Self:
         known = {setting.name: setting for setting in fields(self)}
         checked = {}
         for written, value in changes.items():
-            name = str(written).lower().replace("-", "_").replace(" ", "_")
+            name = setting_name(written)
             if name not in known:
                 close = get_close_matches(name, known, n=3)
                 raise SettingError(
@@ -72,6 +64,24 @@ class TrainingSettings:
                 )
             checked[name] = _checked(known[name], value)
         return replace(self, **checked)
+
+
+def applied(source: SettingsSource | None, change: Callable[[Mapping[str, Any]], T]) -> T:
+    """Calls `change` with the source's names and values. An error names the file."""
+    if source is None or isinstance(source, Mapping):
+        return change(source or {})
+    if not isinstance(source, str | PathLike):
+        raise SettingError(
+            f"the settings are {type(source).__name__}", "Pass a dictionary or a file's path"
+        )
+    try:
+        return change(_read(Path(source)))
+    except SettingError as error:
+        raise SettingError(f"{source}: {error.cause}", error.remedy) from error
+
+
+def setting_name(written: object) -> str:
+    return str(written).lower().replace("-", "_").replace(" ", "_")
 
 
 def _read(path: Path) -> Mapping[str, Any]:

@@ -1,21 +1,17 @@
 """Windows as the arrays that the network reads."""
 
 from collections.abc import Iterator, Sequence
-from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 import torch
 
 from keyphrase_toolkit.supervised.backbone import Backbone
-from keyphrase_toolkit.supervised.subwords import Splitter, Subwords
+from keyphrase_toolkit.supervised.subwords import LENGTH_STEP, Splitter, Subwords
 from keyphrase_toolkit.supervised.tagger.candidates import NO_CANDIDATES, Candidates, candidates_in
 from keyphrase_toolkit.supervised.tagger.settings import TaggerSettings
 from keyphrase_toolkit.supervised.windows import Window, windows_of
 from keyphrase_toolkit.supervised.wording import Wording
-
-# The kernels are compiled for each shape, so few shapes are quicker.
-_LENGTH_STEP = 16
 
 
 class Reading(NamedTuple):
@@ -65,7 +61,7 @@ def passages_of(
 def _windows_read(
     wording: Wording, backbone: Backbone, settings: TaggerSettings
 ) -> Iterator[Window]:
-    size = backbone.window(settings.window) // _LENGTH_STEP * _LENGTH_STEP
+    size = backbone.window(settings.window) // LENGTH_STEP * LENGTH_STEP
     if settings.whole_document:
         return windows_of(wording, backbone.splitter, size)
     room = size - len(backbone.splitter.opening) - len(backbone.splitter.closing)
@@ -75,10 +71,8 @@ def _windows_read(
 
 
 def batch_of(readings: Sequence[Reading], splitter: Splitter, device: torch.device) -> Batch:
-    rows = [[*splitter.opening, *r.subwords.ids.tolist(), *splitter.closing] for r in readings]
-    width = _LENGTH_STEP * ceil(max(map(len, rows)) / _LENGTH_STEP)
-    ids = np.array([row + [splitter.padding] * (width - len(row)) for row in rows])
-    mask = np.arange(width) < np.array(list(map(len, rows)))[:, None]
+    ids, mask = splitter.framed([reading.subwords.ids.tolist() for reading in readings])
+    width = ids.shape[1]
     subwords, words, places, in_title = [], [], [], []
     subwords_before = words_before = phrases_before = 0
     for number, reading in enumerate(readings):

@@ -54,8 +54,3 @@ def epochs_for(documents: int, batch_size: int, *, new_layers: bool) -> int:
     """After two the model learns its documents by heart, but new layers need some 40 steps."""
     steps = 40 if new_layers else 0
     return min(max(ceil(steps / ceil(documents / batch_size)), 2), 10)
-
-
-def learning_rate_for(width: int) -> float:
-    """0.0002 for MiniLM, and the usual 0.00005 for BERT-base: wider encoders need smaller steps."""
-    return min(2e-4 * (384 / width) ** 2, 1e-3)

@@ -8,7 +8,6 @@ import torch
 from torch.nn import functional
 
 from keyphrase_toolkit.core.document import Document
-from keyphrase_toolkit.core.keyphrase import Keyphrase
 from keyphrase_toolkit.core.keys import phrase_key
 from keyphrase_toolkit.core.metrics import Gold
 from keyphrase_toolkit.supervised.backbone import Backbone
@@ -82,8 +81,8 @@ class Validation:
             for example in examples_of(wording, document.keyphrases, own)
         ]
 
-    def of(self, network: TaggerNetwork) -> tuple[float, Tuned, list[list[Keyphrase]]]:
-        """The loss, the best threshold, and each document's phrases before it is applied."""
+    def of(self, network: TaggerNetwork) -> tuple[float, Tuned]:
+        """The loss, and the best threshold."""
         logits = network.read([example.reading for example in self._examples], self._splitter)
         loss = loss_of(Logits(*map(torch.cat, zip(*logits, strict=True))), self._examples)
         lists, in_order = [], iter(logits)
@@ -93,7 +92,7 @@ class Validation:
                 findings.add(passage, next(in_order))
             lists.append(findings.phrases())
         tuned = best_threshold(self._golds, lists, () if self._ranked else [0.0])
-        return loss.item(), tuned, lists
+        return loss.item(), tuned
 
 
 class TaggerTask:
@@ -118,5 +117,5 @@ class TaggerTask:
         return loss_of(self.model(batch), examples)
 
     def validate(self) -> dict[str, float]:
-        loss, tuned, _ = self._validation.of(self.model)
+        loss, tuned = self._validation.of(self.model)
         return {"valid_loss": loss, "valid_f1": tuned.f1, "threshold": tuned.threshold}

@@ -1,0 +1,1 @@
+"""The one2set generator of DivHeads, which writes absent phrases."""

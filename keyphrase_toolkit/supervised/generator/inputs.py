@@ -1,0 +1,68 @@
+"""Documents as the arrays that the generator reads."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+import torch
+
+from keyphrase_toolkit.supervised.backbone import Backbone
+from keyphrase_toolkit.supervised.generator.lexicon import UNKNOWN, Lexicon
+from keyphrase_toolkit.supervised.generator.settings import GeneratorSettings
+from keyphrase_toolkit.supervised.subwords import LENGTH_STEP, Splitter
+from keyphrase_toolkit.supervised.wording import Wording
+
+# The bags count this many subwords, or the window's if that is more.
+_COUNTED = 512
+
+
+class Opening(NamedTuple):
+    """The first subwords of a document."""
+
+    ids: np.ndarray
+    title_length: int
+
+    def without(self, rows: np.ndarray) -> Self:
+        title_length = self.title_length - int((rows < self.title_length).sum())
+        return type(self)(np.delete(self.ids, rows), title_length)
+
+
+class Batch(NamedTuple):
+    ids: torch.Tensor
+    mask: torch.Tensor
+    bags: torch.Tensor
+    """For each document and token of the lexicon: how much the text uses it, and the title."""
+
+
+def opening_of(
+    wording: Wording, splitter: Splitter, settings: GeneratorSettings
+) -> tuple[Opening, np.ndarray]:
+    """With the bounds of its words."""
+    most = max(_COUNTED, settings.window)
+    first = Wording(wording.words[:most], min(wording.title_length, most))
+    ids, bounds = splitter.split(first)
+    bounds = bounds.clip(max=most)
+    return Opening(ids[:most], int(bounds[first.title_length])), bounds
+
+
+def batch_of(
+    openings: Sequence[Opening],
+    backbone: Backbone,
+    lexicon: Lexicon,
+    settings: GeneratorSettings,
+    device: torch.device,
+) -> Batch:
+    splitter = backbone.splitter
+    size = backbone.window(settings.window) // LENGTH_STEP * LENGTH_STEP
+    room = size - len(splitter.opening) - len(splitter.closing)
+    rows = [own.ids[:room].tolist() or [splitter.padding] for own in openings]
+    bags = np.zeros((len(openings), 2, len(lexicon) * settings.copy), dtype=np.float32)
+    for bag, own in zip(bags, openings if settings.copy else (), strict=False):
+        tokens = lexicon.by_subword[own.ids]
+        in_text, in_title = (
+            np.bincount(part[part != UNKNOWN], minlength=len(lexicon))
+            for part in (tokens, tokens[: own.title_length])
+        )
+        bag[:] = np.sqrt(in_text).clip(max=3), in_title > 0
+    ids, mask = (torch.from_numpy(part).long().to(device) for part in splitter.framed(rows))
+    return Batch(ids, mask, torch.from_numpy(bags).to(device))

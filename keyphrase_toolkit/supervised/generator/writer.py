@@ -1,0 +1,70 @@
+"""A generator as a whole: what it writes, and how it is stored."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+import torch
+
+from keyphrase_toolkit.engine.progress import batches
+from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
+from keyphrase_toolkit.engine.training.schedule import seeded
+from keyphrase_toolkit.supervised.backbone import Backbone
+from keyphrase_toolkit.supervised.generator.drafts import Draft, drafts_of
+from keyphrase_toolkit.supervised.generator.inputs import Opening, batch_of
+from keyphrase_toolkit.supervised.generator.lexicon import Lexicon
+from keyphrase_toolkit.supervised.generator.network import GeneratorNetwork, Source
+from keyphrase_toolkit.supervised.generator.search import beam_search, greedy
+from keyphrase_toolkit.supervised.generator.settings import GeneratorSettings
+from keyphrase_toolkit.supervised.weights import read_weights, write_weights
+
+DOCUMENTS_AT_ONCE = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Generator:
+    backbone: Backbone
+    settings: GeneratorSettings
+    lexicon: Lexicon
+    network: GeneratorNetwork
+    training: dict[str, Any]
+
+    @classmethod
+    def read(cls, folder: SavedFolder, backbone: Backbone) -> Self:
+        entry = folder.manifest["generator"]
+        settings = GeneratorSettings().changed_by(dict(entry["settings"]))
+        lexicon = Lexicon.read(folder, backbone.splitter.tokenizer)
+        with seeded(0, 0, torch.device("cpu")):
+            network = GeneratorNetwork(backbone.encoder(), len(lexicon), settings)
+        read_weights(folder, "generator-weights", network)
+        return cls(backbone, settings, lexicon, network, dict(entry["training"]))
+
+    def write(self, folder: FolderWriter) -> None:
+        self.lexicon.write(folder)
+        write_weights(folder, "generator-weights", self.network)
+
+    def description(self) -> dict[str, Any]:
+        return {"settings": asdict(self.settings), "training": self.training}
+
+    def encode(self, openings: Sequence[Opening]) -> Source:
+        device = self.network.device
+        return self.network.encode(
+            batch_of(openings, self.backbone, self.lexicon, self.settings, device)
+        )
+
+    @torch.no_grad()
+    def drafts(
+        self, openings: Sequence[Opening], beams: Sequence[int]
+    ) -> list[tuple[list[Draft], ...]]:
+        """For each document, those of each width of beam."""
+        found: list[tuple[list[Draft], ...]] = []
+        for some in batches(openings, DOCUMENTS_AT_ONCE):
+            source = self.encode(some)
+            found += zip(*(self.decode(source, beam) for beam in beams), strict=True)
+        return found
+
+    def decode(self, source: Source, beam: int) -> list[list[Draft]]:
+        decoder = self.network.decoder
+        found = greedy(decoder, source) if beam == 1 else beam_search(decoder, source, beam)
+        documents = zip(found.tokens.tolist(), found.log_probabilities.tolist(), strict=True)
+        return [list(drafts_of(*own)) for own in documents]

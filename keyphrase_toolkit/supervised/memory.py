@@ -1,0 +1,131 @@
+"""The label memory: the training documents' keyphrases, found again through similar documents."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple, Self
+
+import numpy as np
+import pyarrow as pa
+from scipy.sparse import csr_array
+
+from keyphrase_toolkit.core.document import Document, stable_hash
+from keyphrase_toolkit.core.keys import phrase_key
+from keyphrase_toolkit.engine.lookup import find_rows, hashes_of, read_matrix, write_matrix
+from keyphrase_toolkit.engine.neighbours import NeighbourIndex, terms_of
+from keyphrase_toolkit.engine.progress import progress_bar
+from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
+from keyphrase_toolkit.supervised.wording import LONGEST_PHRASE, Wording
+
+NEIGHBOURS = 200
+_TITLE_WEIGHT = 2
+# A neighbour's vote weighs its similarity to this power.
+_SHARPNESS = 3
+
+_key_of = lru_cache(maxsize=1 << 17)(phrase_key)
+
+
+class Votes(NamedTuple):
+    """The labels of one document's neighbours, in the order of their rows."""
+
+    rows: np.ndarray
+    shares: np.ndarray
+    """Of the neighbours' whole weight."""
+    voters: np.ndarray
+    nearest: np.ndarray
+    """The similarity of the nearest neighbour that has the label."""
+
+
+@dataclass(frozen=True, eq=False)
+class LabelMemory:
+    index: NeighbourIndex
+    labels: pa.Table
+    """By `hash`: `key`, `text`, how many documents have it, and in how many it is `absent`."""
+    by_document: csr_array
+
+    @classmethod
+    def build(cls, documents: Sequence[Document], *, progress: bool) -> Self:
+        terms, labels = _Rows(), _Rows()
+        spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        absent: Counter[str] = Counter()
+        with progress_bar("Memorising", "documents", len(documents), show=progress) as bar:
+            for document in documents:
+                wording = Wording.of(document)
+                own = {_key_of(text): " ".join(text.split()) for text in document.keyphrases}
+                own = {k: text for k, text in own.items() if 0 < len(k.split()) <= LONGEST_PHRASE}
+                keyed = f" {wording.key_at((0, len(wording)))} "
+                for key, text in own.items():
+                    spellings[key][text] += 1
+                    absent[key] += f" {key} " not in keyed
+                terms.add(terms_in(wording))
+                labels.add(Counter(own.keys()))
+                bar.update()
+        keys = sorted(spellings, key=stable_hash)
+        hashes, by_document = labels.matrix()
+        table = {
+            "hash": hashes,
+            "key": pa.array(keys, pa.string()),
+            "text": pa.array([spellings[key].most_common(1)[0][0] for key in keys], pa.string()),
+            "documents": pa.array([spellings[key].total() for key in keys], pa.int32()),
+            "absent": pa.array([absent[key] for key in keys], pa.int32()),
+        }
+        return cls(NeighbourIndex.build(*terms.matrix()), pa.table(table), by_document)
+
+    @classmethod
+    def read(cls, folder: SavedFolder) -> Self:
+        labels = folder.table("labels")
+        by_document = read_matrix(folder, "document-labels", len(labels))
+        return cls(NeighbourIndex.read(folder), labels, by_document)
+
+    def write(self, folder: FolderWriter) -> None:
+        self.index.write(folder)
+        folder.table("labels", self.labels)
+        write_matrix(folder, "document-labels", self.by_document)
+
+    def description(self) -> dict[str, int]:
+        return {"documents": self.by_document.shape[0], "labels": len(self.labels)}
+
+    def column(self, name: str) -> np.ndarray:
+        return self.labels[name].to_numpy()
+
+    def rows_of(self, keys: Sequence[str]) -> np.ndarray:
+        return find_rows(self.column("hash"), hashes_of(keys))
+
+    def votes(self, wording: Wording) -> Votes:
+        """Neither the document itself nor a near-copy of it votes."""
+        neighbours, similarities = self.index.search(terms_in(wording), NEIGHBOURS)
+        theirs = self.by_document[neighbours]
+        rows, firsts, cells, voters = np.unique(
+            theirs.indices, return_index=True, return_inverse=True, return_counts=True
+        )
+        owners = np.repeat(np.arange(len(neighbours)), np.diff(theirs.indptr))
+        weights = similarities.astype(float) ** _SHARPNESS
+        shares = np.bincount(cells, weights[owners], len(rows)) / (weights.sum() or 1)
+        return Votes(rows, shares, voters, similarities[owners[firsts]])
+
+
+def terms_in(wording: Wording) -> Counter[str]:
+    words = wording.words + (_TITLE_WEIGHT - 1) * wording.words[: wording.title_length]
+    return Counter(term for word in words for term in terms_of(word.form))
+
+
+class _Rows:
+    """Counts of strings, gathered a document at a time."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+        self._cells: list[np.ndarray] = []
+
+    def add(self, counts: Counter[str]) -> None:
+        numbers = [self._numbers.setdefault(text, len(self._numbers)) for text in counts]
+        self._cells.append(np.array([numbers, list(counts.values())], dtype=np.int32))
+
+    def matrix(self) -> tuple[np.ndarray, csr_array]:
+        """The strings' sorted hashes, and a row of their counts for each document."""
+        hashes, columns = np.unique(hashes_of(self._numbers), return_inverse=True)
+        numbers, counts = np.concatenate(self._cells, axis=1)
+        bounds = np.cumsum([0, *(cells.shape[1] for cells in self._cells)], dtype=np.int32)
+        shape = (len(self._cells), len(hashes))
+        matrix = csr_array((counts, columns.astype(np.int32)[numbers], bounds), shape)
+        return hashes, matrix.sorted_indices()

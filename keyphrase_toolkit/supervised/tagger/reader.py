@@ -1,0 +1,52 @@
+"""A tagger as a whole: what it finds, and how it is stored."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+import torch
+
+from keyphrase_toolkit.core.keyphrase import Keyphrase
+from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
+from keyphrase_toolkit.engine.training.schedule import seeded
+from keyphrase_toolkit.supervised.backbone import Backbone
+from keyphrase_toolkit.supervised.tagger.decoding import Findings, fill
+from keyphrase_toolkit.supervised.tagger.inputs import passages_of
+from keyphrase_toolkit.supervised.tagger.network import TaggerNetwork
+from keyphrase_toolkit.supervised.tagger.settings import TaggerSettings
+from keyphrase_toolkit.supervised.weights import read_weights, write_weights
+from keyphrase_toolkit.supervised.wording import Wording
+
+
+@dataclass(frozen=True, eq=False)
+class Tagger:
+    backbone: Backbone
+    settings: TaggerSettings
+    network: TaggerNetwork
+    threshold: float
+    training: dict[str, Any]
+
+    @classmethod
+    def read(cls, folder: SavedFolder, backbone: Backbone, *, ranker: bool) -> Self:
+        entry = folder.manifest["tagger"]
+        settings = TaggerSettings().changed_by(dict(entry["settings"]))
+        with seeded(0, 0, torch.device("cpu")):
+            network = TaggerNetwork(backbone.encoder(), ranker=ranker)
+        read_weights(folder, "tagger-weights", network)
+        return cls(backbone, settings, network, float(entry["threshold"]), dict(entry["training"]))
+
+    def write(self, folder: FolderWriter) -> None:
+        write_weights(folder, "tagger-weights", self.network)
+
+    def description(self) -> dict[str, Any]:
+        settings = asdict(self.settings)
+        return {"threshold": self.threshold, "settings": settings, "training": self.training}
+
+    def phrases(
+        self, wordings: Sequence[Wording], count: int, *, ranked: bool
+    ) -> list[list[Keyphrase]]:
+        """Each document's best, whatever the threshold."""
+        findings = [Findings(wording, count, ranked=ranked) for wording in wordings]
+        passages = (passages_of(w, self.backbone, self.settings, ranked=ranked) for w in wordings)
+        fill(findings, passages, self.network, self.backbone.splitter)
+        return [own.phrases() for own in findings]
