@@ -9,46 +9,100 @@ quiet machine, and `make peers`.
 import json
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from statistics import mean
-from typing import Any
+from typing import NamedTuple
 
 import keyphrase_toolkit as kptk
-from benchmarks.harness import FIVE_SETS, NAMES, Harness, common_options
+from benchmarks.harness import FIVE_SETS, Harness, common_options
 from benchmarks.pages import publish, show, table
-from benchmarks.quality import result_of
 from benchmarks.speed import LABELLED_DOCUMENTS
+from keyphrase_toolkit.core.settings import NETWORKS
+from keyphrase_toolkit.engine.progress import batches
+from keyphrase_toolkit.supervised.findings import Request, findings_in
+from keyphrase_toolkit.supervised.model import SupervisedModel
 
-SETS = (*FIVE_SETS, "acm-cr", "stackexchange")
-WHOLE_PAPERS = "semeval-full"
-# By a row's name: the extractor's options, the measure, and its convention.
-ROWS: dict[str, tuple[dict[str, Any], str, str]] = {
-    "F1@M, `divheads` convention": ({}, "present F1@M", "divheads"),
-    "the same by tags alone (`--preset paper`)": ({"preset": "paper"}, "present F1@M", "divheads"),
-    "F1@M": ({}, "present F1@M", "default"),
-    "F1@5, `--top-k 10`": ({"top_k": 10}, "present F1@5", "default"),
-    "F1@10, `--top-k 10`": ({"top_k": 10}, "present F1@10", "default"),
+# Those that the unsupervised tier is run on too, and how many of their documents are read.
+COMPARED = {"acm-cr": None, "stackexchange": 500}
+BEAM = 5
+PRESENT = {"tagger": Request(("tagger",)), "with memory": Request(("tagger", "memory"))}
+TAGS_ALONE = Request(("tagger",), ranked=False)
+ABSENT = {
+    "generator, greedy": Request(("generator",)),
+    "generator, beam": Request(("generator",), beam=BEAM),
+    "memory": Request(("memory",)),
+    "both, greedy": Request(("generator", "memory")),
+    "both, beam": Request(("generator", "memory"), beam=BEAM),
 }
 
-Lists = list[tuple[kptk.Keyphrase, ...]]
+Lists = list[list[kptk.Keyphrase]]
 
 
-def big_model(harness: Harness, minutes: float) -> Path:
-    folder = harness.work / "model"
+class Row(NamedTuple):
+    name: str
+    request: Request
+    measure: str
+    convention: str = "default"
+
+
+def rows_for(kind: str, requests: dict[str, Request], cut: str) -> list[Row]:
+    """By the paper's measure, and by the yardstick's with lists filled to ten."""
+    return [
+        *(Row(f"F1@M: {n}", own, f"{kind} F1@M", "divheads") for n, own in requests.items()),
+        *(
+            Row(f"{cut}: {name}", replace(own, top_k=10, absent_k=10), f"{kind} {cut}")
+            for name, own in requests.items()
+        ),
+    ]
+
+
+TABLES = {
+    "present": [
+        Row("F1@M: tags alone", TAGS_ALONE, "present F1@M", "divheads"),
+        *rows_for("present", PRESENT, "F1@5"),
+    ],
+    "absent": rows_for("absent", ABSENT, "R@10"),
+}
+
+
+def big_model(harness: Harness, minutes: Sequence[float]) -> Path:
+    """A run for each network, so that each has its own time."""
+    valid = [harness.split(name, "valid") for name in ("acm-cr", "inspec")]
+    folder, earlier = harness.work / "model", None
     if not (folder / "manifest.json").exists():
-        valid = kptk.read_corpus(*(harness.split(name, "valid") for name in ("acm-cr", "inspec")))
-        kptk.train(harness.big_corpus(), folder, valid=valid, max_minutes=minutes)
+        for only, limit, out in zip(
+            NETWORKS, minutes, (folder.parent / "tagger", folder), strict=True
+        ):
+            if not (out / "manifest.json").exists():
+                options = {"only": only, "init": earlier, "max_minutes": limit, "baseline": False}
+                kptk.train(harness.big_corpus(), out, valid=kptk.read_corpus(*valid), **options)
+            earlier = out
     return folder
 
 
-def labelled(model: Path, gold: Path, **options: Any) -> Lists:
-    texts = [kptk.Document(d.text, title=d.title) for d in kptk.read_corpus(gold)]
-    results = list(kptk.SupervisedExtractor.load(model, **options).label(texts))
-    if broken := list(fragments(results)):
-        sys.exit(f"{len(broken):,} spans in {gold} cut a word, such as {broken[0]!r}")
-    return [result.keyphrases for result in results]
+def labelled(
+    model: SupervisedModel, gold: Sequence[kptk.Document], requests: Iterable[Request]
+) -> dict[Request, Lists]:
+    """What `SupervisedExtractor` gives for each request, from one run of each network."""
+    lists: dict[Request, Lists] = {request: [] for request in requests}
+    for batch in batches((replace(document, keyphrases=()) for document in gold), 64):
+        for reading in filter(lambda r: r.ranked or r in lists, (Request(model.parts), TAGS_ALONE)):
+            for finding in findings_in(batch, model, reading, (1, BEAM)):
+                for request in (own for own in lists if own.ranked == reading.ranked):
+                    lists[request].append(finding.phrases(model, request))
+    for own in lists.values():
+        results = map(kptk.LabelledDocument, gold, map(tuple, own))
+        if broken := list(fragments(results)):
+            sys.exit(f"{len(broken):,} spans cut a word, such as {broken[0]!r}")
+    return lists
+
+
+def figure(row: Row, lists: dict[Request, Lists], gold: Sequence[kptk.Document]) -> float:
+    evaluation = kptk.evaluate(lists[row.request], gold, convention=row.convention, progress=False)
+    return evaluation[row.measure]
 
 
 def fragments(results: Iterable[kptk.LabelledDocument]) -> Iterable[str]:
@@ -60,73 +114,80 @@ def fragments(results: Iterable[kptk.LabelledDocument]) -> Iterable[str]:
                 yield text[span.start : span.end + 2]
 
 
-def quality(harness: Harness, minutes: float) -> dict[str, str]:
-    model = big_model(harness, minutes)
-    made: dict[tuple[str, str], Lists] = {}
-
-    def lists(name: str, options: dict[str, Any]) -> Lists:
-        if (key := (name, str(options))) not in made:
-            made[key] = labelled(model, harness.split(name, "test"), **options)
-        return made[key]
-
-    rows = []
-    for row, (options, measure, convention) in ROWS.items():
-        figures = {
-            name: kptk.evaluate(
-                lists(name, options), harness.split(name, "test"), convention=convention
-            )[measure]
-            for name in (*SETS, *[WHOLE_PAPERS] * ("top_k" in options))
-        }
-        cells = [mean(figures[name] for name in FIVE_SETS), *figures.values()]
-        rows.append(
-            [row, *(f"{cell:.1f}" for cell in cells), *[""] * (WHOLE_PAPERS not in figures)]
-        )
-
+def quality(harness: Harness, minutes: Sequence[float]) -> dict[str, str]:
+    folder = big_model(harness, minutes)
+    model = SupervisedModel.load(folder)
+    figures: dict[Row, list[float]] = {row: [] for rows in TABLES.values() for row in rows}
     leads = []
-    harness.prepare_bank(["kptk-bank"], keep=True)
-    for system in ("kptk", "kptk-bank"):
-        theirs = result_of(harness, system, "acm-cr", "test", resume=True)
-        lead = kptk.compare(lists("acm-cr", {"top_k": 10}), theirs.predictions, theirs.gold)
-        at_five = lead["present F1@5"]
-        interval = f"{at_five.low:.1f} to {at_five.high:.1f}"
-        leads.append([NAMES[system], f"{at_five.b:.1f}", f"{at_five.difference:+.1f}", interval])
-    return {
-        "supervised-quality": table(["present", "mean of five", *SETS, WHOLE_PAPERS], rows),
-        "supervised-lead": table(
-            ["acm-cr", "present F1@5", "the model's lead", "95% interval"], leads
-        ),
-        "supervised-curve": curve(model),
+    for name in (*FIVE_SETS, *COMPARED):
+        gold = list(islice(kptk.read_corpus(harness.split(name, "test")), COMPARED.get(name)))
+        rows = [row for row in figures if name in FIVE_SETS or row.request.ranked]
+        lists = labelled(model, gold, [row.request for row in rows])
+        for row in rows:
+            figures[row].append(figure(row, lists, gold))
+        print(name, {row.name: round(figures[row][-1], 1) for row in rows}, file=sys.stderr)
+        if name in COMPARED:
+            theirs = list(kptk.label([replace(d, keyphrases=()) for d in gold], absent_k=0))
+            leads += [lead(name, row, lists, theirs, gold) for row in rows if "F1@5" in row.name]
+
+    blocks = {}
+    for kind, rows in TABLES.items():
+        header, lines = [kind, "mean of five", *FIVE_SETS, *COMPARED], []
+        for row in rows:
+            cells = (f"{cell:.1f}" for cell in (mean(figures[row][:5]), *figures[row]))
+            lines.append([row.name, *cells, *[""] * len(COMPARED)][: len(header)])
+        blocks[f"supervised-{kind}"] = table(header, lines)
+    header = ["present F1@5", "the model", "unsupervised", "lead", "95% interval"]
+    return blocks | {
+        "supervised-lead": table(header, leads),
+        "tagger-curve": curve(harness.work / "tagger", "tagger"),
+        "generator-curve": curve(folder, "generator"),
     }
 
 
-def curve(model: Path) -> str:
-    lines = (model / "training" / "tagger" / "log.jsonl").read_text().splitlines()
+def lead(
+    name: str,
+    row: Row,
+    lists: dict[Request, Lists],
+    theirs: Sequence[kptk.LabelledDocument],
+    gold: Sequence[kptk.Document],
+) -> list[str]:
+    own = kptk.compare(lists[row.request], theirs, gold, measures=row.measure)[row.measure]
+    cells = [f"{own.a:.1f}", f"{own.b:.1f}", f"{own.difference:+.1f}"]
+    return [f"{name}{row.name.removeprefix('F1@5')}", *cells, f"{own.low:.1f} to {own.high:.1f}"]
+
+
+def curve(model: Path, network: str) -> str:
+    lines = (model / "training" / network / "log.jsonl").read_text().splitlines()
     log = list(map(json.loads, lines))
     rows = [
         ["steps", *(f"{entry['step']:,}" for entry in log)],
-        ["valid present F1@M", *(f"{entry['valid_f1']:.1f}" for entry in log)],
+        ["valid loss", *(f"{entry['valid_loss']:.2f}" for entry in log)],
+        ["valid F1@M", *(f"{entry['valid_f1']:.1f}" for entry in log)],
     ]
-    return table(["minutes of steps", *(f"{entry['seconds'] / 60:.0f}" for entry in log)], rows)
+    return table([f"{network}: minutes", *(f"{entry['seconds'] / 60:.0f}" for entry in log)], rows)
 
 
-def inspec(harness: Harness, minutes: float) -> dict[str, str]:
-    model, gold = harness.work / "inspec-model", harness.split("inspec", "test")
-    started = time.monotonic()
-    kptk.train(harness.split("inspec", "train"), model, max_minutes=10, overwrite=True)
+def inspec(harness: Harness, minutes: Sequence[float]) -> dict[str, str]:
+    folder, started = harness.work / "inspec-model", time.monotonic()
+    options = {"only": "tagger", "max_minutes": 10, "overwrite": True, "baseline": False}
+    kptk.train(harness.split("inspec", "train"), folder, **options)
     taken = (time.monotonic() - started) / 60
-    rows = [
-        [row, f"{kptk.evaluate(labelled(model, gold, **options), gold, convention=name)[of]:.1f}"]
-        for row, (options, of, name) in ROWS.items()
-    ]
-    return {"supervised-inspec": table([f"present, after {taken:.1f} minutes", "inspec"], rows)}
+    gold = list(kptk.read_corpus(harness.split("inspec", "test")))
+    rows = rows_for("present", {"tagger": PRESENT["tagger"]}, "F1@5")
+    rows.append(Row("F1@M, default convention", PRESENT["tagger"], "present F1@M"))
+    lists = labelled(SupervisedModel.load(folder), gold, [row.request for row in rows])
+    lines = [[row.name, f"{figure(row, lists, gold):.1f}"] for row in rows]
+    return {"supervised-inspec": table([f"present, after {taken:.1f} minutes", "inspec"], lines)}
 
 
-def speed(harness: Harness, minutes: float) -> dict[str, str]:
+def speed(harness: Harness, minutes: Sequence[float]) -> dict[str, str]:
     abstracts = list(islice(kptk.read_corpus(harness.split("acm-cr", "valid")), LABELLED_DOCUMENTS))
     files = harness.without_gold("timed", abstracts), harness.work / "timed.jsonl"
     model = big_model(harness, minutes)
     costs = {
-        "kptk, supervised": harness.run(sys.executable, "label", "kptk-supervised", *files, model),
+        "tagger alone": harness.run(sys.executable, "label", "kptk-tagger", *files, model),
+        "all parts, greedy": harness.run(sys.executable, "label", "kptk-supervised", *files, model),
         "KeyBERT": harness.label("keybert", *files),
     }
     rows = [
@@ -149,7 +210,13 @@ PARTS = {"quality": quality, "inspec": inspec, "speed": speed}
 def main() -> None:
     parser = common_options(__doc__, choose_systems=False)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
-    parser.add_argument("--max-minutes", type=float, default=90, help="for the big model")
+    parser.add_argument(
+        "--max-minutes",
+        nargs=2,
+        type=float,
+        default=[90, 120],
+        help="the tagger's, the generator's",
+    )
     args = parser.parse_args()
     args.systems = ["keybert"] if "speed" in args.parts else []
     harness = Harness.of(args)

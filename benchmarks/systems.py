@@ -111,10 +111,10 @@ def kptk(
     return label
 
 
-def kptk_supervised(*, folder: str) -> Labeller:
+def kptk_supervised(*, folder: str, both: bool = True) -> Labeller:
     import keyphrase_toolkit as kptk
 
-    extractor = kptk.SupervisedExtractor.load(folder)
+    extractor = kptk.SupervisedExtractor.load(folder, generator=both, memory=both)
     return lambda records: [
         [phrase.text for phrase in result.keyphrases]
         for result in extractor.label(kptk.read_corpus(records))
@@ -134,6 +134,7 @@ OURS: dict[str, Callable[..., Labeller]] = {
     "kptk-bank": kptk,
     "kptk-generator": partial(kptk, generator=True),
     "kptk-supervised": kptk_supervised,
+    "kptk-tagger": partial(kptk_supervised, both=False),
 }
 
 

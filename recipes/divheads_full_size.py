@@ -1,9 +1,9 @@
-"""DivHeads' tagger at the paper's full size, beside its published figures. It wants a GPU.
+"""DivHeads' two models at the paper's full size, beside its figures. It wants a GPU.
 
     python recipes/divheads_full_size.py DATA --out build/divheads
 
-DATA is a folder of SET/SPLIT.jsonl.gz, with KP20k's train and valid splits among them. A stopped
-training resumes, and a finished model is only scored.
+DATA is a folder of SET/SPLIT.jsonl.gz, with KP20k's train and valid splits among them, or
+KPTimes' with --train-set kptimes. A stopped training resumes, and a finished model is only scored.
 """
 
 import argparse
@@ -17,18 +17,20 @@ import keyphrase_toolkit as kptk
 # From Thomas and Vajjala (2024). These are the `paper` preset's own, written out to be changed.
 BACKBONE = "google-bert/bert-base-uncased"
 SETTINGS = {"epochs": 5, "batch_size": 128, "learning_rate": 3e-5, "warm_up": 0.1, "window": 384}
+UNITS = {"units": 8, "unit_length": 5}
 
-MEASURES = ("present F1@M", "present F1@O")
-# By the set trained on, then by the set scored on.
+# By a row's name: the kind of phrase, and the beam's width.
+ROWS = {"present": ("present", 1), "absent, greedy": ("absent", 1), "absent, beam": ("absent", 5)}
+# F1@M and F1@O for each of those rows: by the set trained on, then by the set scored on.
 PUBLISHED = {
     "kp20k": {
-        "kp20k": (41.65, 41.81),
-        "inspec": (32.14, 28.60),
-        "krapivin": (37.35, 39.33),
-        "semeval": (39.59, 40.50),
-        "nus": (48.59, 43.09),
+        "kp20k": [(41.65, 41.81), (7.84, 6.90), (9.68, 9.40)],
+        "inspec": [(32.14, 28.60), (1.18, 0.89), (2.11, 2.02)],
+        "krapivin": [(37.35, 39.33), (7.59, 7.42), (8.15, 7.98)],
+        "semeval": [(39.59, 40.50), (4.21, 4.21), (4.79, 4.79)],
+        "nus": [(48.59, 43.09), (7.72, 6.82), (8.18, 7.02)],
     },
-    "kptimes": {"kptimes": (56.34, 56.47)},
+    "kptimes": {"kptimes": [(56.34, 56.47), (44.12, 41.18), (43.26, 44.13)]},
 }
 
 
@@ -37,7 +39,7 @@ def report(args: argparse.Namespace) -> str:
     sets = args.sets or list(published) or [args.train_set]
     golds = {name: list(kptk.read_corpus(args.data / name / "test.jsonl.gz")) for name in sets}
     if not (args.out / "manifest.json").exists():
-        changes = {name: getattr(args, name) for name in (*SETTINGS, "max_steps")}
+        changes = {name: getattr(args, name) for name in (*SETTINGS, *UNITS, "max_steps")}
         kptk.train(
             args.data / args.train_set / "train.jsonl.gz",
             args.out,
@@ -48,16 +50,20 @@ def report(args: argparse.Namespace) -> str:
             device=args.device,
             baseline=False,
         )
-    extractor = kptk.SupervisedExtractor.load(args.out, preset="paper", device=args.device)
-    rows: dict[str, list[Sequence[float]]] = {"kptk": []}
-    for gold in golds.values():
-        lists = [result.keyphrases for result in extractor.label(gold)]
-        evaluation = kptk.evaluate(lists, gold, convention="divheads")
-        rows["kptk"].append([evaluation[measure] for measure in MEASURES])
-    if set(sets) <= set(published):
-        rows["published"] = [published[name] for name in sets]
+    rows: dict[str, list[Sequence[float]]] = {}
+    for number, (row, (kind, beam)) in enumerate(ROWS.items()):
+        only_kind = {"absent_k" if kind == "present" else "top_k": 0}
+        extractor = kptk.SupervisedExtractor.load(
+            args.out, preset="paper", beam=beam, device=args.device, **only_kind
+        )
+        rows[row] = []
+        for gold in golds.values():
+            evaluation = kptk.evaluate(extractor.label(gold), gold, convention="divheads")
+            rows[row].append([evaluation[f"{kind} F1@{cut}"] for cut in "MO"])
+        if set(sets) <= set(published):
+            rows[f"{row}, published"] = [published[name][number] for name in sets]
 
-    lines = [f"|present F1@M / F1@O|mean|{'|'.join(sets)}|", f"|---|{'--:|' * (len(sets) + 1)}"]
+    lines = [f"|F1@M / F1@O|mean|{'|'.join(sets)}|", f"|---|{'--:|' * (len(sets) + 1)}"]
     for name, row in rows.items():
         cells = [list(map(mean, zip(*row, strict=True))), *row]
         lines.append(f"|{name}|{'|'.join(f'{at_m:.1f} / {at_o:.1f}' for at_m, at_o in cells)}|")
@@ -75,7 +81,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--backbone", default=BACKBONE)
     parser.add_argument("--device", default="auto")
     parser.add_argument("--max-steps", type=int, default=0, help="for a trial; 0 sets no limit")
-    for name, value in SETTINGS.items():
+    for name, value in (SETTINGS | UNITS).items():
         parser.add_argument(f"--{name.replace('_', '-')}", type=type(value), default=value)
     try:
         print(report(parser.parse_args(arguments)))

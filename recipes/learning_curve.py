@@ -56,7 +56,7 @@ def curve(args: argparse.Namespace) -> str:
         folder = args.work / name
         if not (folder / "manifest.json").exists():
             shared = {"settings": args.settings, "max_minutes": args.max_minutes}
-            kptk.train(documents, folder, baseline=False, **shared, **options)
+            kptk.train(documents, folder, only="tagger", baseline=False, **shared, **options)
         return folder
 
     silver_labels = (result.keyphrases for result in unsupervised.label(texts))

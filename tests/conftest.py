@@ -141,8 +141,19 @@ def indexed(subjects):
 
 
 @pytest.fixture(scope="session")
+def catalogued(indexed):
+    """With absent phrases that depend on the subject: its term, and one more made from it."""
+    terms = cycle(SUBJECTS)
+    return [
+        replace(d, title="", keyphrases=[*d.keyphrases[:-1], term, f"{term.split()[1]} school"])
+        for d, term in zip(indexed, terms, strict=False)
+    ]
+
+
+@pytest.fixture(scope="session")
 def small_tagger():
     settings = {"epochs": 30, "max_steps": 120, "batch_size": 8, "learning_rate": 0.005}
+    settings["generator"] = {"units": 3, "unit_length": 12, "layers": 1, "encoder_rate": 1}
     return settings | {"train_embeddings": True, "validations": 1, "precision": "float32"}
 
 
@@ -150,7 +161,8 @@ def small_tagger():
 def train_small(backbones, small_tagger):
     def train_small(documents, out, *, settings=None, **options):
         start = {} if "init" in options else {"backbone": backbones["wordpiece"]}
-        options = {"baseline": False, "progress": False, "device": "cpu"} | start | options
+        usual = {"baseline": False, "progress": False, "device": "cpu", "only": "tagger"}
+        options = usual | start | options
         return kptk.train(documents, out, settings=small_tagger | (settings or {}), **options)
 
     return train_small
@@ -161,6 +173,14 @@ def model_folder(indexed, train_small, tmp_path_factory):
     """Trained on the first 200 of `indexed`. Copy it before changing it."""
     folder = tmp_path_factory.mktemp("supervised") / "model"
     train_small(indexed[:200], folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def whole_folder(catalogued, train_small, tmp_path_factory):
+    """With all three parts, trained on the first 200 of `catalogued`."""
+    folder = tmp_path_factory.mktemp("whole") / "model"
+    train_small(catalogued[:200], folder, only=None)
     return folder
 
 

@@ -20,12 +20,18 @@ TEXTS = st.text(max_size=40) | st.lists(FRAGMENTS, max_size=30).map("".join)
 
 
 UNSUPERVISED = ["default", "paper", "no bank", "default generator", "paper generator"]
+SUPERVISED = {
+    "tagger": {"generator": False, "memory": False},
+    "no memory": {"memory": False, "beam": 3},
+    "all parts": {},
+}
 
 
-@pytest.fixture(scope="module", params=[*UNSUPERVISED, "supervised"])
+@pytest.fixture(scope="module", params=[*UNSUPERVISED, *SUPERVISED])
 def extractor(request, bank):
-    if request.param == "supervised":
-        return kptk.SupervisedExtractor.load(request.getfixturevalue("model_folder"), top_k=10)
+    if request.param in SUPERVISED:
+        options = {"top_k": 10, "absent_k": 5, **SUPERVISED[request.param]}
+        return kptk.SupervisedExtractor.load(request.getfixturevalue("whole_folder"), **options)
     if request.param == "no bank":
         return kptk.UnsupervisedExtractor()
     preset, *with_generator = request.param.split()

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from keyphrase_toolkit.supervised.generator import settings as one2set
 from keyphrase_toolkit.supervised.tagger import settings as tagger
 from phrase_bank.generator import settings as generator
 
@@ -31,7 +32,11 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize(
     ("page", "presets"),
-    [("generator.md", generator.PRESET_SETTINGS), ("supervised.md", tagger.PRESET_SETTINGS)],
+    [
+        ("generator.md", generator.PRESET_SETTINGS),
+        ("tagger.md", tagger.PRESET_SETTINGS),
+        ("absent.md", one2set.PRESET_SETTINGS),
+    ],
 )
 def test_the_settings_are_listed_as_they_are(page, presets):
     text = (ROOT / "docs" / page).read_text("utf-8")

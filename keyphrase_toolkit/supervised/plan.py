@@ -7,7 +7,12 @@ from typing import Any
 
 from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.core.settings import NETWORKS, check_choice
-from keyphrase_toolkit.engine.training.settings import SettingsSource, applied, setting_name
+from keyphrase_toolkit.engine.training.settings import (
+    SettingsSource,
+    applied,
+    check_known,
+    setting_name,
+)
 from keyphrase_toolkit.supervised.generator import settings as generating
 from keyphrase_toolkit.supervised.model import SupervisedModel
 from keyphrase_toolkit.supervised.tagger import settings as tagging
@@ -49,13 +54,15 @@ def _changed(plan: Plan, changes: Mapping[str, Any]) -> Plan:
     named = {setting_name(name): value for name, value in changes.items()}
     tables = {network: named.pop(network, {}) for network in NETWORKS}
     has = {network: {own.name for own in fields(getattr(plan, network))} for network in NETWORKS}
-    unknown = named.keys() - set.union(*has.values())
+    known = sorted(set.union(*has.values()))
+    for name in named:
+        check_known(name, known)
     changed = {}
-    for network in reversed(NETWORKS) if plan.networks == NETWORKS[1:] else NETWORKS:
+    for network in NETWORKS:
         if not isinstance(tables[network], Mapping):
             raise SettingError(
                 f"{network} is {tables[network]!r}", f"Put its settings under [{network}]"
             )
-        shared = {n: value for n, value in named.items() if n in has[network] or n in unknown}
+        shared = {n: value for n, value in named.items() if n in has[network]}
         changed[network] = getattr(plan, network).changed_by(shared).changed_by(tables[network])
     return Plan(plan.preset, plan.networks, **changed)

@@ -7,6 +7,7 @@ import pytest
 import keyphrase_toolkit as kptk
 from benchmarks import pages, quality, supervised
 from benchmarks.harness import Harness
+from keyphrase_toolkit.supervised.model import SupervisedModel
 
 
 def write_lines(path, records):
@@ -52,3 +53,20 @@ def test_a_span_that_cuts_a_word_is_a_fragment():
     phrase = kptk.Keyphrase("heat", "heat", 1.0, True, "tagger", tuple(spans))
     result = kptk.LabelledDocument(kptk.Document("heat pumps"), (phrase,))
     assert list(supervised.fragments([result])) == [" heat", "pumps "]
+
+
+def test_the_shared_reading_gives_what_the_extractor_does(whole_folder, catalogued):
+    requests = [row.request for rows in supervised.TABLES.values() for row in rows]
+    made = supervised.labelled(SupervisedModel.load(whole_folder), catalogued[230:], requests)
+    for request, lists in made.items():
+        extractor = kptk.SupervisedExtractor.load(
+            whole_folder,
+            preset=None if request.ranked else "paper",
+            top_k=request.top_k if "tagger" in request.parts else 0,
+            absent_k=request.absent_k,
+            generator="generator" in request.parts,
+            memory="memory" in request.parts,
+            beam=request.beam,
+        )
+        expected = [{p.key for p in own.keyphrases} for own in extractor.label(catalogued[230:])]
+        assert [{p.key for p in own} for own in lists] == expected

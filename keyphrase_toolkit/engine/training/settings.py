@@ -3,7 +3,7 @@
 import json
 import math
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import Field, dataclass, field, fields, replace
 from difflib import get_close_matches
 from numbers import Integral, Real
@@ -56,12 +56,7 @@ class TrainingSettings:
         known = {setting.name: setting for setting in fields(self)}
         checked = {}
         for written, value in changes.items():
-            name = setting_name(written)
-            if name not in known:
-                close = get_close_matches(name, known, n=3)
-                raise SettingError(
-                    f"there is no setting {written!r}", f"Use one of: {', '.join(close or known)}"
-                )
+            name = check_known(written, known)
             checked[name] = _checked(known[name], value)
         return replace(self, **checked)
 
@@ -82,6 +77,15 @@ def applied(source: SettingsSource | None, change: Callable[[Mapping[str, Any]],
 
 def setting_name(written: object) -> str:
     return str(written).lower().replace("-", "_").replace(" ", "_")
+
+
+def check_known(written: object, known: Collection[str]) -> str:
+    if (name := setting_name(written)) not in known:
+        close = get_close_matches(name, known, n=3)
+        raise SettingError(
+            f"there is no setting {written!r}", f"Use one of: {', '.join(close or known)}"
+        )
+    return name
 
 
 def _read(path: Path) -> Mapping[str, Any]:

@@ -24,20 +24,36 @@ def test_train_extract_and_evaluate(run, small, indexed, tmp_path):
     lines = err.splitlines()
     assert lines[:3] == [
         "Documents: 90 to train on, and 10 held out for validation.",
-        "Keyphrases: 4.0 a document; 75% present in the text and 25% absent. "
-        "The tagger learns the present ones.",
+        "Keyphrases: 4.0 a document; 75% present in the text and 25% absent.",
         "Skipped: 1 with no keyphrases.",
     ]
-    scores = {line.split()[0]: line.split()[1:] for line in lines[6:8]}
+    scores = {line.split()[0]: line.split()[1:] for line in lines[9:11]}
     assert list(scores) == ["supervised", "unsupervised"]
 
     extract = ["extract", "--mode", "supervised", "--model", "model", "--out", "out.jsonl"]
     assert "warning" not in run(*extract, "model/valid.jsonl")[2]
     figures = json.loads(run("evaluate", "out.jsonl", "--gold", "model/valid.jsonl", "--json")[1])
     assert f"{figures['present F1@M']:.1f}" == scores["supervised"][2]
+    assert f"{figures['absent F1@M']:.1f}" == scores["supervised"][4]
     assert "warning: the model was trained on some" in run(*extract, "papers.csv")[2]
-    out = run("extract", "model/valid.jsonl", "--model", "model", "--top-k", 7)[1]
+    out = run("extract", "model/valid.jsonl", "--model", "model", "--top-k", 7, "--absent-k", 0)[1]
     assert [len(json.loads(line)["keyphrases"]) for line in out.splitlines()] == [7] * 10
+
+
+@pytest.mark.parametrize(
+    ("options", "sources"),
+    [
+        ("", {"tagger", "generator+memory"}),
+        ("--no-generator", {"tagger", "memory"}),
+        ("--no-memory --beam 3 --top-k 0", {"generator"}),
+        ("--preset paper", {"tagger", "generator"}),
+        ("--no-generator --no-memory", {"tagger"}),
+    ],
+)
+def test_the_source_names_the_part(options, sources, run, whole_folder):
+    out = run("extract", whole_folder / "valid.jsonl", "--model", whole_folder, *options.split())[1]
+    found = {p["source"] for line in out.splitlines() for p in json.loads(line)["keyphrases"]}
+    assert sources <= found <= sources | ({"memory"} if not options else set())
 
 
 def test_any_separator_gives_the_same_model(run, small, indexed, tmp_path):
@@ -74,7 +90,10 @@ def test_from_the_output_of_extract_to_gold(labels, run, small, indexed, tmp_pat
         ("train papers.csv --out m --backbone ./gone", "folder './gone' does not exist"),
         ("train papers.csv --out m --keyphrases-field Tags", "no column 'Tags'"),
         ("train papers.csv --out m --max-minutes 0", "max_minutes is 0.0"),
-        ("train papers.csv --out m --only parser", "Use one of: tagger"),
+        ("train papers.csv --out m --only parser", "Use one of: tagger, generator"),
+        ("extract papers.csv --beam 5", "--beam belongs to the supervised mode"),
+        ("extract papers.csv --no-memory", "--no-memory belongs to the supervised mode"),
+        ("extract papers.csv --model m --beam 0", "Use a whole number from 1 to 50"),
         ("train papers.csv --out m --language xx", "Use one of: en"),
     ],
 )

@@ -6,7 +6,8 @@ import pytest
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit import SupervisedExtractor
-from keyphrase_toolkit.supervised.tagger.settings import epochs_for, learning_rate_for
+from keyphrase_toolkit.supervised.lesson import learning_rate_for
+from keyphrase_toolkit.supervised.tagger.settings import epochs_for
 from keyphrase_toolkit.supervised.tagger.task import TaggerTask
 
 BRIEF = {"max_steps": 6}
@@ -54,7 +55,8 @@ def test_the_scores_are_those_of_the_saved_model_on_the_saved_part(sample, train
     assert len(held_out) == 8
     assert set(held_out) <= set(sample)
     ours, unsupervised = facts["scores"]["supervised"], facts["scores"]["unsupervised"]
-    assert 0 < ours["present F1@M"] == f1(tmp_path / "m", held_out) == facts["training"]["valid_f1"]
+    assert 0 < ours["present F1@M"] == f1(tmp_path / "m", held_out)
+    assert ours["present F1@M"] == facts["training"]["tagger"]["valid_f1"]
     filled = SupervisedExtractor.load(tmp_path / "m", top_k=10).label(held_out)
     assert ours["present F1@5"] == kptk.evaluate(filled, held_out)["present F1@5"]
     theirs = kptk.evaluate(kptk.label(held_out, bank=kptk.PhraseBank.build(sample)), held_out)
@@ -88,8 +90,10 @@ def test_a_stopped_run_ends_as_an_unbroken_one(indexed, train_small, tmp_path, m
 
 
 def test_a_time_limit_shortens_the_run(indexed, train_small, tmp_path):
-    facts = train_small(indexed, tmp_path / "m", max_minutes=1e-9)
-    assert (facts["training"]["steps"], facts["training"]["documents"]) == (1, 200)
+    facts = train_small(indexed, tmp_path / "m", max_minutes=1e-9, only=None)
+    assert [(own["steps"], own["documents"]) for own in facts["training"].values()] == [
+        (1, 200)
+    ] * 2
 
 
 def test_a_model_is_replaced_only_when_asked_and_only_at_the_end(
