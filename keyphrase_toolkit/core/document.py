@@ -39,7 +39,10 @@ class Document:
                 object.__setattr__(self, name, _SURROGATE.sub("\ufffd", value))
         if isinstance(self.keyphrases, str):
             raise CorpusError("a document's keyphrases are one string", "Pass a list of strings")
-        object.__setattr__(self, "keyphrases", tuple(self.keyphrases))
+        phrases = (
+            _SURROGATE.sub("\ufffd", p) if isinstance(p, str) else p for p in self.keyphrases
+        )
+        object.__setattr__(self, "keyphrases", tuple(phrases))
         length = len(self.title) + len(self.text)
         if length > MAX_CHARACTERS:
             raise CorpusError(

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from operator import eq
 from typing import Any, Self
 
 import torch
@@ -48,6 +49,16 @@ class Backbone:
     @property
     def width(self) -> int:
         return int(AutoConfig.for_model(**self.config).hidden_size)  # its stored name varies
+
+    def fits(self, other: Self) -> bool:
+        """Whether weights that were trained with one can be stored with the other."""
+        vocabularies = (own.splitter.tokenizer.get_vocab() for own in (self, other))
+        shapes = (
+            {name: tensor.shape for name, tensor in own.encoder().state_dict().items()}
+            for own in (self, other)
+        )
+        with torch.device("meta"):
+            return eq(*vocabularies) and eq(*shapes)
 
     def window(self, wanted: int) -> int:
         positions = self.config.get("max_position_embeddings") or 0

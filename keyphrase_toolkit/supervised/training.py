@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from keyphrase_toolkit.core.document import fingerprint
-from keyphrase_toolkit.core.errors import CorpusError
+from keyphrase_toolkit.core.errors import CorpusError, ModelError
 from keyphrase_toolkit.engine.training.checkpoints import Checkpoints, Tensors
 from keyphrase_toolkit.supervised.backbone import Backbone, pretrained_backbone
 from keyphrase_toolkit.supervised.findings import Finding
@@ -33,6 +33,11 @@ def first_encoders(
     if earlier and len(encoders) == len(plan.networks):
         return earlier.backbone, encoders
     backbone, weights = pretrained_backbone(name)
+    if earlier and not backbone.fits(earlier.backbone):
+        raise ModelError(
+            f"the backbone {name!r} has changed since the model given to --init was trained",
+            "Train with --only the network that the model has, or leave out --init",
+        )
     return backbone, dict.fromkeys(plan.networks, weights) | encoders
 
 

@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -74,10 +75,11 @@ class Lexicon:
         return tuple(token for word in words for token in word) if all(words) else ()
 
     def phrase(self, tokens: Sequence[int]) -> str:
-        """Empty unless they spell known words, with no function word at either end."""
+        """Empty unless they spell known words, with no stutter and no function word at an end."""
         words = self._words_of(tuple(tokens))
         loose = any(w.lower() in FUNCTION_WORDS and not w.isupper() for w in words[:1] + words[-1:])
-        return "" if loose else " ".join(words)
+        stutters = any(word == following for word, following in pairwise(words))
+        return "" if loose or stutters else " ".join(words)
 
     def _words_of(self, tokens: Tokens) -> list[str]:
         from_here: dict[int, list[str]] = {len(tokens): []}

@@ -25,6 +25,7 @@ def realigned(
         wanted = gold[:, None, :, step].expand_as(scores)
         scores += logs[:, :, 0, 0].gather(2, wanted.clamp(min=0)).exp() * (wanted != _NONE)
     decoder.train(was_training)
+    torch.clear_autocast_cache()  # weights that were cast here would pass no gradient back
 
     targets: list[list[Tokens]] = []
     for own, phrases in zip(scores.nan_to_num().cpu().numpy(), golds, strict=True):

@@ -42,7 +42,8 @@ def teach_generator(
         return None
 
     with seeded(settings.seed, 0, torch.device("cpu")):
-        trained = backbone.encoder_to_train(settings.dropout, settings.recompute, lesson.device)
+        recompute = settings.recompute and settings.encoder_rate > 0
+        trained = backbone.encoder_to_train(settings.dropout, recompute, lesson.device)
         trained.load_state_dict(encoder)
         network = GeneratorNetwork(trained, len(lexicon), settings)
         start_decoder(network, lexicon, (phrase for own in examples for phrase in own.absent))

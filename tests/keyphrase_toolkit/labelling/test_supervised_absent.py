@@ -92,6 +92,29 @@ def test_init_keeps_what_is_not_trained(
     assert f1(tmp_path, catalogued[220:], memory=False) > 60
 
 
+def test_a_missing_network_starts_from_the_same_backbone(
+    backbones, catalogued, train_small, tmp_path
+):
+    backbone = shutil.copytree(backbones["wordpiece"], tmp_path / "backbone")
+    train_small(catalogued[:20], tmp_path / "tagger", backbone=backbone, settings=BRIEF)
+    options = {"init": tmp_path / "tagger", "only": "generator", "settings": BRIEF}
+    train_small(catalogued[20:40], tmp_path / "both", **options)
+    assert {"tagger", "generator", "memory"} <= set(
+        SupervisedExtractor.load(tmp_path / "both").info()
+    )
+    shutil.rmtree(backbone)
+    shutil.copytree(backbones["byte-level"], backbone)
+    with pytest.raises(kptk.KptkError, match="has changed since"):
+        train_small(catalogued[20:40], tmp_path / "never", **options)
+
+
+def test_odd_labels_and_texts_with_no_terms_do_no_harm(train_small, tmp_path):
+    labels = ["12", "half \ud83c", "[SEP]", "=SUM(A1)", "x" * 5000, "潮汐", "a b " * 50]
+    documents = [kptk.Document(f"12 {number}", keyphrases=labels) for number in range(10)]
+    train_small(documents, tmp_path, only=None, settings=BRIEF)
+    assert SupervisedExtractor.load(tmp_path, absent_k=5).extract(TEXT)
+
+
 def test_with_no_absent_phrases_there_is_no_generator(indexed, train_small, tmp_path, capsys):
     present = [replace(d, keyphrases=d.keyphrases[:-1]) for d in indexed[:30]]
     facts = train_small(present, tmp_path / "m", only=None, settings=BRIEF, progress=True)

@@ -35,7 +35,7 @@ def lexicon(pretrained):
 def test_a_label_comes_back_as_it_was_spelled(lexicon):
     assert [lexicon.phrase(lexicon.tokens(label)) for label in LABELS] == LABELS
     assert lexicon.phrase(lexicon.tokens("power law")) == "power law"
-    assert lexicon.phrase(lexicon.tokens("cost of")) == ""
+    assert {lexicon.phrase(lexicon.tokens(t)) for t in ("cost of", "heat heat pump")} == {""}
     assert lexicon.phrase(lexicon.tokens("time-of-use")[:-1]) == ""
     assert lexicon.tokens("heat exchanger") == ()
 

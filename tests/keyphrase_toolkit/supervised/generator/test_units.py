@@ -66,6 +66,15 @@ def test_the_loss_covers_the_end_token_and_no_empty_unit():
     )
 
 
+def test_every_weight_learns_in_mixed_precision():
+    decoder, source = made()
+    decoder.requires_grad_(True)
+    with torch.autocast("cpu", torch.bfloat16):
+        loss = teacher_loss(decoder, source, realigned(decoder, source, [[(4, 5)], [(6,)]]))
+    loss.backward()
+    assert [name for name, own in decoder.named_parameters() if own.grad is None] == []
+
+
 def test_an_input_changes_only_its_own_units_later_logits():
     decoder, source = made()
     tokens = torch.randint(TOKENS, (2, UNITS, 1, 4))
