@@ -65,8 +65,6 @@ PRESET_SETTINGS = {
         learning_rate=0.0,
         warm_up=0.06,
         weight_decay=0.01,
-        units=5,
-        unit_length=7,
         layers=2,
         window=64,
         dropout=0.0,
@@ -74,5 +72,6 @@ PRESET_SETTINGS = {
         recompute=False,
         whole_vocabulary=False,
         copy=True,
+        hide=0.5,
     ),
 }
