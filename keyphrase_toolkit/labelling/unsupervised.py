@@ -54,6 +54,7 @@ def label(
     min_score: float = 0.0,
     generator: bool = True,
     boost: float = DEFAULT_BOOST,
+    language: str | None = None,
     embedding_model: Folder | None = None,
     spacy_model: Folder | None = None,
     progress: bool = True,
@@ -61,24 +62,17 @@ def label(
     """Label a corpus as `kptk extract` does: with no bank, learn one from the corpus first."""
     check_list_settings(top_k, absent_k, min_score)
     check_positive("boost", boost)
-    if bank is None:
-        if isinstance(documents, Iterator):
-            documents = read_corpus(documents)
-        bank = PhraseBank.build(
-            documents,
-            preset=preset or "default",
-            embedding_model=embedding_model or DEFAULT_EMBEDDING_MODEL,
-            spacy_model=spacy_model,
-            embed_rare=False,
-            progress=progress,
-        )
-    elif embedding_model or spacy_model:
-        raise SettingError(
-            "a bank is always used with the models that built it",
-            "Leave out --embedding-model and --spacy-model, or give them to `kptk bank build`",
-        )
-    elif not isinstance(bank, PhraseBank):
-        bank = PhraseBank.load(bank)
+    if bank is None and isinstance(documents, Iterator):
+        documents = read_corpus(documents)
+    bank = bank_for(
+        documents,
+        bank,
+        preset=preset,
+        language=language,
+        embedding_model=embedding_model,
+        spacy_model=spacy_model,
+        progress=progress,
+    )
     extractor = UnsupervisedExtractor(
         bank,
         preset=preset,
@@ -89,3 +83,32 @@ def label(
         boost=boost,
     )
     return extractor.label(documents, progress=progress)
+
+
+def bank_for(
+    documents: Iterable[str | Document],
+    bank: PhraseBank | Folder | None,
+    *,
+    preset: str | None,
+    language: str | None,
+    embedding_model: Folder | None,
+    spacy_model: Folder | None,
+    progress: bool = True,
+) -> PhraseBank:
+    """The bank that was given, or else one learned from the documents."""
+    if bank is None:
+        return PhraseBank.build(
+            documents,
+            preset=preset or "default",
+            language=language or "en",
+            embedding_model=embedding_model or DEFAULT_EMBEDDING_MODEL,
+            spacy_model=spacy_model,
+            embed_rare=False,
+            progress=progress,
+        )
+    if embedding_model or spacy_model:
+        raise SettingError(
+            "a bank is always used with the models that built it",
+            "Leave out --embedding-model and --spacy-model, or give them to `kptk bank build`",
+        )
+    return bank if isinstance(bank, PhraseBank) else PhraseBank.load(bank)
