@@ -1,32 +1,21 @@
 """Which column is the text, the title, the id or the keyphrases, and a record as a Document."""
 
-import json
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import CorpusError
+from keyphrase_toolkit.corpus.cells import cell_phrases, cell_text
+from keyphrase_toolkit.corpus.names import (
+    is_dublin_core,
+    language_of,
+    plain,
+    usual_names,
+    with_siblings,
+)
 
-# Best first. Two columns from one group are equally likely, so the user has to choose.
-_USUAL_NAMES = {
-    "text": [
-        {"text", "abstract", "abstract note", "body", "content", "contents", "full text"},
-        {"description", "message", "document", "article", "question", "fulltext"},
-        {"summary"},
-    ],
-    "title": [{"title"}, {"document title", "article title", "headline"}, {"subject"}],
-    "id": [
-        {name}
-        for name in ("id", "doc id", "document id", "ticket id", "identifier", "key", "eid", "doi")
-    ],
-    "keyphrases": [
-        {name}
-        for name in ("keyphrases", "key phrases", "keywords", "keyword", "author keywords", "tags")
-    ],
-}
 # Beside one of these, a column "keyphrases" is likely to be the gold.
 _PREDICTED = [{"present keyphrases", "absent keyphrases"}, {"predictions"}, {"predicted"}]
 
@@ -54,9 +43,25 @@ class Columns:
                     f"Give one of those to --{role}-field",
                 )
 
+    def has_role_for(self, name: str) -> bool:
+        return any(_matches(self, (name,)).values())
+
+    def check_roles(self, names: Iterable[str]) -> None:
+        find_columns(self, tuple(names))
+
     def check_header(self, names: Iterable[str]) -> None:
         self.check_named_are_among(names)
-        find_columns(self, tuple(names))
+        self.check_roles(names)
+
+
+class Record(NamedTuple):
+    """A document with the row that it came from."""
+
+    document: Document
+    cells: Mapping[str, Any]
+    """All the input's own columns, in order. Two records of one input may differ in them."""
+    columns: Columns
+    """The keys of `cells` that play each role."""
 
 
 class PredictionColumns(Columns):
@@ -66,7 +71,7 @@ class PredictionColumns(Columns):
         ids, lists = _prediction_matches(tuple(names))
         return bool(lists) + bool(lists and ids)
 
-    def check_header(self, names: Iterable[str]) -> None:
+    def check_roles(self, names: Iterable[str]) -> None:
         self.find(tuple(names))
 
     def find(self, names: tuple[str, ...]) -> tuple[str | None, list[str]]:
@@ -78,7 +83,7 @@ class PredictionColumns(Columns):
                 'Call the predicted phrases "keyphrases"',
             )
         for role, found in (("id", ids), ("keyphrases", lists)):
-            if len({_plain(name) for name in found}) < len(found):
+            if len({plain(name) for name in found}) < len(found):
                 raise CorpusError(
                     f"the columns {_listed(found)} could each be the {role}", "Rename one of them"
                 )
@@ -88,8 +93,10 @@ class PredictionColumns(Columns):
 @lru_cache(maxsize=256)
 def _prediction_matches(names: tuple[str, ...]) -> tuple[list[str], list[str]]:
     usual = _matches(Columns(), names)
-    groups = ([name for name in names if _plain(name) in group] for group in _PREDICTED)
-    return usual["id"], next(filter(None, groups), usual["keyphrases"])
+    groups = ([name for name in names if plain(name) in group] for group in _PREDICTED)
+    # kptk's own "id" may stand beside the input's "ID".
+    ids = ["id"] if names.count("id") == 1 else usual["id"]
+    return ids, next(filter(None, groups), usual["keyphrases"])
 
 
 @lru_cache(maxsize=256)
@@ -112,66 +119,58 @@ def find_columns(named: Columns, names: tuple[str, ...]) -> Columns:
     return Columns(**{role: found[0] for role, found in matches.items() if found})
 
 
-def to_document(record: Mapping[str, Any], columns: Columns, default_id: str) -> Document:
-    return Document(
-        cell_text(record, columns.text),
-        title=cell_text(record, columns.title),
-        id=cell_text(record, columns.id) or default_id,
-        keyphrases=_phrases(record[columns.keyphrases] if columns.keyphrases else None),
+def to_record(cells: Mapping[str, Any], named: Columns, default_id: str) -> Record:
+    names = tuple(cells)
+    columns = find_columns(named, names)
+    texts, titles, labels = _filled_from(columns, names)
+    document = Document(
+        _first_filled(cells, texts),
+        title=_first_filled(cells, titles),
+        id=cell_text(cells, columns.id) or default_id,
+        keyphrases=tuple(phrase for name in labels for phrase in _phrases(name, cells[name])),
     )
+    return Record(document, cells, columns)
+
+
+def as_record(document: Document) -> Record:
+    """For a document that came with no columns."""
+    cells: dict[str, Any] = {"id": document.id, "title": document.title, "text": document.text}
+    if document.keyphrases:
+        cells["keyphrases"] = list(document.keyphrases)
+    return Record(document, cells, find_columns(Columns(), tuple(cells)))
+
+
+@lru_cache(maxsize=256)
+def _filled_from(columns: Columns, names: tuple[str, ...]) -> list[list[str]]:
+    roles = (columns.text, columns.title, columns.keyphrases)
+    return [[] if column is None else with_siblings(column, names) for column in roles]
+
+
+def _first_filled(cells: Mapping[str, Any], names: list[str]) -> str:
+    return next(filter(None, (cell_text(cells, name) for name in names)), "")
+
+
+def _phrases(column: str, value: Any) -> tuple[str, ...]:
+    # A subject heading may hold commas, and DSpace has no separator but this one.
+    whole = isinstance(value, str) and is_dublin_core(column)
+    return cell_phrases(value.split("||") if whole else value)
 
 
 def _matches(named: Columns, names: tuple[str, ...]) -> dict[str, list[str]]:
-    taken = {_plain(name) for name in asdict(named).values() if name is not None}
-    free = [name for name in names if _plain(name) not in taken]
-    matches = {}
+    taken = {plain(name) for name in asdict(named).values() if name is not None}
+    free = [name for name in names if plain(name) not in taken]
+    matches: dict[str, list[str]] = {}
     for role, wanted in asdict(named).items():
         if wanted is not None:
             exact = [name for name in names if name == wanted]
-            matches[role] = exact or [name for name in names if _plain(name) == _plain(wanted)]
+            matches[role] = exact or [name for name in names if plain(name) == plain(wanted)]
         else:
-            groups = ([n for n in free if _plain(n) in group] for group in _USUAL_NAMES[role])
-            matches[role] = next(filter(None, groups), [])
+            language = language_of(matches["text"][0]) if matches.get("text") else ""
+            matches[role] = usual_names(role, free, language)
+            free = [name for name in free if name not in matches[role]]
     return matches
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\s_-]+", " ", str(name)).strip().casefold()
 
 
 def _listed(names: Iterable[str]) -> str:
     shown = [repr(str(name)[:40]) for name in names]
     return ", ".join(shown[:30]) + (", …" if len(shown) > 30 else "") or "none"
-
-
-def cell_text(record: Mapping[str, Any], column: str | None) -> str:
-    value = record[column] if column is not None else None
-    if value is None or value != value:  # pandas writes NaN for an empty cell
-        return ""
-    if isinstance(value, list | tuple) and all(isinstance(part, str) for part in value):
-        return "\n\n".join(value)
-    if isinstance(value, Mapping | list | tuple | bytes):
-        raise CorpusError(
-            f"{column!r} holds a {type(value).__name__}, not text",
-            "Make it a string, or name another column",
-        )
-    return str(value)
-
-
-def _phrases(value: Any) -> tuple[str, ...]:
-    """From a list, or from one cell separated by semicolons, bars or commas."""
-    if isinstance(value, str):
-        value = split_cell(value)
-    if not isinstance(value, Iterable):
-        return ()
-    texts = (item.get("text") if isinstance(item, Mapping) else item for item in value)
-    return tuple(filter(None, (str(text).strip() for text in texts if text is not None)))
-
-
-def split_cell(cell: str, last_resort: str = ",") -> list[Any]:
-    if cell.startswith("["):
-        try:
-            return json.loads(cell)
-        except (ValueError, RecursionError):
-            pass
-    return cell.split(next((mark for mark in ";|\n" if mark in cell), last_resort))

@@ -1,6 +1,7 @@
 """Files, folders and pipes as sources of documents."""
 
 import gzip
+import io
 import shutil
 import sys
 import tempfile
@@ -8,70 +9,128 @@ import warnings
 import weakref
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import astuple, dataclass
+from contextlib import ExitStack, contextmanager
+from dataclasses import astuple, dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import IO, Any, BinaryIO
 
-from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import CorpusError, KptkWarning, first_line
-from keyphrase_toolkit.corpus.columns import Columns, find_columns, to_document
-from keyphrase_toolkit.corpus.formats import (
-    READERS,
-    LineError,
-    Reader,
-    Records,
-    read_plain_text,
-    reader_by_content,
-)
+from keyphrase_toolkit.corpus.columns import Columns, Record, as_record, to_record
+from keyphrase_toolkit.corpus.formats import FORMATS, Format
+from keyphrase_toolkit.corpus.formats.entries import Cells, PlacedError
+from keyphrase_toolkit.corpus.formats.recognising import by_content, by_signature
+from keyphrase_toolkit.corpus.limits import check_gzip
 
 STANDARD_INPUT = "-"
-_FORMATS = f"{', '.join(READERS)} (each also with .gz)"
+_FORMATS = f"{', '.join(FORMATS)} (each also with .gz)"
+# Office leaves a "~$" file beside each one that it has open.
+_HIDDEN = (".", "__MACOSX", "~$")
+# Databases give their exports these endings too.
+_VAGUE_SUFFIXES = ("", ".txt")
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class CorpusFile:
     path: Path
     shown_as: str
     """Its name in messages."""
     name: str
     """Its name in ids."""
-    reader: Reader | None
-    """None if the content has to decide."""
+    suffix: str
+    """Empty if the content has to decide the format."""
+    _warned: set[str] = field(default_factory=set)
+    _kept: list[Record | CorpusError] = field(default_factory=list)
 
-    def documents(self, named: Columns, encoding: str, *, alone: bool) -> Iterator[Document]:
-        """`alone` says that the corpus has no other file, so a position is enough for an id."""
-        with self.records(named, encoding) as (reader, records):
-            plain = reader is read_plain_text
-            for position, (_, record) in enumerate(records, start=1):
-                columns = find_columns(Columns() if plain else named, tuple(record))
-                if position == 1 and columns.text is None:
-                    self._warn_of_titles_only(columns, list(record))
-                numbered = str(position) if alone else f"{self.name}:{position}"
-                yield to_document(record, columns, self.name if plain else numbered)
+    def records(
+        self, named: Columns, encoding: str, *, alone: bool
+    ) -> Iterator[Record | CorpusError]:
+        """A bad record comes as its error, and a fault of the whole input is raised.
+
+        `alone` says that the corpus has no other file, so a position is enough for an id.
+        """
+        try:
+            form = self.format(named, encoding)
+        except CorpusError as error:
+            if not self.suffix:
+                raise
+            yield error  # a text file that cannot be read is one bad record
+            return
+        if form.one_document:
+            records = self._kept or [self._one_document(form, encoding)]
+            self._kept = records if form.slow else []
+            yield from records
+            return
+        for position, (place, cells) in enumerate(self.entries(form, named, encoding), start=1):
+            numbered = str(position) if alone else f"{self.name}:{position}"
+            try:
+                if isinstance(cells, CorpusError):
+                    raise cells
+                record = to_record(cells, named, numbered)
+            except CorpusError as error:
+                yield self.located(error, place)
+                continue
+            if position == 1 and record.columns.text is None:
+                self._warn_of_titles_only(record.columns, cells)
+            yield record
+
+    def format(self, named: Columns, encoding: str) -> Format:
+        if self.suffix not in _VAGUE_SUFFIXES:
+            return FORMATS[self.suffix]
+        with self._open(None) as stream:
+            if not self.suffix and (form := by_signature(stream)):
+                return form
+        with self._open(encoding) as stream:
+            return by_content(stream, named, called_text=bool(self.suffix))
+
+    def entries(
+        self, form: Format, named: Columns, encoding: str
+    ) -> Iterator[tuple[str, Cells | CorpusError]]:
+        read = form.reader(self.shown_as)
+        with self._open(None if form.binary else encoding) as stream:
+            for place, content in read(stream, named):
+                if isinstance(content, KptkWarning):
+                    self._warn(str(content))
+                else:
+                    yield place, content
+
+    def located(self, error: CorpusError, place: str = "") -> CorpusError:
+        where = f"{self.shown_as}, {place}" if place else self.shown_as
+        return CorpusError(f"{where}: {error.cause}", error.remedy)
+
+    def _one_document(self, form: Format, encoding: str) -> Record | CorpusError:
+        try:
+            [(_, cells)] = self.entries(form, Columns(), encoding)
+        except CorpusError as error:
+            return error
+        try:
+            if isinstance(cells, CorpusError):
+                raise cells
+            return as_record(to_record(cells, Columns(), self.name).document)
+        except CorpusError as error:
+            return self.located(error)
 
     @contextmanager
-    def records(self, named: Columns, encoding: str) -> Iterator[tuple[Reader, Records]]:
-        """An error raised while they are in use gets this file's name and the record's line."""
-        line = None
-
-        def noting_lines(records: Records) -> Records:
-            nonlocal line
-            for start, record in records:
-                line = None if reader is read_plain_text else start
-                yield start, record
-
+    def _open(self, encoding: str | None) -> Iterator[IO[Any]]:
+        """Text, or bytes with no `encoding`. An error raised while it is open names this file."""
         try:
-            with self._open(encoding) as stream:
-                reader = self.reader or reader_by_content(stream, named)
-                yield reader, noting_lines(reader(stream, named))
+            with ExitStack() as stack:
+                stream: Any = stack.enter_context(self.path.open("rb"))
+                if self._gzipped:
+                    stream = stack.enter_context(gzip.open(stream))
+                if self._gzipped and not encoding:  # binary formats are read out of order
+                    packed, stream = stream, stack.enter_context(tempfile.TemporaryFile())
+                    shutil.copyfileobj(packed, stream)
+                    stream.seek(0)
+                if encoding:  # line ends are kept as they are, since offsets count them
+                    stream = stack.enter_context(io.TextIOWrapper(stream, encoding, newline=""))
+                yield stream
         except CorpusError as error:
-            line = error.line if isinstance(error, LineError) else line
-            where = f"{self.shown_as}, line {line}" if line else self.shown_as
-            raise CorpusError(f"{where}: {error.cause}", error.remedy) from error
+            place = error.place if isinstance(error, PlacedError) else ""
+            raise self.located(error, place) from error
         except UnicodeError as error:
             raise CorpusError(
-                f"{self.shown_as}: this is not {encoding.removesuffix('-sig').upper()} text",
+                f"{self.shown_as}: this is not {str(encoding).removesuffix('-sig').upper()} text",
                 "Name its encoding with --encoding (such as cp1252 or utf-16), or save it as UTF-8",
             ) from error
         except (OSError, EOFError, zlib.error) as error:
@@ -80,19 +139,26 @@ class CorpusFile:
                 "Check that the file is whole and that you may read it",
             ) from error
 
-    def _open(self, encoding: str) -> TextIO:
-        # Line ends are kept as they are, since offsets count them.
-        if self.path.suffix.lower() == ".gz":
-            return gzip.open(self.path, "rt", encoding=encoding, newline="")
-        return self.path.open(encoding=encoding, newline="")
+    @cached_property
+    def _gzipped(self) -> bool:
+        """Asked once, so a compressed file is measured once."""
+        with self.path.open("rb") as stream:
+            if stream.read(2) != b"\x1f\x8b":
+                return False
+        check_gzip(self.path)
+        return True
 
-    def _warn_of_titles_only(self, columns: Columns, names: list[str]) -> None:
-        if unused := [name for name in names if name and name not in astuple(columns)]:
-            message = (
-                f"{self.shown_as}: no text column, so only titles are read. "
+    def _warn_of_titles_only(self, columns: Columns, cells: Cells) -> None:
+        if unused := [name for name in cells if name and name not in astuple(columns)]:
+            self._warn(
+                "no text column, so only titles are read. "
                 f"If one of {unused} is the text, name it with --text-field."
             )
-            warnings.warn(message, KptkWarning, stacklevel=1)
+
+    def _warn(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            warnings.warn(f"{self.shown_as}: {message}", KptkWarning, stacklevel=1)
 
 
 def find_files(path: Path, *, alone: bool) -> list[CorpusFile]:
@@ -110,23 +176,22 @@ def find_files(path: Path, *, alone: bool) -> list[CorpusFile]:
             f"{str(path)[:200]}: {first_line(error)}",
             "Give the path of a file or a folder, or - for standard input",
         ) from error
-    if _suffix(path) not in ("", ".json", *READERS):
+    if _suffix(path) not in ("", *FORMATS):
         raise CorpusError(
             f"{path}: kptk does not read {_suffix(path)} files", f"Save it as one of {_FORMATS}"
         )
-    reader = READERS.get(".jsonl" if _suffix(path) == ".json" else _suffix(path))
-    return [CorpusFile(path, str(path), path.name if alone else path.as_posix(), reader)]
+    return [CorpusFile(path, str(path), path.name if alone else path.as_posix(), _suffix(path))]
 
 
 def _files_in_folder(folder: Path, *, alone: bool) -> list[CorpusFile]:
     files, skipped = [], []
     for path in sorted(folder.rglob("*")):
         inside = path.relative_to(folder)
-        if path.is_dir() or any(part.startswith((".", "__MACOSX")) for part in inside.parts):
+        if path.is_dir() or any(part.startswith(_HIDDEN) for part in inside.parts):
             continue
-        if _suffix(path) in READERS:
+        if _suffix(path) in FORMATS:
             name = (inside if alone else path).as_posix()
-            files.append(CorpusFile(path, str(path), name, READERS[_suffix(path)]))
+            files.append(CorpusFile(path, str(path), name, _suffix(path)))
         else:
             skipped.append(str(inside))
     if not files:
@@ -146,7 +211,7 @@ def _suffix(path: Path) -> str:
 def _spool(pipe: BinaryIO, shown_as: str, name: str) -> CorpusFile:
     """A pipe can be read only once, so it is copied to a file that lives as long as the corpus."""
     with tempfile.NamedTemporaryFile(prefix="kptk-", delete=False) as copy:
-        file = CorpusFile(Path(copy.name), shown_as, name, None)
+        file = CorpusFile(Path(copy.name), shown_as, name, "")
         weakref.finalize(file, Path(copy.name).unlink, missing_ok=True)
         shutil.copyfileobj(pipe, copy)
     return file

@@ -10,9 +10,10 @@ from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import CorpusError
 from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument
 from keyphrase_toolkit.core.prediction import PredictedPhrase, Prediction
-from keyphrase_toolkit.corpus.columns import PredictionColumns, cell_text, split_cell
+from keyphrase_toolkit.corpus.cells import cell_text, split_cell
+from keyphrase_toolkit.corpus.columns import PredictionColumns
 from keyphrase_toolkit.corpus.files import find_files
-from keyphrase_toolkit.corpus.formats import Records, read_plain_text, read_table
+from keyphrase_toolkit.corpus.formats import TABLE
 from keyphrase_toolkit.corpus.reading import codec
 from keyphrase_toolkit.corpus.writing import without_formula_guard
 
@@ -43,22 +44,23 @@ def read_predictions(source: PredictionSource, encoding: str = "utf-8") -> list[
 
 def _from_files(path: Path, encoding: str) -> Iterator[Prediction]:
     for file in find_files(path, alone=True):
-        with file.records(_COLUMNS, encoding) as (reader, records):
-            if reader is read_plain_text:
-                raise CorpusError(
-                    "plain text cannot hold predictions",
-                    'Use JSON Lines, CSV or TSV, with "id" and "keyphrases"',
-                )
-            yield from _from_table(records) if reader is read_table else _from_json(records)
+        form = file.format(_COLUMNS, encoding)
+        if form.one_document:
+            raise CorpusError(
+                f"{file.shown_as}: {form.name} cannot hold predictions",
+                'Use JSON Lines or a table, with "id" and "keyphrases"',
+            )
+        for place, cells in file.entries(form, _COLUMNS, encoding):
+            try:
+                if isinstance(cells, CorpusError):
+                    raise cells
+                yield _from_record(_unguarded(cells) if form is TABLE else cells)
+            except CorpusError as error:
+                raise file.located(error, place) from error
 
 
-def _from_table(records: Records) -> Iterator[Prediction]:
-    for _, record in records:
-        yield _from_record({name: without_formula_guard(cell) for name, cell in record.items()})
-
-
-def _from_json(records: Records) -> Iterator[Prediction]:
-    return (_from_record(record) for _, record in records)
+def _unguarded(cells: Mapping[str, str]) -> dict[str, str]:
+    return {name: without_formula_guard(cell) for name, cell in cells.items()}
 
 
 def _from_item(item: Any) -> Prediction:
@@ -78,8 +80,14 @@ def _from_record(record: Mapping[str, Any]) -> Prediction:
     # kptk's own tables have a column for each kind, and a comma there is part of a phrase.
     lone_mark = "," if len(list_columns) == 1 else ";"
     lists = (record[column] for column in list_columns)
-    cells = [split_cell(cell, lone_mark) if isinstance(cell, str) else cell for cell in lists]
-    return Prediction(cell_text(record, id_column) or None, sum(map(_phrases, cells), ()))
+    phrases = (_phrases(_as_list(cell, lone_mark)) for cell in lists)
+    return Prediction(cell_text(record, id_column) or None, sum(phrases, ()))
+
+
+def _as_list(cell: Any, lone_mark: str) -> Any:
+    if type(cell) is int:  # a spreadsheet takes the lone phrase "1984" for a number
+        return [cell]
+    return split_cell(cell, lone_mark) if isinstance(cell, str) else cell
 
 
 def _phrases(items: Any) -> tuple[PredictedPhrase, ...]:
@@ -94,6 +102,8 @@ def _phrase(item: Any) -> PredictedPhrase:
     match item:
         case str():
             return PredictedPhrase(item)
+        case int() | float() if not isinstance(item, bool):
+            return PredictedPhrase(str(item))
         case {"text": str(text)}:
             return PredictedPhrase(text, _number(item.get("score")))
         case Keyphrase():

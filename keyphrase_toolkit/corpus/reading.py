@@ -1,30 +1,41 @@
 """A corpus: documents that can be streamed as often as needed."""
 
 import codecs
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import tee
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from keyphrase_toolkit.core.document import Document, as_documents
-from keyphrase_toolkit.core.errors import CorpusError, SettingError
-from keyphrase_toolkit.corpus.columns import Columns, find_columns, to_document
+from keyphrase_toolkit.core.document import Document
+from keyphrase_toolkit.core.errors import CorpusError, KptkWarning, SettingError
+from keyphrase_toolkit.core.settings import check_choice
+from keyphrase_toolkit.corpus.columns import Columns, Record, as_record, to_record
 from keyphrase_toolkit.corpus.files import CorpusFile, find_files
 
 Item = str | Document | Mapping[str, Any]
 Source = str | PathLike[str] | Iterable[Item]
+
+ON_ERROR = ("stop", "skip")
 
 
 class Corpus:
     """Each iteration reads the sources afresh, one document at a time."""
 
     def __init__(
-        self, parts: list[CorpusFile | Iterable[Item]], named: Columns, encoding: str
+        self,
+        parts: list[CorpusFile | Iterable[Item]],
+        named: Columns,
+        encoding: str,
+        on_error: str = "stop",
     ) -> None:
         self._parts = parts
         self._named = named
         self._encoding = encoding
+        self._skip = check_choice("on_error", on_error, list(ON_ERROR)) == "skip"
+        self._skipped: set[int] = set()
         self._count: int | None = None
 
     def __length_hint__(self) -> int:
@@ -36,30 +47,62 @@ class Corpus:
         self._count = sum(1 for _ in self)
         return self._count
 
+    @property
+    def skipped(self) -> int:
+        """How many bad records have been passed over so far, each counted once."""
+        return len(self._skipped)
+
+    def files(self) -> list[Path]:
+        """The files that are read; for standard input, its temporary copy."""
+        return [part.path for part in self._parts if isinstance(part, CorpusFile)]
+
     def reads(self, path: Path) -> bool:
-        files = (part.path for part in self._parts if isinstance(part, CorpusFile))
-        return path.exists() and any(map(path.samefile, files))
+        return path.exists() and any(map(path.samefile, self.files()))
 
     def __iter__(self) -> Iterator[Document]:
-        return as_documents(self._items())
+        return (record.document for record in self.records())
 
-    def _items(self) -> Iterator[str | Document]:
+    def records(self) -> Iterator[Record]:
+        """Each document with all the columns of its row."""
+        for position, record in enumerate(self._good_and_bad(), start=1):
+            if isinstance(record, CorpusError):
+                self._pass_over(record, position)
+            elif record.document.id:
+                yield record
+            else:
+                yield record._replace(document=replace(record.document, id=str(position)))
+
+    def _pass_over(self, error: CorpusError, position: int) -> None:
+        if not self._skip:
+            raise error
+        if position not in self._skipped:
+            self._skipped.add(position)
+            warnings.warn(f"skipped {error}", KptkWarning, stacklevel=1)
+
+    def _good_and_bad(self) -> Iterator[Record | CorpusError]:
         for index, part in enumerate(self._parts):
             if isinstance(part, CorpusFile):
-                yield from part.documents(self._named, self._encoding, alone=len(self._parts) == 1)
+                yield from part.records(self._named, self._encoding, alone=len(self._parts) == 1)
                 continue
             if isinstance(part, Iterator):  # a generator runs once, so keep what it gives
                 self._parts[index], part = tee(part)
             for position, item in enumerate(part, start=1):
-                yield self._from_mapping(item, position) if isinstance(item, Mapping) else item
+                try:
+                    yield self._from_item(item, first=position == 1)
+                except CorpusError as error:
+                    yield CorpusError(f"record {position}: {error.cause}", error.remedy)
 
-    def _from_mapping(self, record: Mapping[str, Any], position: int) -> Document:
-        try:
-            if position == 1:
-                self._named.check_named_are_among(record)
-            return to_document(record, find_columns(self._named, tuple(record)), "")
-        except CorpusError as error:
-            raise CorpusError(f"record {position}: {error.cause}", error.remedy) from error
+    def _from_item(self, item: Item, *, first: bool) -> Record:
+        if isinstance(item, Mapping):
+            if first:
+                self._named.check_named_are_among(item)
+            return to_record(item, self._named, "")
+        if isinstance(item, str | Document):
+            return as_record(Document(item) if isinstance(item, str) else item)
+        raise CorpusError(
+            f"it is {type(item).__name__}, not a string or a Document",
+            "Pass strings, Documents or dictionaries",
+        )
 
 
 def read_corpus(
@@ -69,11 +112,13 @@ def read_corpus(
     id_field: str | None = None,
     keyphrases_field: str | None = None,
     encoding: str = "utf-8",
+    on_error: str = "stop",
 ) -> Corpus:
     """Documents from files, folders, standard input ("-"), or iterables.
 
     A string given directly is a path. Inside an iterable a string is a text, and a dictionary is
     a record with columns. The `_field` arguments name columns that lack the usual names.
+    With `on_error="skip"`, a bad record draws one warning and is passed over.
     """
     parts: list[CorpusFile | Iterable[Item]] = []
     for source in _with_paths_unpacked(sources):
@@ -89,9 +134,8 @@ def read_corpus(
                 "Pass a path, or a list of strings, Documents or dictionaries "
                 '(from a data frame: to_dict("records"))',
             )
-    return Corpus(
-        parts, Columns(text_field, title_field, id_field, keyphrases_field), codec(encoding)
-    )
+    named = Columns(text_field, title_field, id_field, keyphrases_field)
+    return Corpus(parts, named, codec(encoding), on_error)
 
 
 def sample_corpus() -> Corpus:

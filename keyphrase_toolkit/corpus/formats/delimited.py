@@ -1,0 +1,119 @@
+"""CSV and TSV, with any of the usual separators."""
+
+import csv
+from collections import deque
+from collections.abc import Iterator
+from itertools import chain, islice, repeat
+from typing import TextIO
+
+from keyphrase_toolkit.core.errors import CorpusError
+from keyphrase_toolkit.corpus.columns import Columns
+from keyphrase_toolkit.corpus.formats.entries import Entries, PlacedError, lines
+from keyphrase_toolkit.corpus.limits import LONGEST_RECORD
+from keyphrase_toolkit.corpus.names import distinct
+
+ROWS_ABOVE_HEADER = 30
+_SEPARATORS = ",;\t|"
+_LINES_READ_TWICE = 1_000_000
+
+
+def read_table(stream: TextIO, named: Columns) -> Entries:
+    """The header is the row with the most known columns; it decides the separator."""
+    top = list(islice(lines(stream), ROWS_ABOVE_HEADER))
+    if not "".join(top).strip():
+        return
+    header_line, separator, header = find_header(top, named)
+    named.check_header(header)
+    names = distinct(header)
+    quoted = separator != "\t" or _quotes_are_sound(stream, header_line)
+    adrift = False
+    for line, row in _rows(stream, header_line, separator, quoted):
+        place = f"line {line}"
+        if isinstance(row, CorpusError):
+            adrift = True
+            yield place, row
+        # A table copied from Markdown may still end in its fence.
+        elif "".join(row).strip() in ("", "```") or _repeats(header, row):
+            continue
+        # After a broken quote, a short row is more likely the rest of that cell than a record.
+        elif "".join(row[len(header) :]).strip() or (adrift and len(row) < len(header)):
+            cause = f"the row has {len(row)} cells but the header has {len(header)}"
+            remedy = f"Put double quotes around each cell that holds {separator!r} or a line break"
+            yield place, CorpusError(cause, remedy)
+        else:
+            adrift = False
+            yield place, dict(zip(names, chain(row, repeat("")), strict=False))
+
+
+def find_header(top: list[str], named: Columns) -> tuple[int, str, list[str]]:
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_RECORD))
+    rows = [
+        (number, separator, [cell.strip() for cell in cells])
+        for number, line in enumerate(top, start=1)
+        for separator in _SEPARATORS
+        for cells in csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True)
+        if line.strip() and not (number == 1 and line.lstrip('"').startswith("sep=") and top[1:])
+    ] or [(1, ",", [])]
+    best = max(rows, key=lambda row: (named.roles_among(row[2]), len(row[2]) > 1, -row[0]))
+    if named.roles_among(best[2]):
+        return best
+    # No known column: the error will list the cells of the first row that has several.
+    return max(rows, key=lambda row: (len(row[2]) > 1, -row[0], len(row[2])))
+
+
+def _repeats(header: list[str], row: list[str]) -> bool:
+    """Exports joined end to end bring their headers along, each after its byte-order mark."""
+    return row[1:] == header[1:] and row[0].lstrip("\ufeff").strip('"') == header[0]
+
+
+def _rows(
+    stream: TextIO, header_line: int, separator: str, quoted: bool
+) -> Iterator[tuple[int, list[str] | CorpusError]]:
+    padded = _pads_cells(stream, header_line, separator)
+    unread = islice(lines(stream), header_line, None)
+    line, read_twice = header_line + 1, 0
+    taken: list[str] = []
+    given_back: deque[str] = deque()
+
+    def take() -> str:
+        taken.append(given_back.popleft() if given_back else next(unread, ""))
+        return taken[-1]
+
+    while True:
+        try:
+            for row in csv.reader(
+                iter(take, ""),
+                delimiter=separator,
+                quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+                skipinitialspace=padded,
+                strict=True,
+            ):
+                yield line, row
+                line += len(taken)
+                taken.clear()
+            return
+        except csv.Error as error:
+            cause = f"the row's quotes do not match ({error})"
+        remedy = 'Close the quoted cell, and write a quote inside it as ""'
+        # An open quote swallows the rows after it, and those must not be lost with it.
+        read_twice += len(taken)
+        if read_twice > _LINES_READ_TWICE + 10 * line + 2 * len(taken):
+            raise PlacedError(f"line {line}", cause, remedy)
+        yield line, CorpusError(cause, remedy)
+        given_back.extendleft(filter(None, reversed(taken[1:])))
+        line += 1
+        taken.clear()
+
+
+def _pads_cells(stream: TextIO, header_line: int, separator: str) -> bool:
+    """Whether the file was typed as `id, text`. If not, a cell's leading space is its own."""
+    stream.seek(0)
+    header = next(islice(lines(stream), header_line - 1, None))
+    stream.seek(0)
+    return f"{separator} " in header
+
+
+def _quotes_are_sound(stream: TextIO, header_line: int) -> bool:
+    """Spreadsheets quote the cells of a TSV file; most other programs leave quotes as text."""
+    rows = _rows(stream, header_line, "\t", quoted=True)
+    return not any(isinstance(row, CorpusError) for _, row in rows)

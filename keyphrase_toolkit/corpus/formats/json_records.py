@@ -1,0 +1,203 @@
+"""JSON Lines, and JSON laid out in any other way, a record at a time."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any, Self, TextIO
+
+from keyphrase_toolkit.core.errors import CorpusError
+from keyphrase_toolkit.corpus.columns import Columns
+from keyphrase_toolkit.corpus.formats.entries import Cells, Entries, PlacedError, lines
+from keyphrase_toolkit.corpus.limits import LONGEST_RECORD
+
+_Objects = Iterator[tuple[str, Cells | CorpusError]]
+
+_FIRST_RECORDS = 100
+_CHUNK = 1 << 16
+_NOT_SPACE = re.compile(r"[^\s\ufeff]")
+_REMEDY = 'Write one JSON object a line, such as {"id": "1", "text": "..."}, or an array of them'
+
+
+class TypedNumber(float):
+    """Prints as it was typed, so that the id 1.10 does not become 1.1."""
+
+    typed: str
+
+    def __new__(cls, typed: str) -> Self:
+        number = super().__new__(cls, typed)
+        number.typed = typed
+        return number
+
+    def __str__(self) -> str:
+        return self.typed
+
+
+# Not strict: a raw tab or line break in a string is plain to read.
+_DECODER = json.JSONDecoder(parse_float=TypedNumber, strict=False)
+
+
+def read_json_lines(stream: TextIO, named: Columns) -> Entries:
+    return _with_columns_checked(_object_lines(stream), named)
+
+
+def read_json(stream: TextIO, named: Columns) -> Entries:
+    """An array of records, an object that wraps one, a lone record, or a record a line."""
+    if _has_a_record_a_line(stream):
+        yield from read_json_lines(stream, named)
+        return
+    values = _values(stream)
+    first = list(islice(values, 2))
+    if len(first) == 1 and (wrapped := _wrapped_records(first[0][1], named)):
+        first = [(f"record {number}", item) for number, item in enumerate(wrapped, start=1)]
+    objects = ((place, _as_object(value, "record")) for place, value in chain(first, values))
+    yield from _with_columns_checked(objects, named)
+
+
+def _with_columns_checked(objects: _Objects, named: Columns) -> _Objects:
+    """A record may leave a field out, so the file is at fault only if all the first ones do."""
+    first = list(islice(objects, _FIRST_RECORDS))
+    sound = [(place, cells) for place, cells in first if not isinstance(cells, CorpusError)]
+    faults = [_fault_of_columns(cells, named) for _, cells in sound]
+    if sound:
+        named.check_named_are_among(dict.fromkeys(key for _, cells in sound for key in cells))
+    if sound and faults[0] and all(faults):
+        raise PlacedError(sound[0][0], faults[0].cause, faults[0].remedy)
+    yield from chain(first, objects)
+
+
+def _fault_of_columns(cells: Cells, named: Columns) -> CorpusError | None:
+    try:
+        named.check_roles(cells)
+    except CorpusError as error:
+        return error
+    return None
+
+
+def _object_lines(stream: TextIO) -> _Objects:
+    for number, line in enumerate(lines(stream), start=1):
+        if not line.strip():
+            continue
+        try:
+            value = _DECODER.decode(line.lstrip("\ufeff").rstrip("\r\n"))
+        except (ValueError, RecursionError) as error:
+            yield f"line {number}", CorpusError(_cause(error), _REMEDY)
+        else:
+            yield f"line {number}", _as_object(value, "line")
+
+
+def _as_object(value: Any, unit: str) -> Cells | CorpusError:
+    if isinstance(value, dict):
+        return value
+    return CorpusError(f"the {unit} is not a JSON object", _REMEDY)
+
+
+def _cause(error: Exception, *, column: bool = True) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        where = f" at column {error.pos + 1}" if column else ""
+        return f"not valid JSON ({error.msg.removesuffix(' at')}{where})"
+    return "the JSON is nested too deeply, or has a number too long to read"
+
+
+def _has_a_record_a_line(stream: TextIO) -> bool:
+    top = [line.strip() for line in islice(iter(lambda: stream.readline(_CHUNK), ""), 3)]
+    stream.seek(0)
+    if top and "\0" in top[0]:
+        raise UnicodeError
+    top = [line for line in top if line]
+    return len(top) > 1 and all(line.startswith('{"') for line in top[:2])
+
+
+def _wrapped_records(value: Any, named: Columns) -> list[Any]:
+    """Services answer with {"tickets": [...], "count": 2}, whose own fields are no document."""
+    if not isinstance(value, dict):
+        return []
+    lists = {
+        key: roles
+        for key, items in value.items()
+        if isinstance(items, list) and items and isinstance(items[0], dict)
+        if (roles := named.roles_among(items[0])) and not named.has_role_for(key)
+    }
+    best = [key for key, roles in lists.items() if roles == max(lists.values())]
+    if not best or named.roles_among(value) >= lists[best[0]]:
+        return []
+    if len(best) > 1:
+        raise CorpusError(
+            f"the lists {', '.join(map(repr, best))} could each be the records",
+            "Save one of them as a file of its own",
+        )
+    return value[best[0]]
+
+
+def _values(stream: TextIO) -> Iterator[tuple[str, Any]]:
+    """The values at the top of the file, with arrays opened."""
+    scanner = _Scanner(stream)
+    while mark := scanner.peek():
+        if mark != "[":
+            yield f"line {scanner.line}", scanner.value()
+            continue
+        scanner.step()
+        number = 0
+        while scanner.peek() != "]":
+            number += 1
+            yield f"line {scanner.line}, record {number}", scanner.value()
+            if scanner.peek() == ",":
+                scanner.step()
+            elif scanner.peek() != "]":
+                cause = "not valid JSON (a comma or the array's closing bracket is missing)"
+                raise PlacedError(f"line {scanner.line}", cause, _REMEDY)
+        scanner.step()
+
+
+class _Scanner:
+    """Feeds the decoder a window of the file, so that an array need not fit in memory."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self.line = 1
+        self._stream = stream
+        self._text = ""
+        self._at = 0
+
+    def peek(self) -> str:
+        """Moves to the next character that is not a space, and gives it; "" at the end."""
+        while not (found := _NOT_SPACE.search(self._text, self._at)):
+            self._move(len(self._text))
+            if not self._widen():
+                return ""
+        self._move(found.start())
+        return found[0]
+
+    def step(self) -> None:
+        self._at += 1
+
+    def value(self) -> Any:
+        while True:
+            try:
+                value, end = _DECODER.raw_decode(self._text, self._at)
+            except (ValueError, RecursionError) as error:
+                at = getattr(error, "pos", self._at)
+                # An error at the window's edge, or in an open string, may only mean a cut.
+                cut = at > len(self._text) - 20 or "Unterminated" in str(error)
+                if cut and self._widen():
+                    continue
+                self._move(at)
+                cause = _cause(error, column=False)
+                raise PlacedError(f"line {self.line}", cause, _REMEDY) from error
+            self._move(end)
+            return value
+
+    def _move(self, to: int) -> None:
+        self.line += self._text.count("\n", self._at, to)
+        self._at = to
+
+    def _widen(self) -> bool:
+        held = len(self._text) - self._at
+        if held >= LONGEST_RECORD:
+            raise PlacedError(
+                f"line {self.line}",
+                f"a JSON object is longer than the limit of {LONGEST_RECORD:,} characters",
+                _REMEDY,
+            )
+        if more := self._stream.read(min(max(_CHUNK, held), LONGEST_RECORD - held)):
+            self._text, self._at = self._text[self._at :] + more, 0
+        return bool(more)
