@@ -43,6 +43,9 @@ class Columns:
                     f"Give one of those to --{role}-field",
                 )
 
+    def text_among(self, names: Iterable[str]) -> list[str]:
+        return [plain(name) for name in _matches(self, tuple(names))["text"]]
+
     def has_role_for(self, name: str) -> bool:
         return any(_matches(self, (name,)).values())
 
@@ -70,6 +73,9 @@ class PredictionColumns(Columns):
     def roles_among(self, names: Iterable[str]) -> int:
         ids, lists = _prediction_matches(tuple(names))
         return bool(lists) + bool(lists and ids)
+
+    def text_among(self, names: Iterable[str]) -> list[str]:
+        return [plain(name) for name in _prediction_matches(tuple(names))[1]]
 
     def check_roles(self, names: Iterable[str]) -> None:
         self.find(tuple(names))
@@ -158,7 +164,6 @@ def _phrases(column: str, value: Any) -> tuple[str, ...]:
 
 def _matches(named: Columns, names: tuple[str, ...]) -> dict[str, list[str]]:
     taken = {plain(name) for name in asdict(named).values() if name is not None}
-    free = [name for name in names if plain(name) not in taken]
     matches: dict[str, list[str]] = {}
     for role, wanted in asdict(named).items():
         if wanted is not None:
@@ -166,8 +171,8 @@ def _matches(named: Columns, names: tuple[str, ...]) -> dict[str, list[str]]:
             matches[role] = exact or [name for name in names if plain(name) == plain(wanted)]
         else:
             language = language_of(matches["text"][0]) if matches.get("text") else ""
-            matches[role] = usual_names(role, free, language)
-            free = [name for name in free if name not in matches[role]]
+            matches[role] = usual_names(role, names, taken, language)
+            taken.update(map(plain, matches[role]))
     return matches
 
 

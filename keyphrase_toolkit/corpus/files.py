@@ -24,6 +24,11 @@ from keyphrase_toolkit.corpus.limits import check_gzip
 
 STANDARD_INPUT = "-"
 _FORMATS = f"{', '.join(FORMATS)} (each also with .gz)"
+_INSTEAD = {
+    **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), "Save it as .xlsx or .csv"),
+    **dict.fromkeys((".doc", ".odt", ".rtf", ".pages"), "Save it as .docx"),
+    **dict.fromkeys((".zip", ".tar", ".tgz", ".7z"), "Unpack it, and give the folder"),
+}
 # Office leaves a "~$" file beside each one that it has open.
 _HIDDEN = (".", "__MACOSX", "~$")
 # Databases give their exports these endings too.
@@ -54,25 +59,10 @@ class CorpusFile:
         except CorpusError as error:
             if not self.suffix:
                 raise
-            yield error  # a text file that cannot be read is one bad record
-            return
-        if form.one_document:
-            records = self._kept or [self._one_document(form, encoding)]
-            self._kept = records if form.slow else []
-            yield from records
-            return
-        for position, (place, cells) in enumerate(self.entries(form, named, encoding), start=1):
-            numbered = str(position) if alone else f"{self.name}:{position}"
-            try:
-                if isinstance(cells, CorpusError):
-                    raise cells
-                record = to_record(cells, named, numbered)
-            except CorpusError as error:
-                yield self.located(error, place)
-                continue
-            if position == 1 and record.columns.text is None:
-                self._warn_of_titles_only(record.columns, cells)
-            yield record
+            return iter([error])  # a text file that cannot be read is one bad record
+        if form.slow and not self._kept:
+            self._kept = list(self._read(form, named, encoding, alone))
+        return iter(self._kept) if form.slow else self._read(form, named, encoding, alone)
 
     def format(self, named: Columns, encoding: str) -> Format:
         if self.suffix not in _VAGUE_SUFFIXES:
@@ -97,6 +87,25 @@ class CorpusFile:
     def located(self, error: CorpusError, place: str = "") -> CorpusError:
         where = f"{self.shown_as}, {place}" if place else self.shown_as
         return CorpusError(f"{where}: {error.cause}", error.remedy)
+
+    def _read(
+        self, form: Format, named: Columns, encoding: str, alone: bool
+    ) -> Iterator[Record | CorpusError]:
+        if form.one_document:
+            yield self._one_document(form, encoding)
+            return
+        for position, (place, cells) in enumerate(self.entries(form, named, encoding), start=1):
+            numbered = str(position) if alone else f"{self.name}:{position}"
+            try:
+                if isinstance(cells, CorpusError):
+                    raise cells
+                record = to_record(cells, named, numbered)
+            except CorpusError as error:
+                yield self.located(error, place)
+                continue
+            if position == 1 and record.columns.text is None:
+                self._warn_of_titles_only(record.columns, cells)
+            yield record
 
     def _one_document(self, form: Format, encoding: str) -> Record | CorpusError:
         try:
@@ -177,9 +186,8 @@ def find_files(path: Path, *, alone: bool) -> list[CorpusFile]:
             "Give the path of a file or a folder, or - for standard input",
         ) from error
     if _suffix(path) not in ("", *FORMATS):
-        raise CorpusError(
-            f"{path}: kptk does not read {_suffix(path)} files", f"Save it as one of {_FORMATS}"
-        )
+        remedy = _INSTEAD.get(_suffix(path), f"Save it as one of {_FORMATS}")
+        raise CorpusError(f"{path}: kptk does not read {_suffix(path)} files", remedy)
     return [CorpusFile(path, str(path), path.name if alone else path.as_posix(), _suffix(path))]
 
 

@@ -13,6 +13,13 @@ LONGEST_RECORD = 12 * MAX_CHARACTERS
 # Prose packs to about a third, and a workbook's XML to a twentieth.
 MOST_EXPANSION = 200
 ALWAYS_UNPACKED = 100_000_000
+# These formats are parsed whole, in memory.
+LONGEST_BIBLIOGRAPHY = 250_000_000
+LARGEST_WORD_XML = 200_000_000
+MOST_PAGES = 10_000
+LARGEST_PAGE = 20_000_000
+
+SPLIT_IT = "Split it into chapters or sections"
 
 
 def check_expansion(unpacked: int, packed: int) -> None:
@@ -40,12 +47,9 @@ def check_zip(stream: IO[bytes]) -> list[zipfile.ZipInfo]:
     return members
 
 
-def check_text_length(length: int, limit: int = MAX_CHARACTERS) -> None:
+def check_text_length(length: int, limit: int = MAX_CHARACTERS, remedy: str = SPLIT_IT) -> None:
     if length > limit:
-        raise CorpusError(
-            f"the text is longer than the limit of {limit:,} characters",
-            "Split it into chapters or sections",
-        )
+        raise CorpusError(f"the text is longer than the limit of {limit:,} characters", remedy)
 
 
 def size_of(stream: IO[bytes]) -> int:

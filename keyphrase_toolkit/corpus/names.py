@@ -1,7 +1,7 @@
 """The names under which people and their tools keep a text, a title, an id and keyphrases."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 # Best first. Two columns from one group are equally likely, so the user has to choose.
 # The names of two letters are the field tags of Web of Science.
@@ -28,7 +28,7 @@ _USUAL = {
         {name}
         for name in (
             *("id", "doc id", "document id", "ticket id", "ticket number", "issue key"),
-            *("case number", "identifier", "key", "eid", "pmid", "ut (unique wos id)", "ut", "doi"),
+            *("case number", "identifier", "key", "eid", "pmid", "ut (unique wos id)", "doi"),
         )
     ],
     "keyphrases": [
@@ -42,18 +42,19 @@ _USUAL = {
 # Names that mean something else in other files, each with a column that marks the export.
 _IN_COMPANY = {
     "title": {"summary": "issue key"},  # Jira
-    "id": {"number": "short description"},  # ServiceNow
+    "id": {"number": "short description", "ut": "ti"},  # ServiceNow; Web of Science
     "keyphrases": {"de": "ti"},  # Web of Science
 }
 _DUBLIN_CORE = re.compile(r"(dc(?:terms)?\.[\w.]+)(?:\[([a-z]*)[^\]]*\])?")
 
 
-def usual_names(role: str, names: Sequence[str], language: str = "") -> list[str]:
+def usual_names(role: str, names: Sequence[str], taken: Set[str], language: str) -> list[str]:
     """The likeliest of `names` for a role. `language` settles a choice among DSpace's columns."""
     fields = [_field(name) for name in names]
     special = [{name} for name, mark in _IN_COMPANY.get(role, {}).items() if mark in fields]
-    for group in _USUAL[role] + special:
-        if found := [name for name, field in zip(names, fields, strict=True) if field in group]:
+    free = [pair for pair in zip(names, fields, strict=True) if plain(pair[0]) not in taken]
+    for group in special + _USUAL[role]:
+        if found := [name for name, field in free if field in group]:
             return _one_for_each_language(found, language) if is_dublin_core(found[0]) else found
     return []
 

@@ -87,15 +87,15 @@ class Corpus:
             if isinstance(part, Iterator):  # a generator runs once, so keep what it gives
                 self._parts[index], part = tee(part)
             for position, item in enumerate(part, start=1):
+                if position == 1 and isinstance(item, Mapping):
+                    self._named.check_named_are_among(item)
                 try:
-                    yield self._from_item(item, first=position == 1)
+                    yield self._from_item(item)
                 except CorpusError as error:
                     yield CorpusError(f"record {position}: {error.cause}", error.remedy)
 
-    def _from_item(self, item: Item, *, first: bool) -> Record:
+    def _from_item(self, item: Item) -> Record:
         if isinstance(item, Mapping):
-            if first:
-                self._named.check_named_are_among(item)
             return to_record(item, self._named, "")
         if isinstance(item, str | Document):
             return as_record(Document(item) if isinstance(item, str) else item)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -18,7 +19,7 @@ class Format:
     binary: bool = False
     one_document: bool = False
     slow: bool = False
-    """Whether its document is worth keeping in memory for the corpus's next pass."""
+    """Whether its records are worth keeping in memory for the corpus's next pass."""
     extra: str = ""
 
     def reader(self, shown_as: str) -> Callable[[Any, Columns], Entries]:
@@ -37,6 +38,12 @@ JSON_LINES = Format("JSON Lines", "json_records", "read_json_lines")
 JSON = Format("JSON", "json_records", "read_json")
 TABLE = Format("CSV", "delimited", "read_table")
 PLAIN_TEXT = Format("plain text", "plain", "read_plain_text", one_document=True)
+_WORKBOOK = Format("an Excel workbook", "workbook", "read_workbook", binary=True)
+_RIS = Format("RIS", "ris", "read_ris")
+_BIBTEX = Format("BibTeX", "bibtex", "read_bibtex", slow=True)
+_HTML = Format("HTML", "markup", "read_html", one_document=True)
+_MARKDOWN = Format("Markdown", "markup", "read_markdown", one_document=True)
+_heavy = partial(Format, binary=True, one_document=True, slow=True, extra="documents")
 
 FORMATS = {
     ".jsonl": JSON_LINES,
@@ -44,7 +51,21 @@ FORMATS = {
     ".json": JSON,
     ".csv": TABLE,
     ".tsv": TABLE,
+    ".xlsx": _WORKBOOK,
+    ".xlsm": _WORKBOOK,
+    ".parquet": Format("Parquet", "parquet", "read_parquet", binary=True),
+    ".bib": _BIBTEX,
+    ".bibtex": _BIBTEX,
+    ".ris": _RIS,
+    ".nbib": _RIS,
+    ".ciw": _RIS,
     ".txt": PLAIN_TEXT,
     ".text": PLAIN_TEXT,
-    ".md": PLAIN_TEXT,
+    ".md": _MARKDOWN,
+    ".markdown": _MARKDOWN,
+    ".html": _HTML,
+    ".htm": _HTML,
+    ".xhtml": _HTML,
+    ".pdf": _heavy("PDF", "pdf", "read_pdf"),
+    ".docx": _heavy("a Word document", "word", "read_word"),
 }

@@ -8,11 +8,10 @@ from typing import TextIO
 
 from keyphrase_toolkit.core.errors import CorpusError
 from keyphrase_toolkit.corpus.columns import Columns
-from keyphrase_toolkit.corpus.formats.entries import Entries, PlacedError, lines
+from keyphrase_toolkit.corpus.formats.entries import ROWS_ABOVE_HEADER, Entries, PlacedError, lines
 from keyphrase_toolkit.corpus.limits import LONGEST_RECORD
 from keyphrase_toolkit.corpus.names import distinct
 
-ROWS_ABOVE_HEADER = 30
 _SEPARATORS = ",;\t|"
 _LINES_READ_TWICE = 1_000_000
 

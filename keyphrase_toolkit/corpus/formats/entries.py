@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import chain, islice
 from typing import Any, TextIO
 
 from keyphrase_toolkit.core.errors import CorpusError, KptkError, KptkWarning, first_line
-from keyphrase_toolkit.corpus.limits import LONGEST_RECORD, check_text_length
+from keyphrase_toolkit.corpus.columns import Columns
+from keyphrase_toolkit.corpus.limits import LONGEST_RECORD, SPLIT_IT, check_text_length
 
 Cells = Mapping[str, Any]
 Entries = Iterator[tuple[str, Cells | CorpusError | KptkWarning]]
@@ -13,6 +15,11 @@ Entries = Iterator[tuple[str, Cells | CorpusError | KptkWarning]]
 
 A reader raises only where it cannot go on.
 """
+Objects = Iterator[tuple[str, Cells | CorpusError]]
+"""Records that each bring their own columns."""
+
+ROWS_ABOVE_HEADER = 30
+_FIRST_RECORDS = 100
 
 
 class PlacedError(CorpusError):
@@ -36,12 +43,32 @@ def lines(stream: TextIO) -> Iterator[str]:
         yield line
 
 
-def whole_text(stream: TextIO, limit: int) -> str:
+def whole_text(stream: TextIO, limit: int, remedy: str = SPLIT_IT) -> str:
     text = stream.read(limit + 1)
-    check_text_length(len(text), limit)
+    check_text_length(len(text), limit, remedy)
     if "\0" in text:
         raise UnicodeError
     return text
+
+
+def with_columns_checked(objects: Objects, named: Columns) -> Objects:
+    """A record may leave a field out, so the file is at fault only if all the first ones do."""
+    first = list(islice(objects, _FIRST_RECORDS))
+    sound = [(place, cells) for place, cells in first if not isinstance(cells, CorpusError)]
+    faults = [_fault_of_columns(cells, named) for _, cells in sound]
+    if sound:
+        named.check_named_are_among(dict.fromkeys(key for _, cells in sound for key in cells))
+    if sound and faults[0] and all(faults):
+        raise PlacedError(sound[0][0], faults[0].cause, faults[0].remedy)
+    yield from chain(first, objects)
+
+
+def _fault_of_columns(cells: Cells, named: Columns) -> CorpusError | None:
+    try:
+        named.check_roles(cells)
+    except CorpusError as error:
+        return error
+    return None
 
 
 @contextmanager

@@ -8,12 +8,16 @@ from typing import Any, Self, TextIO
 
 from keyphrase_toolkit.core.errors import CorpusError
 from keyphrase_toolkit.corpus.columns import Columns
-from keyphrase_toolkit.corpus.formats.entries import Cells, Entries, PlacedError, lines
+from keyphrase_toolkit.corpus.formats.entries import (
+    Cells,
+    Entries,
+    Objects,
+    PlacedError,
+    lines,
+    with_columns_checked,
+)
 from keyphrase_toolkit.corpus.limits import LONGEST_RECORD
 
-_Objects = Iterator[tuple[str, Cells | CorpusError]]
-
-_FIRST_RECORDS = 100
 _CHUNK = 1 << 16
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
 _REMEDY = 'Write one JSON object a line, such as {"id": "1", "text": "..."}, or an array of them'
@@ -38,7 +42,7 @@ _DECODER = json.JSONDecoder(parse_float=TypedNumber, strict=False)
 
 
 def read_json_lines(stream: TextIO, named: Columns) -> Entries:
-    return _with_columns_checked(_object_lines(stream), named)
+    return with_columns_checked(_object_lines(stream), named)
 
 
 def read_json(stream: TextIO, named: Columns) -> Entries:
@@ -51,30 +55,10 @@ def read_json(stream: TextIO, named: Columns) -> Entries:
     if len(first) == 1 and (wrapped := _wrapped_records(first[0][1], named)):
         first = [(f"record {number}", item) for number, item in enumerate(wrapped, start=1)]
     objects = ((place, _as_object(value, "record")) for place, value in chain(first, values))
-    yield from _with_columns_checked(objects, named)
+    yield from with_columns_checked(objects, named)
 
 
-def _with_columns_checked(objects: _Objects, named: Columns) -> _Objects:
-    """A record may leave a field out, so the file is at fault only if all the first ones do."""
-    first = list(islice(objects, _FIRST_RECORDS))
-    sound = [(place, cells) for place, cells in first if not isinstance(cells, CorpusError)]
-    faults = [_fault_of_columns(cells, named) for _, cells in sound]
-    if sound:
-        named.check_named_are_among(dict.fromkeys(key for _, cells in sound for key in cells))
-    if sound and faults[0] and all(faults):
-        raise PlacedError(sound[0][0], faults[0].cause, faults[0].remedy)
-    yield from chain(first, objects)
-
-
-def _fault_of_columns(cells: Cells, named: Columns) -> CorpusError | None:
-    try:
-        named.check_roles(cells)
-    except CorpusError as error:
-        return error
-    return None
-
-
-def _object_lines(stream: TextIO) -> _Objects:
+def _object_lines(stream: TextIO) -> Objects:
     for number, line in enumerate(lines(stream), start=1):
         if not line.strip():
             continue
