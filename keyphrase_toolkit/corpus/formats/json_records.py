@@ -84,12 +84,12 @@ def _cause(error: Exception, *, column: bool = True) -> str:
 
 
 def _has_a_record_a_line(stream: TextIO) -> bool:
-    top = [line.strip() for line in islice(iter(lambda: stream.readline(_CHUNK), ""), 3)]
+    """The first line need not be valid, or a broken one could not be skipped."""
+    array = stream.read(_CHUNK).lstrip().startswith("[")
     stream.seek(0)
-    if top and "\0" in top[0]:
-        raise UnicodeError
-    top = [line for line in top if line]
-    return len(top) > 1 and all(line.startswith('{"') for line in top[:2])
+    top = [] if array else list(islice(filter(None, map(str.strip, lines(stream))), 2))
+    stream.seek(0)
+    return len(top) == 2 and top[0].startswith("{") and not top[0].endswith(tuple("[{,:"))
 
 
 def _wrapped_records(value: Any, named: Columns) -> list[Any]:

@@ -14,9 +14,17 @@ _BARE_MARK = re.compile(
 _WRAPPER = re.compile(r"\\(?:text(?:tt|sf|md|up|normal)|mbox)\s*(?=\{)|\\href\s*\{[^{}]*\}")
 # Reference managers write these, and pylatexenc does not know them.
 _SYMBOLS = {
-    "textless": "<", "textgreater": ">", "textbar": "|", "textunderscore": "_",
-    "textquotesingle": "'", "textquotedbl": '"', "textdollar": "$", "textasciitilde": "~",
-    "textbraceleft": "{", "textbraceright": "}", "slash": "/",
+    "textless": "<",
+    "textgreater": ">",
+    "textbar": "|",
+    "textunderscore": "_",
+    "textquotesingle": "'",
+    "textquotedbl": '"',
+    "textdollar": "$",
+    "textasciitilde": "~",
+    "textbraceleft": "{",
+    "textbraceright": "}",
+    "slash": "/",
     **{name: name for name in ("TeX", "LaTeX", "BibTeX")},
 }
 

@@ -16,6 +16,9 @@ from keyphrase_toolkit.corpus.formats.entries import (
     with_columns_checked,
 )
 
+# Pasted into a mail or a word processor, a tag loses a space or gets a longer dash.
+_RETYPED_TAG = re.compile(r"^([A-Z][A-Z0-9])\s+[-–—](?=\s|$)")
+
 _Fields = list[tuple[str, list[str]]]
 """Each tag of a record, with its lines."""
 
@@ -33,8 +36,7 @@ class _Dialect(NamedTuple):
 
 
 def _split_ris(line: str) -> tuple[str | None, str]:
-    # Pasted into a mail or a web page, a tag loses one of its two spaces.
-    return _RIS_PARSER.parse_line(re.sub(r"^(?=[A-Z][A-Z0-9]\s+-(?:\s|$))(..)\s+-", r"\1  -", line))
+    return _RIS_PARSER.parse_line(_RETYPED_TAG.sub(r"\1  -", line))
 
 
 def _split_pubmed(line: str) -> tuple[str | None, str]:

@@ -98,7 +98,7 @@ def test_bibtex_with_strings_and_repeats_loses_nothing(tmp_path):
 
 
 def test_ris_with_older_tags_and_a_keyword_a_line(tmp_path):
-    content = "Provider: X\n\nTY - JOUR\nT1 - Dunes\nAU - A\nAU - B\nN2 - Sand\nKW - a\nb; c\nER -"
+    content = "Provider: X\n\nTY - JOUR\nT1  – Dunes\nAU - A\nAU - B\nN2 - Sand\nKW - a\nb; c\nER -"
     [record] = read_corpus(saved(tmp_path, "a.ris", content)).records()
     assert record.document == Document("Sand", title="Dunes", id="1", keyphrases=("a", "b", "c"))
     assert record.cells["authors"] == "A; B"

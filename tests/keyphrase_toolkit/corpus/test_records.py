@@ -54,7 +54,7 @@ def test_a_document_file_has_three_columns(tmp_path):
     ("name", "content", "place"),
     [
         ("a.jsonl", '{"text": "a"}\n{"text": \n{"text": "c"}', "line 2"),
-        ("a.json", '{"text": "a"}\n{"text": \n{"text": "c"}', "line 2"),
+        ("a.json", '{"text": "a"}\nlog: done\n{"text": "c"}', "line 2"),
         ("a.jsonl", '{"text": "a"}\n{"story": "b"}\n{"text": "c"}', "line 2"),
         ("a.json", '[{"text": "a"},\n7,\n{"text": "c"}]', "line 2, record 2"),
         ("a.csv", "text,year\na,1\nb,2,3\nc,4\n", "line 3"),
