@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import astuple, dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import IO, Any, BinaryIO
+from typing import Any, BinaryIO
 
 from keyphrase_toolkit.core.errors import CorpusError, KptkWarning, first_line
 from keyphrase_toolkit.corpus.columns import Columns, Record, as_record, to_record
@@ -120,7 +120,7 @@ class CorpusFile:
             return self.located(error)
 
     @contextmanager
-    def _open(self, encoding: str | None) -> Iterator[IO[Any]]:
+    def _open(self, encoding: str | None) -> Iterator[Any]:
         """Text, or bytes with no `encoding`. An error raised while it is open names this file."""
         try:
             with ExitStack() as stack:

@@ -102,10 +102,10 @@ def _phrase(item: Any) -> PredictedPhrase:
     match item:
         case str():
             return PredictedPhrase(item)
-        case int() | float() if not isinstance(item, bool):
-            return PredictedPhrase(str(item))
         case {"text": str(text)}:
             return PredictedPhrase(text, _number(item.get("score")))
+        case int() | float() if not isinstance(item, bool):
+            return PredictedPhrase(str(item))
         case Keyphrase():
             return PredictedPhrase(item.text, item.score)
         case [str(text), score] if _number(score) is not None:

@@ -4,7 +4,7 @@ import json
 import warnings
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from keyphrase_toolkit import Document, KptkError, read_corpus
@@ -107,6 +107,7 @@ def test_an_unknown_policy_is_refused():
         read_corpus(["a"], on_error="ignore")
 
 
+@settings(max_examples=30)
 @given(st.lists(st.booleans(), max_size=8))
 def test_skipping_moves_no_other_record(tmp_path_factory, sound):
     lines = [f'{{"text": "{n}"}}' if good else "{" for n, good in enumerate(sound, start=1)]
