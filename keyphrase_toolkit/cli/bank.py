@@ -29,7 +29,7 @@ def build(
         bool, typer.Option("--overwrite", help="Replace a bank that is already there.")
     ] = False,
     preset: Annotated[str, typer.Option(help=options.PRESET_HELP, metavar="NAME")] = "default",
-    language: options.Language = "en",
+    language: options.Language = None,
     embedding_model: options.EmbeddingModel = None,
     spacy_model: options.SpacyModel = None,
     text_field: options.TextField = None,
@@ -37,10 +37,10 @@ def build(
     id_field: options.IdField = None,
     keyphrases_field: options.KeyphrasesField = None,
     encoding: options.Encoding = "utf-8",
+    on_error: options.OnError = "stop",
 ) -> None:
     """Learn a phrase bank from unlabelled documents."""
-    from keyphrase_toolkit.engine.storage import check_destination
-    from phrase_bank.bank import BANK_FORMAT, PhraseBank
+    from phrase_bank.bank import PhraseBank
 
     corpus = read_corpus(
         *inputs,
@@ -49,22 +49,20 @@ def build(
         id_field=id_field,
         keyphrases_field=keyphrases_field,
         encoding=encoding,
+        on_error=on_error,
     )
     count = corpus.check()
     if not count:
         raise CorpusError(f"{inputs[0]}: there are no documents", "Give a corpus with some text")
-    if check_destination(out, BANK_FORMAT) and not overwrite:
-        raise StorageError(
-            f"{out} is already a phrase bank",
-            "Grow it with `kptk bank add`, or replace it with --overwrite",
-        )
+    _check_free(out, overwrite)
     bank = PhraseBank.build(
         corpus,
         preset=preset,
-        language=language,
+        language=language or "en",
         embedding_model=embedding_model or DEFAULT_EMBEDDING_MODEL,
         spacy_model=spacy_model,
     )
+    _check_free(out, overwrite)  # another build may have ended first
     bank.save(out)
     repeats = count - bank.info()["documents"]
     skipped = f" Skipped {counted(repeats, 'repeated document')}." if repeats else ""
@@ -80,6 +78,7 @@ def add(
     id_field: options.IdField = None,
     keyphrases_field: options.KeyphrasesField = None,
     encoding: options.Encoding = "utf-8",
+    on_error: options.OnError = "stop",
 ) -> None:
     """Add documents to a bank. Those that it already holds are skipped."""
     bank = _load(folder)
@@ -90,6 +89,7 @@ def add(
         id_field=id_field,
         keyphrases_field=keyphrases_field,
         encoding=encoding,
+        on_error=on_error,
     )
     corpus.check()
     added, skipped = bank.add(corpus)
@@ -139,6 +139,17 @@ def search(
 
 
 app.command("train-generator")(train_generator)
+
+
+def _check_free(out: Path, overwrite: bool) -> None:
+    from keyphrase_toolkit.engine.storage import check_destination
+    from phrase_bank.bank import BANK_FORMAT
+
+    if check_destination(out, BANK_FORMAT) and not overwrite:
+        raise StorageError(
+            f"{out} is already a phrase bank",
+            "Grow it with `kptk bank add`, or replace it with --overwrite",
+        )
 
 
 def _load(folder: Path) -> "PhraseBank":

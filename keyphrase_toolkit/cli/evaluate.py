@@ -61,6 +61,7 @@ def evaluate(
     id_field: options.IdField = None,
     keyphrases_field: options.GoldKeyphrases = None,
     encoding: options.Encoding = "utf-8",
+    on_error: options.OnError = "stop",
 ) -> None:
     """Score any tool's predictions against gold keyphrases."""
     from keyphrase_toolkit.evaluation.tables import evaluation_text
@@ -76,6 +77,7 @@ def evaluate(
             id_field=id_field,
             keyphrases_field=keyphrases_field,
             encoding=encoding,
+            on_error=on_error,
         ),
         convention=convention,
         padded=padded,
@@ -112,6 +114,7 @@ def compare(
     id_field: options.IdField = None,
     keyphrases_field: options.GoldKeyphrases = None,
     encoding: options.Encoding = "utf-8",
+    on_error: options.OnError = "stop",
 ) -> None:
     """Show how far system A leads system B, and whether that could be chance."""
     from keyphrase_toolkit.evaluation.tables import comparison_text
@@ -128,6 +131,7 @@ def compare(
             id_field=id_field,
             keyphrases_field=keyphrases_field,
             encoding=encoding,
+            on_error=on_error,
         ),
         measures=measure or (),
         seed=seed,

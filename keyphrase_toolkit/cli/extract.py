@@ -1,11 +1,13 @@
 """`kptk extract`"""
 
 import sys
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from keyphrase_toolkit import __version__
 from keyphrase_toolkit.cli import options
 from keyphrase_toolkit.cli.messages import counted, tell
 from keyphrase_toolkit.cli.output import file_named, results_stream
@@ -19,8 +21,13 @@ from keyphrase_toolkit.core.settings import (
     MODES,
     check_choice,
 )
+from keyphrase_toolkit.corpus.output.formats import WRITERS, choose_format
+from keyphrase_toolkit.corpus.output.layout import Layout
 from keyphrase_toolkit.corpus.reading import read_corpus
-from keyphrase_toolkit.corpus.writing import WRITERS, choose_writer
+
+
+def _output(description: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=description, metavar=metavar, rich_help_panel="Output")
 
 
 def extract(
@@ -79,21 +86,37 @@ def extract(
         typer.Option(metavar="X", help="How much the generator favours the document's own words."),
     ] = DEFAULT_BOOST,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write here, not to standard output.")
+        Path | None, _output("Write here, not to standard output.", metavar="FILE")
     ] = None,
     format_name: Annotated[
         str | None,
-        typer.Option(
+        _output(
+            f"{', '.join(WRITERS)}. Otherwise by --out's extension; "
+            "a table on a terminal, and jsonl in a pipe.",
             "--format",
             metavar="NAME",
-            help=f"{', '.join(WRITERS)}. Otherwise by --out's extension; "
-            "a table on a terminal, and jsonl in a pipe.",
         ),
     ] = None,
+    keep_columns: Annotated[
+        bool, _output("Write the input's own columns too.", "--keep-columns")
+    ] = False,
+    into: Annotated[
+        str | None,
+        _output("Keep the input's columns, and add the phrases to this one.", metavar="COLUMN"),
+    ] = None,
+    separator: Annotated[
+        str | None, _output('Joins the phrases in a cell; "; " unless given.', metavar="TEXT")
+    ] = None,
+    only_unlabelled: Annotated[
+        bool, _output("Label only the records that have no keyphrases.", "--only-unlabelled")
+    ] = False,
+    resume: Annotated[
+        bool, _output("Go on with a stopped run, or refuse if anything has changed.", "--resume")
+    ] = False,
     device: Annotated[
         str, typer.Option(metavar="NAME", help=f"Where --model runs: {', '.join(DEVICES)}.")
     ] = "auto",
-    language: options.Language = "en",
+    language: options.Language = None,
     embedding_model: options.EmbeddingModel = None,
     spacy_model: options.SpacyModel = None,
     text_field: options.TextField = None,
@@ -101,6 +124,7 @@ def extract(
     id_field: options.IdField = None,
     keyphrases_field: options.KeyphrasesField = None,
     encoding: options.Encoding = "utf-8",
+    on_error: options.OnError = "stop",
 ) -> None:
     """Give each document its present and absent keyphrases."""
     _check_mode(
@@ -118,10 +142,12 @@ def extract(
             "--boost": boost != DEFAULT_BOOST,
         },
     )
-    check_choice("language", language, LANGUAGES)
+    language = None if language is None else check_choice("language", language, LANGUAGES)
     out = file_named(out)
-    on_screen = out is None and sys.stdout.isatty()
-    write = choose_writer(format_name, out, terminal=on_screen)
+    if resume and out is None:
+        raise SettingError("--resume needs the file that was being written", "Give --out FILE")
+    layout = Layout(separator, keep_columns, into, only_unlabelled)
+    format_name = choose_format(format_name, out, layout, terminal=sys.stdout.isatty())
     corpus = read_corpus(
         *inputs,
         text_field=text_field,
@@ -129,44 +155,48 @@ def extract(
         id_field=id_field,
         keyphrases_field=keyphrases_field,
         encoding=encoding,
+        on_error=on_error,
     )
     if out and corpus.reads(out):
         raise SettingError(f"{out} is both input and output", "Give --out a name outside the input")
-    count = corpus.check()
 
-    with results_stream(out) as stream:
-        if model:
-            from keyphrase_toolkit.supervised.extractor import SupervisedExtractor
+    from keyphrase_toolkit.labelling.job import Job
+    from keyphrase_toolkit.labelling.method import Method
 
-            results = SupervisedExtractor.load(
-                model,
-                preset=preset,
-                top_k=top_k,
-                absent_k=absent_k,
-                min_score=min_score,
-                generator=generator,
-                memory=memory,
-                beam=beam,
-                device=device,
-            ).label(corpus)
-        else:
-            from keyphrase_toolkit.labelling.unsupervised import label
-
-            results = label(
-                corpus,
-                bank=bank,
-                preset=preset,
-                top_k=DEFAULT_TOP_K if top_k is None else top_k,
-                absent_k=DEFAULT_ABSENT_K if absent_k is None else absent_k,
-                min_score=min_score,
-                generator=generator,
-                boost=boost,
-                embedding_model=embedding_model,
-                spacy_model=spacy_model,
-            )
-        write(results, stream)
-    if out or not count:
-        tell(f"Labelled {counted(count, 'document')}{f' into {out}' if out else ''}.")
+    job = Job(corpus, format_name, layout)
+    method = Method(
+        model=model,
+        bank=bank,
+        preset=preset,
+        top_k=top_k,
+        absent_k=absent_k,
+        min_score=min_score,
+        generator=generator,
+        memory=memory,
+        beam=beam,
+        boost=boost,
+        device=device,
+        language=language,
+        embedding_model=embedding_model,
+        spacy_model=spacy_model,
+    )
+    start, earlier = partial(method.start, corpus), 0
+    if out:
+        try:
+            earlier = job.save(start, out, method.recipe() | {"kptk": __version__}, resume=resume)
+        except KeyboardInterrupt:
+            tell("Stopped. The same command with --resume goes on from here.")
+            raise
+    else:
+        with results_stream(None) as stream:
+            job.stream(start, stream)
+    left = job.survey.records - job.survey.wanted
+    if out or only_unlabelled or not job.survey.records:
+        tell(
+            f"Labelled {counted(job.survey.wanted, 'document')}{f' into {out}' if out else ''}"
+            + (f", {earlier:,} of them before the run was stopped" if earlier else "")
+            + (f", and left {left:,} that had keyphrases." if only_unlabelled else ".")
+        )
 
 
 def _check_mode(mode: str | None, **options_by_mode: dict[str, object]) -> None:

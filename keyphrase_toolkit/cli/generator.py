@@ -10,7 +10,8 @@ from keyphrase_toolkit.cli import options
 from keyphrase_toolkit.cli.messages import counted, tell
 from keyphrase_toolkit.cli.output import file_named, results_stream
 from keyphrase_toolkit.core.errors import SettingError
-from keyphrase_toolkit.corpus.writing import choose_writer
+from keyphrase_toolkit.corpus.output.formats import WRITERS, choose_format
+from keyphrase_toolkit.corpus.output.layout import Layout, Table, with_no_columns
 
 
 def train_generator(
@@ -73,11 +74,11 @@ def describe_generator(facts: dict[str, Any]) -> str:
 
 def _export(folder: Path, preset: str | None, path: Path) -> None:
     out = file_named(path)
-    write = choose_writer(None, out, terminal=sys.stdout.isatty())
+    write = WRITERS[choose_format(None, out, Layout(), terminal=sys.stdout.isatty())]
 
     from keyphrase_toolkit.labelling.generator import silver_labels
 
     with results_stream(out) as stream:
-        write(silver_labels(folder, preset=preset), stream)
+        write(Table(Layout()), with_no_columns(silver_labels(folder, preset=preset)), stream)
     if out:
         tell(f"Wrote the silver labels to {out}. --silver {out} trains on them.")

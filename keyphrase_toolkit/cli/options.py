@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from keyphrase_toolkit.core.language import LANGUAGES
 from keyphrase_toolkit.core.settings import DEFAULT_EMBEDDING_MODEL, DEVICES, PRESETS
 
 
@@ -15,7 +16,8 @@ def input_option(description: str, metavar: str = "COLUMN") -> Any:
 Inputs = Annotated[
     list[Path],
     typer.Argument(
-        help="JSON Lines, CSV, TSV or text files (also .gz), folders, or - for standard input.",
+        help="Tables (CSV, Excel, Parquet, JSON), BibTeX, RIS, documents (text, PDF, Word, HTML), "
+        "folders of them, or - for standard input.",
         metavar="INPUT...",
         show_default=False,
     ),
@@ -32,9 +34,19 @@ GoldKeyphrases = Annotated[
     str | None, input_option("The gold keyphrases, if not keyphrases, keywords, tags…")
 ]
 Encoding = Annotated[str, input_option("The files' encoding.", "NAME")]
+OnError = Annotated[
+    str, input_option("stop at a bad record, or skip: list it and pass over it.", "NAME")
+]
 
 PRESET_HELP = f"{' or '.join(PRESETS)}; paper is the published method alone."
-Language = Annotated[str, typer.Option(help="The documents' language.", metavar="CODE")]
+Language = Annotated[
+    str | None,
+    typer.Option(
+        help=f"The documents' language: {', '.join(LANGUAGES)}.",
+        metavar="CODE",
+        show_default="the bank's or the model's, or en",
+    ),
+]
 EmbeddingModel = Annotated[
     str | None,
     typer.Option(

@@ -4,18 +4,23 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TextIO
-
-from keyphrase_toolkit.engine.atomic import replacing_file
+from typing import IO
 
 
 def file_named(path: Path | None) -> Path | None:
-    """None is standard output, which users also write as -."""
-    return None if str(path) == "-" else path
+    """None is standard output, which users also write as -. A bank's or model's file is refused."""
+    if path is None or str(path) == "-":
+        return None
+    from keyphrase_toolkit.engine.storage import check_not_stored
+
+    check_not_stored(path)
+    return path
 
 
 @contextmanager
-def results_stream(out: Path | None) -> Iterator[TextIO]:
-    with replacing_file(out) if out else nullcontext(sys.stdout) as stream:
+def results_stream(out: Path | None) -> Iterator[IO[bytes]]:
+    from keyphrase_toolkit.engine.atomic import replacing_bytes
+
+    with replacing_bytes(out) if out else nullcontext(sys.stdout.buffer) as stream:
         yield stream
         stream.flush()

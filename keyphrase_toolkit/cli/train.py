@@ -63,12 +63,13 @@ def train(
     baseline: Annotated[
         bool, typer.Option(help="End by scoring the unsupervised tier too.")
     ] = True,
-    language: options.Language = "en",
+    language: options.Language = None,
     text_field: options.TextField = None,
     title_field: options.TitleField = None,
     id_field: options.IdField = None,
     keyphrases_field: options.GoldKeyphrases = None,
     encoding: options.Encoding = "utf-8",
+    on_error: options.OnError = "stop",
 ) -> None:
     """Learn from documents with keyphrases to label new ones in the same way."""
     read = partial(
@@ -78,6 +79,7 @@ def train(
         id_field=id_field,
         keyphrases_field=keyphrases_field,
         encoding=encoding,
+        on_error=on_error,
     )
     corpus, valid_corpus = read(*inputs), read(*valid) if valid else None
     for documents in filter(None, (corpus, valid_corpus)):

@@ -6,36 +6,89 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO, TextIO
+from typing import IO, Any, TextIO
+
+from filelock import FileLock, Timeout
 
 from keyphrase_toolkit.core.errors import StorageError, first_line
+
+PARTIAL = ".kptk-partial-"
 
 
 @contextmanager
 def replacing_file(path: Path) -> Iterator[TextIO]:
-    """A UTF-8 stream, gzipped for a .gz name, that takes the place of `path` once it is whole."""
+    """`replacing_bytes` for UTF-8 text."""
+    with replacing_bytes(path) as raw, io.TextIOWrapper(raw, encoding="utf-8", newline="") as text:
+        yield text
+
+
+@contextmanager
+def replacing_bytes(path: Path, *, staging: Path | None = None) -> Iterator[IO[bytes]]:
+    """A stream, gzipped for a .gz name, that takes the place of `path` once it is whole."""
     with write_errors(path):
-        if path.exists() and not path.is_file():  # a device or a pipe is written, never replaced
-            with path.open("w", encoding="utf-8", newline="") as stream:
+        if is_device(path):
+            with path.open("wb") as stream:
                 yield stream
             return
         target = path.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
-        partial = partial_name(target.parent)
+        partial = partial_name(staging or target.parent)
         try:
             with ExitStack() as stack:
-                raw: IO[bytes] | gzip.GzipFile = stack.enter_context(partial.open("wb"))
+                raw: Any = stack.enter_context(partial.open("wb"))
                 if target.exists():
                     shutil.copymode(target, partial)
                 if path.suffix.lower() == ".gz":
-                    raw = gzip.GzipFile("", "wb", fileobj=raw, mtime=0)
-                yield stack.enter_context(io.TextIOWrapper(raw, encoding="utf-8", newline=""))
+                    raw = stack.enter_context(gzip.GzipFile("", "wb", fileobj=raw, mtime=0))
+                yield raw
             flush_to_disk(partial)
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
+
+
+def is_device(path: Path) -> bool:
+    """Or a pipe, or whatever else can only be written and never replaced."""
+    return path.exists() and not path.is_file()
+
+
+@contextmanager
+def reserved(folder: Path, busy: StorageError) -> Iterator[None]:
+    """Makes the folder, keeps other processes out, and clears what a killed one left half made."""
+    lock = FileLock(folder / ".lock", timeout=0)
+    with write_errors(folder.parent):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise busy from None
+    try:
+        for partial in list(folder.glob(f"**/{PARTIAL}*")):
+            if partial.is_dir():
+                shutil.rmtree(partial, ignore_errors=True)
+            else:
+                partial.unlink(missing_ok=True)
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def staging_folder(parent: Path) -> Iterator[Path]:
+    """A new folder that is gone afterwards. A killed process's is removed by the next to come."""
+    for left in list(parent.glob(f"{PARTIAL}*/staged")):
+        with suppress(OSError), FileLock(left.with_name(".lock"), timeout=0):  # or it is in use
+            shutil.rmtree(left.parent, ignore_errors=True)
+    holder = partial_name(parent)
+    holder.mkdir(parents=True)
+    try:
+        with FileLock(holder / ".lock"):
+            (holder / "staged").mkdir()
+            yield holder / "staged"
+    finally:
+        shutil.rmtree(holder, ignore_errors=True)
 
 
 @contextmanager
@@ -52,7 +105,7 @@ def write_errors(path: Path) -> Iterator[None]:
 
 
 def partial_name(folder: Path) -> Path:
-    return folder / f".kptk-partial-{secrets.token_hex(6)}"
+    return folder / f"{PARTIAL}{secrets.token_hex(6)}"
 
 
 def flush_to_disk(path: Path) -> None:

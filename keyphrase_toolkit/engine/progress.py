@@ -10,6 +10,9 @@ from keyphrase_toolkit.core.document import Document
 
 T = TypeVar("T")
 
+LABELLING_BATCH = 64
+"""Documents that an extractor reads at once. A job can resume only between such batches."""
+
 
 def progress_bar(task: str, unit: str, total: int, *, show: bool, done: int = 0) -> Any:
     """On standard error, only if that is a terminal and the work takes over a second."""

@@ -4,9 +4,9 @@ A file's name holds its checksum, so a new version never overwrites the old one'
 moved in beside them, and replacing the manifest is the single step that changes the version.
 """
 
+import hashlib
 import json
 import re
-import shutil
 import tempfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
@@ -22,7 +22,7 @@ from filelock import FileLock
 from safetensors import SafetensorError
 
 from keyphrase_toolkit.core.errors import StorageError, first_line
-from keyphrase_toolkit.engine.atomic import flush_to_disk, partial_name, write_errors
+from keyphrase_toolkit.engine.atomic import flush_to_disk, staging_folder, write_errors
 
 MANIFEST = "manifest.json"
 
@@ -120,12 +120,22 @@ class SavedFolder:
         try:
             yield
         except (OSError, ValueError, LookupError, TypeError, AttributeError, RuntimeError) as error:
+            self._check_unchanged()
             reason = f"it lacks {error}" if isinstance(error, KeyError) else first_line(error)
             raise StorageError(
                 f"the {self._format.kind} {self.path} is damaged: {name}: {reason}",
                 f"Restore it from a copy, or {self._format.remedy[0].lower()}"
                 + self._format.remedy[1:],
             ) from error
+
+    def _check_unchanged(self) -> None:
+        """A writer removes the old version's files, which a reader must not take for damage."""
+        with suppress(OSError, AttributeError):
+            if (self.path / MANIFEST).read_bytes() != self.manifest_bytes:
+                raise StorageError(
+                    f"{self.path} was changed by another process while it was being opened",
+                    "Run this again",
+                ) from None
 
     def _check_format(self) -> None:
         kind, version = self.manifest.get("kind"), self.manifest.get("format_version")
@@ -174,6 +184,23 @@ def check_destination(path: Path, folder_format: FolderFormat) -> bool:
     raise StorageError(f"{path} exists and is not a {kind}", _NEW_FOLDER)
 
 
+def check_not_stored(path: Path) -> None:
+    """An output must not take the place of a file of any bank or model."""
+    target = path.resolve()
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        manifest = json.loads((target.parent / MANIFEST).read_bytes())
+        if target.name in (MANIFEST, *(own["file"] for own in manifest["files"].values())):
+            kind = str(manifest["kind"])[:40]
+            raise StorageError(f"{path} is part of a {kind}", "Choose another name")
+
+
+def version_of(folder: Path) -> str:
+    """Differs between any two banks or models. Empty if the folder is neither."""
+    with suppress(OSError):
+        return hashlib.sha256((folder / MANIFEST).read_bytes()).hexdigest()
+    return ""
+
+
 def save_folder(
     path: Path,
     folder_format: FolderFormat,
@@ -186,21 +213,18 @@ def save_folder(
     check_destination(path, folder_format)
     with write_errors(path):
         existed = path.exists()
-        staging = partial_name(path if existed else path.parent)
-        staging.mkdir(parents=True)
-        try:
+        with staging_folder(path if existed else path.parent) as staging:
             writer = FolderWriter(staging)
             write(writer)
             header = {"kind": folder_format.kind, "format_version": folder_format.version}
             manifest = json.dumps({**header, **description, "files": writer.files}, indent=1)
             (staging / MANIFEST).write_bytes(manifest.encode())
             flush_to_disk(staging / MANIFEST)
-            if existed:
+            if existed or path.exists():  # another process may have made it meanwhile
+                check_destination(path, folder_format)
                 _move_in(staging, path, replacing)
             else:
                 staging.rename(path)
-        finally:
-            shutil.rmtree(staging, ignore_errors=True)
     return manifest.encode()
 
 

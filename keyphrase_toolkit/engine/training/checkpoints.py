@@ -3,16 +3,15 @@
 import json
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 import torch
-from filelock import FileLock, Timeout
 
 from keyphrase_toolkit.core.errors import SettingError, StorageError
-from keyphrase_toolkit.engine.atomic import partial_name, replacing_file, write_errors
+from keyphrase_toolkit.engine.atomic import partial_name, replacing_file, reserved, write_errors
 from keyphrase_toolkit.engine.storage import (
     MANIFEST,
     FolderFormat,
@@ -45,24 +44,10 @@ class Checkpoints:
         self.folder = folder
         self._latest = folder / "checkpoint"
 
-    @contextmanager
-    def reserved(self) -> Iterator[None]:
+    def reserved(self) -> AbstractContextManager[None]:
         """Keeps a second run out of the folder."""
-        lock = FileLock(self.folder / ".lock", timeout=0)
-        with write_errors(self.folder):
-            self.folder.mkdir(parents=True, exist_ok=True)
-            try:
-                lock.acquire()
-            except Timeout:
-                raise StorageError(
-                    f"another process is training in {self.folder}", "Wait for it, or stop it"
-                ) from None
-        try:
-            for partial in self.folder.glob("**/.kptk-partial-*/"):  # left by a kill
-                shutil.rmtree(partial, ignore_errors=True)
-            yield
-        finally:
-            lock.release()
+        cause = f"another process is training in {self.folder}"
+        return reserved(self.folder, StorageError(cause, "Wait for it, or stop it"))
 
     def recipe(self) -> dict[str, Any] | None:
         """What the unfinished run was begun with, if there is one."""

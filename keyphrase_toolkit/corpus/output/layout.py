@@ -1,0 +1,114 @@
+"""Which columns a table of results has, and what goes in them."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from keyphrase_toolkit.core.errors import SettingError
+from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument
+from keyphrase_toolkit.corpus.columns import Columns, Record, split_cell
+
+Labelled = tuple[Record, Sequence[Keyphrase]]
+
+_NEW_COLUMNS = ("present_keyphrases", "absent_keyphrases")
+_DSPACE_PREFIXES = ("dc.", "dcterms.", "local.")
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str | None = None
+    keep_columns: bool = False
+    into: str | None = None
+    """The input's column that takes the phrases, in place of two new ones."""
+    only_unlabelled: bool = False
+
+    def __post_init__(self) -> None:
+        for option, value in (("--separator", self.separator), ("--into", self.into)):
+            if value == "":
+                raise SettingError(f"{option} is empty", f"Give it some text, or leave out {option}")
+
+    @property
+    def keeps(self) -> bool:
+        return self.keep_columns or self.into is not None
+
+    def wants(self, record: Record) -> bool:
+        """Whether the record is to be labelled."""
+        if not self.only_unlabelled:
+            return True
+        own = (value for name, value in record.cells.items() if _same_name(name, self.into))
+        return not (record.document.keyphrases or any(map(_phrases_in, own)))
+
+
+class Table:
+    """One row for each record. `records` is read again whenever a format needs to look ahead."""
+
+    def __init__(self, layout: Layout, records: Iterable[Record] = ()) -> None:
+        self.layout, self._records = layout, records
+        names = (name for record in records for name in record.cells) if layout.keeps else ["id"]
+        self._own = list(dict.fromkeys(names))
+        self.into = self._column_named(layout.into) if layout.into else None
+        is_dspace = (self.into or "").lower().startswith(_DSPACE_PREFIXES)
+        self._separator = layout.separator or ("||" if is_dspace else "; ")
+        self.header = self._own if self.into else beside(self._own, _NEW_COLUMNS)
+
+    def rows(self, results: Iterable[Labelled]) -> Iterator[list[Any]]:
+        for record, phrases in results:
+            cells = record.cells if self.layout.keeps else {"id": record.document.id}
+            if self.into:
+                cells = {**cells, self.into: self._added(cells.get(self.into), phrases)}
+            kinds = () if self.into else (True, False)
+            lists = ([p.text for p in phrases if p.present == kind] for kind in kinds)
+            yield [*map(cells.get, self._own), *map(self._separator.join, lists)]
+
+    def rows_with_no_phrases(self) -> Iterator[list[Any]]:
+        return self.rows((record, ()) for record in self._records)
+
+    def _column_named(self, wanted: str) -> str:
+        found = [name for name in self._own if _same_name(name, wanted)]
+        if wanted in found or len(found) == 1 or not self._own:
+            return wanted if wanted in found or not found else found[0]
+        raise SettingError(
+            f"the input has no column {wanted!r}; found {str(self._own[:30])[1:-1]}",
+            "Give one of those to --into, or use --keep-columns to get new ones",
+        )
+
+    def _added(self, cell: Any, phrases: Sequence[Keyphrase]) -> Any:
+        """What the cell held stays first, and as it was."""
+        held = {phrase.casefold() for phrase in _phrases_in(cell)}
+        new = [phrase.text for phrase in phrases if phrase.text.casefold() not in held]
+        if isinstance(cell, list):
+            return cell + new
+        return self._separator.join([as_text(cell), *new] if held else new) if new else cell
+
+
+def beside(own: Sequence[str], new: Sequence[str]) -> list[str]:
+    """Both lists of names. One of the input's that a new one would hide gets a prefix."""
+    names = []
+    for name in own:
+        renamed = name
+        while renamed in new or (renamed != name and renamed in (*own, *names)):
+            renamed = f"input_{renamed}"
+        names.append(renamed)
+    return [*names, *new]
+
+
+def as_text(value: Any) -> str:
+    """A value of any input format, for a format that has only text."""
+    if isinstance(value, list | tuple | Mapping):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return "" if value is None else str(value)
+
+
+def with_no_columns(results: Iterable[LabelledDocument]) -> Iterator[Labelled]:
+    """For results that were not read from a file."""
+    return ((Record(own.document, {}, Columns()), own.keyphrases) for own in results)
+
+
+def _same_name(name: str, wanted: str | None) -> bool:
+    return wanted is not None and name.strip().casefold() == wanted.strip().casefold()
+
+
+def _phrases_in(cell: Any) -> list[str]:
+    items = cell if isinstance(cell, list) else split_cell(as_text(cell))
+    return [text for item in items if (text := as_text(item).strip())]
