@@ -29,7 +29,23 @@ def load_pretrained(load: Callable[..., T], name: str, role: str, remedy: str) -
     except KptkError:
         raise
     except Exception as error:  # a model's files can fail in any way that its libraries can
+        if not Path(name).is_dir() and _is_missing(name):
+            raise ModelError(
+                f"the {role} {name!r} is not on this machine, and could not be downloaded: "
+                + first_line(error),
+                f"Check the name. With no network here, run `hf download {name}` elsewhere, "
+                "and copy ~/.cache/huggingface from there; or give the model's folder",
+            ) from error
         raise ModelError(f"cannot load the {role} {name!r}: {first_line(error)}", remedy) from error
+
+
+def _is_missing(name: str) -> bool:
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        return not isinstance(try_to_load_from_cache(name, "config.json"), str)
+    except ValueError:  # no name on the hub looks like this
+        return False
 
 
 @contextmanager

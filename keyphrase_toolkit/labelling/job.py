@@ -71,11 +71,15 @@ class Job:
                 journal.mend()
             else:
                 journal.begin(recipe)
-            for chunk in self._chunks(labeller, len(sizes), sum(sizes)):
-                journal.append([[phrase.to_dict() for phrase in own] for own in chunk])
-            lists = ([*map(_keyphrase, own)] for own in chain.from_iterable(journal.chunks()))
-            with replacing_bytes(out, staging=journal.folder) as stream:
-                self._write(lists, stream)
+            try:
+                for chunk in self._chunks(labeller, len(sizes), sum(sizes)):
+                    journal.append([[phrase.to_dict() for phrase in own] for own in chunk])
+                stored = chain.from_iterable(journal.chunks())
+                with replacing_bytes(out, staging=journal.folder) as stream:
+                    self._write((map(_keyphrase, own) for own in stored), stream)
+            except CorpusError:  # the results are no longer those of the input that was surveyed
+                journal.discard()
+                raise
             journal.discard()
         return sum(sizes)
 

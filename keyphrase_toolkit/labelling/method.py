@@ -78,4 +78,6 @@ class Method:
             generator=self.generator,
             boost=self.boost,
         )
-        return Labeller(extractor.label, load_embedder(bank.info()["embedding_model"])._phrases.clear)
+        return Labeller(
+            extractor.label, load_embedder(bank.info()["embedding_model"])._phrases.clear
+        )

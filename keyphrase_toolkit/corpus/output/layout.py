@@ -7,12 +7,13 @@ from typing import Any
 
 from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument
-from keyphrase_toolkit.corpus.columns import Columns, Record, split_cell
+from keyphrase_toolkit.corpus.cells import cell_phrases
+from keyphrase_toolkit.corpus.columns import Record, as_record
+from keyphrase_toolkit.corpus.names import is_dublin_core
 
 Labelled = tuple[Record, Sequence[Keyphrase]]
 
 _NEW_COLUMNS = ("present_keyphrases", "absent_keyphrases")
-_DSPACE_PREFIXES = ("dc.", "dcterms.", "local.")
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,9 @@ class Layout:
     def __post_init__(self) -> None:
         for option, value in (("--separator", self.separator), ("--into", self.into)):
             if value == "":
-                raise SettingError(f"{option} is empty", f"Give it some text, or leave out {option}")
+                raise SettingError(
+                    f"{option} is empty", f"Give it some text, or leave out {option}"
+                )
 
     @property
     def keeps(self) -> bool:
@@ -37,7 +40,7 @@ class Layout:
         if not self.only_unlabelled:
             return True
         own = (value for name, value in record.cells.items() if _same_name(name, self.into))
-        return not (record.document.keyphrases or any(map(_phrases_in, own)))
+        return not (record.document.keyphrases or any(map(cell_phrases, own)))
 
 
 class Table:
@@ -48,8 +51,9 @@ class Table:
         names = (name for record in records for name in record.cells) if layout.keeps else ["id"]
         self._own = list(dict.fromkeys(names))
         self.into = self._column_named(layout.into) if layout.into else None
-        is_dspace = (self.into or "").lower().startswith(_DSPACE_PREFIXES)
-        self._separator = layout.separator or ("||" if is_dspace else "; ")
+        self._separator = layout.separator or ("||" if is_dublin_core(self.into or "") else "; ")
+        cells = (record.cells.get(self.into) for record in records) if self.into else ()
+        self._holds_lists = any(isinstance(cell, list) for cell in cells)
         self.header = self._own if self.into else beside(self._own, _NEW_COLUMNS)
 
     def rows(self, results: Iterable[Labelled]) -> Iterator[list[Any]]:
@@ -66,8 +70,10 @@ class Table:
 
     def _column_named(self, wanted: str) -> str:
         found = [name for name in self._own if _same_name(name, wanted)]
-        if wanted in found or len(found) == 1 or not self._own:
-            return wanted if wanted in found or not found else found[0]
+        if wanted in found or not self._own:
+            return wanted
+        if len(found) == 1:
+            return found[0]
         raise SettingError(
             f"the input has no column {wanted!r}; found {str(self._own[:30])[1:-1]}",
             "Give one of those to --into, or use --keep-columns to get new ones",
@@ -75,10 +81,10 @@ class Table:
 
     def _added(self, cell: Any, phrases: Sequence[Keyphrase]) -> Any:
         """What the cell held stays first, and as it was."""
-        held = {phrase.casefold() for phrase in _phrases_in(cell)}
+        held = {phrase.casefold() for phrase in cell_phrases(cell)}
         new = [phrase.text for phrase in phrases if phrase.text.casefold() not in held]
-        if isinstance(cell, list):
-            return cell + new
+        if self._holds_lists:
+            return [*(cell if isinstance(cell, list) else cell_phrases(cell)), *new]
         return self._separator.join([as_text(cell), *new] if held else new) if new else cell
 
 
@@ -102,13 +108,8 @@ def as_text(value: Any) -> str:
 
 def with_no_columns(results: Iterable[LabelledDocument]) -> Iterator[Labelled]:
     """For results that were not read from a file."""
-    return ((Record(own.document, {}, Columns()), own.keyphrases) for own in results)
+    return ((as_record(own.document), own.keyphrases) for own in results)
 
 
 def _same_name(name: str, wanted: str | None) -> bool:
     return wanted is not None and name.strip().casefold() == wanted.strip().casefold()
-
-
-def _phrases_in(cell: Any) -> list[str]:
-    items = cell if isinstance(cell, list) else split_cell(as_text(cell))
-    return [text for item in items if (text := as_text(item).strip())]

@@ -67,7 +67,9 @@ def _output_line(result: Labelled, keep_columns: bool) -> dict[str, Any]:
     line = LabelledDocument(record.document, tuple(phrases)).to_dict()
     if not keep_columns:
         return line
-    own = {n: value for n, value in record.cells.items() if (n, as_text(value)) != ("id", line["id"])}
+    own = {
+        n: value for n, value in record.cells.items() if (n, as_text(value)) != ("id", line["id"])
+    }
     return line | dict(zip(beside(list(own), list(line)), own.values(), strict=False))
 
 

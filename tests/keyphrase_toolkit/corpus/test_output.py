@@ -80,7 +80,10 @@ def test_a_table_has_a_row_for_each_record(format_name):
 
 def test_a_dspace_export_makes_the_round_trip(tmp_path):
     header = "id,collection,dc.description.abstract[en],dc.subject[en],dc.title[en]\n"
-    rows = ['0a1,123/4,"Tides, twice.\r\nDaily.",{},Tides\n', "0a2,123/4,Waves.,Sea||surf{},Waves\n"]
+    rows = [
+        '0a1,123/4,"Tides, twice.\r\nDaily.",{},Tides\n',
+        "0a2,123/4,Waves.,Sea||surf{},Waves\n",
+    ]
     path = tmp_path / "export.csv"
     path.write_bytes((header + "".join(rows).format("", "")).encode())
     new = "Tidal Power||sea||renewable energy"
@@ -120,7 +123,12 @@ def test_a_new_column_hides_none_of_the_inputs():
 
 
 def test_numbers_and_dates_keep_their_types(tmp_path):
-    columns = {"text": ["a", "b"], "n": [3, None], "big": [10**17, 1], "day": [date(2020, 1, 2)] * 2}
+    columns = {
+        "text": ["a", "b"],
+        "n": [3, None],
+        "big": [10**17, 1],
+        "day": [date(2020, 1, 2)] * 2,
+    }
     pq.write_table(pa.table(columns), tmp_path / "in.parquet")
     rows = rows_in("parquet", tmp_path / "in.parquet", keep_columns=True)
     assert [row[:4] for row in rows[1:]] == list(map(list, zip(*columns.values(), strict=True)))

@@ -67,7 +67,7 @@ def test_a_stopped_job_goes_on_to_the_same_bytes(options):
     assert save(whole, **options) == 0
     expected = out.read_bytes()
     out.write_text("old")
-    for after in (10, 100, 100):
+    for after in (10, 100, 150):
         stop(after, **options)
     assert out.read_text() == "old"
     earlier = save(rest, **options)
