@@ -25,11 +25,13 @@ def load_pretrained(load: Callable[..., T], name: str, role: str, remedy: str) -
             try:  # a cached model must work offline, and without the hub's delay
                 return load(local_files_only=True)
             except (OSError, ValueError, TypeError):
+                if _is_missing(name):
+                    _reach_hub(name)
                 return load()
     except KptkError:
         raise
     except Exception as error:  # a model's files can fail in any way that its libraries can
-        if not Path(name).is_dir() and _is_missing(name):
+        if _is_missing(name):
             raise ModelError(
                 f"the {role} {name!r} is not on this machine, and could not be downloaded: "
                 + first_line(error),
@@ -43,9 +45,16 @@ def _is_missing(name: str) -> bool:
     from huggingface_hub import try_to_load_from_cache
 
     try:
-        return not isinstance(try_to_load_from_cache(name, "config.json"), str)
+        return not (Path(name).is_dir() or try_to_load_from_cache(name, "config.json"))
     except ValueError:  # no name on the hub looks like this
         return False
+
+
+def _reach_hub(name: str) -> None:
+    """With no network this fails at once, where the loaders would retry for over a minute."""
+    from huggingface_hub import constants, get_session, hf_hub_url
+
+    get_session().head(hf_hub_url(name, "config.json"), timeout=constants.HF_HUB_ETAG_TIMEOUT)
 
 
 @contextmanager
