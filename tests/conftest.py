@@ -154,6 +154,7 @@ def catalogued(indexed):
 def small_tagger():
     settings = {"epochs": 30, "max_steps": 120, "batch_size": 8, "learning_rate": 0.005}
     settings["generator"] = {"units": 3, "unit_length": 12, "layers": 1, "encoder_rate": 1}
+    settings["generator"]["hide"] = 0  # three units have no room for the present phrases too
     return settings | {"train_embeddings": True, "validations": 1, "precision": "float32"}
 
 

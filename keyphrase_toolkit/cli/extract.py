@@ -11,7 +11,7 @@ from keyphrase_toolkit import __version__
 from keyphrase_toolkit.cli import options
 from keyphrase_toolkit.cli.messages import counted, tell
 from keyphrase_toolkit.cli.output import file_named, results_stream
-from keyphrase_toolkit.core.errors import SettingError
+from keyphrase_toolkit.core.errors import CorpusError, SettingError
 from keyphrase_toolkit.core.language import LANGUAGES
 from keyphrase_toolkit.core.settings import (
     DEFAULT_ABSENT_K,
@@ -164,6 +164,8 @@ def extract(
     from keyphrase_toolkit.labelling.method import Method
 
     job = Job(corpus, format_name, layout)
+    if corpus.skipped and not job.survey.records:
+        raise CorpusError("every record was skipped", "Mend the faults that are listed above")
     method = Method(
         model=model,
         bank=bank,
@@ -191,11 +193,12 @@ def extract(
         with results_stream(None) as stream:
             job.stream(start, stream)
     left = job.survey.records - job.survey.wanted
-    if out or only_unlabelled or not job.survey.records:
+    if out or only_unlabelled or corpus.skipped or not job.survey.records:
         tell(
             f"Labelled {counted(job.survey.wanted, 'document')}{f' into {out}' if out else ''}"
             + (f", {earlier:,} of them before the run was stopped" if earlier else "")
             + (f", and left {left:,} that had keyphrases." if only_unlabelled else ".")
+            + (f" Skipped {counted(corpus.skipped, 'bad record')}." if corpus.skipped else "")
         )
 
 

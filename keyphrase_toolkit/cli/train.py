@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from keyphrase_toolkit.cli import options
+from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.core.settings import DEFAULT_BACKBONES
 from keyphrase_toolkit.corpus.reading import read_corpus
 
@@ -86,6 +87,10 @@ def train(
         documents.check()
 
     from keyphrase_toolkit.labelling import supervised
+    from keyphrase_toolkit.supervised.model import VALID_FILE
+
+    if corpus.reads(out / VALID_FILE):
+        raise SettingError(f"{out / VALID_FILE} is both input and output", "Train on a copy of it")
 
     supervised.train(
         corpus,

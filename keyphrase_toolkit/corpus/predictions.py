@@ -14,8 +14,8 @@ from keyphrase_toolkit.corpus.cells import cell_text, split_cell
 from keyphrase_toolkit.corpus.columns import PredictionColumns
 from keyphrase_toolkit.corpus.files import find_files
 from keyphrase_toolkit.corpus.formats import TABLE
+from keyphrase_toolkit.corpus.output.text import without_formula_guard
 from keyphrase_toolkit.corpus.reading import codec
-from keyphrase_toolkit.corpus.writing import without_formula_guard
 
 PredictionSource = str | PathLike[str] | Mapping[Any, Any] | Iterable[Any]
 

@@ -47,7 +47,7 @@ def test_every_ablation_learns_on_the_same_budget(backbones, catalogued, tmp_pat
     train = write_split(tmp_path / "train.jsonl.gz", catalogued[:200])
     test = write_split(tmp_path / "test.jsonl.gz", catalogued[200:])
     (tmp_path / "s.toml").write_text(
-        "units = 3\nunit_length = 12\nlayers = 1\nepochs = 30\nbatch_size = 8\n"
+        "units = 3\nunit_length = 12\nlayers = 1\nhide = 0\nepochs = 30\nbatch_size = 8\n"
         "learning_rate = 0.005\nencoder_rate = 1\nprecision = 'float32'"
     )
     options = ["--work", tmp_path, "--steps", 120, "--settings", tmp_path / "s.toml"]

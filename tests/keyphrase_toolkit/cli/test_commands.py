@@ -44,6 +44,25 @@ def test_named_columns_in_and_a_spreadsheet_out(here, run):
     assert Path("out.csv").read_text().splitlines()[1:] == ["007,kettle; stove,", "8,,"]
 
 
+def test_a_bad_record_is_listed_once_and_the_gaps_are_filled(here, run):
+    Path("in.csv").write_text("Title,Keywords,Year\nBasalt,,07\na,b,c,d\nGranite,rock,08\n")
+    command = "extract in.csv --on-error skip --into keywords --only-unlabelled --format csv"
+    status, out, err = run(*command.split())
+    assert (status, out) == (0, "Title,Keywords,Year\nBasalt,Basalt,07\nGranite,rock,08\n")
+    assert err.count("in.csv, line 3") == 1
+    assert "Labelled 1 document, and left 1 that had keyphrases. Skipped 1 bad record." in err
+    Path("bad.jsonl").write_text("{oops")
+    status, _, err = run("extract", "bad.jsonl", "--on-error", "skip", "--out", "a.jsonl")
+    assert (status, "every record was skipped" in err) == (1, True)
+
+
+def test_a_banks_file_is_no_output(here, run):
+    run("bank", "build", "a.jsonl", "--out", "bank")
+    for file in (Path("bank/manifest.json"), *Path("bank").glob("*.faiss")):
+        assert "is part of a phrase bank" in run("extract", "a.jsonl", "--out", file)[2]
+    assert run("bank", "info", "bank")[0] == 0
+
+
 def test_a_bank_is_replaced_only_when_asked_and_only_by_a_whole_one(here, run):
     def documents():
         return kptk.PhraseBank.load("bank").info()["documents"]
@@ -68,6 +87,9 @@ def test_a_bank_is_replaced_only_when_asked_and_only_by_a_whole_one(here, run):
         ("extract b.jsonl --out b.jsonl", "both input and output"),
         ("extract a.jsonl --out b.jsonl/out.jsonl", "cannot be written"),
         ("extract a.jsonl --out .", "cannot be written"),
+        ("extract a.jsonl --resume", "Give --out FILE"),
+        ("extract a.jsonl --into labels --out b.jsonl", "no column 'labels'"),
+        ("extract a.jsonl --on-error ignore", "Use one of: stop, skip"),
         ("extract a.jsonl --mode guess", "Use one of: unsupervised"),
         ("extract a.jsonl --language xx", "Use one of: en"),
         ("extract a.jsonl --encoding runes", "encoding 'runes' is unknown"),

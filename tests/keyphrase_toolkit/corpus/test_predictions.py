@@ -1,8 +1,9 @@
 import pytest
 
 import keyphrase_toolkit as kptk
+from keyphrase_toolkit.corpus.output.formats import WRITERS
+from keyphrase_toolkit.corpus.output.layout import Layout, Table, with_no_columns
 from keyphrase_toolkit.corpus.predictions import read_predictions
-from keyphrase_toolkit.corpus.writing import WRITERS
 
 
 def plain(source):
@@ -26,7 +27,7 @@ def test_files_as_tools_write_them(tmp_path, name, content):
     assert plain(tmp_path / name) == [("7", ["tide", "sea wall"])]
 
 
-@pytest.mark.parametrize("format_name", ["jsonl", "csv", "tsv"])
+@pytest.mark.parametrize("format_name", ["jsonl", "csv", "tsv", "xlsx", "parquet"])
 def test_our_own_output_is_read_back(tmp_path, format_name):
     found = (
         kptk.Keyphrase("1,2-diol", "k", 0.5, True, "bank"),
@@ -34,8 +35,8 @@ def test_our_own_output_is_read_back(tmp_path, format_name):
     )
     results = [kptk.LabelledDocument(kptk.Document(id="-7"), found)]
     path = tmp_path / f"out.{format_name}"
-    with path.open("w", encoding="utf-8") as out:
-        WRITERS[format_name](results, out)
+    with path.open("wb") as out:
+        WRITERS[format_name](Table(Layout()), with_no_columns(results), out)
     assert plain(path) == plain(results) == [("-7", ["1,2-diol", "alcohol"])]
 
 
