@@ -31,10 +31,10 @@ _WARM_UP = [{"id": "1", "title": "Tidal power", "text": "A turbine turns in the 
 _BATCH_CHARACTERS = 250_000
 
 
-def yake() -> Labeller:
+def yake(*, language: str = "en") -> Labeller:
     from yake import KeywordExtractor
 
-    extractor = KeywordExtractor(lan="en", top=TOP_K)
+    extractor = KeywordExtractor(lan=language, top=TOP_K)
     return lambda documents: [
         [phrase for phrase, _ in extractor.extract_keywords(text)] for text in _texts(documents)
     ]
@@ -91,6 +91,7 @@ def kptk(
     preset: str = "default",
     alone: bool = False,
     generator: bool = False,
+    language: str | None = None,
     folder: str | None = None,
 ) -> Labeller:
     import keyphrase_toolkit as kptk
@@ -103,7 +104,12 @@ def kptk(
             lists = [kptk.extract(document, preset=preset) for document in documents]
         else:
             results = kptk.label(
-                documents, bank=opened, preset=preset, absent_k=ABSENT_K, generator=generator
+                documents,
+                bank=opened,
+                preset=preset,
+                absent_k=ABSENT_K,
+                generator=generator,
+                language=language,
             )
             lists = [list(result.keyphrases) for result in results]
         return [[phrase.text for phrase in found] for found in lists]
@@ -126,12 +132,14 @@ PEERS: dict[str, Callable[[], Labeller]] = {
     "keybert": partial(keybert, noun_phrases=False),
     "keybert-vectorizers": partial(keybert, noun_phrases=True),
     "pytextrank": pytextrank,
+    "yake-fr": partial(yake, language="fr"),
 }
 OURS: dict[str, Callable[..., Labeller]] = {
     "kptk": kptk,
     "kptk-paper": partial(kptk, preset="paper"),
     "kptk-alone": partial(kptk, alone=True),
     "kptk-bank": kptk,
+    "kptk-fr": partial(kptk, language="fr"),
     "kptk-generator": partial(kptk, generator=True),
     "kptk-supervised": kptk_supervised,
     "kptk-tagger": partial(kptk_supervised, both=False),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, repeat
 
 import numpy as np
 
@@ -120,12 +120,15 @@ class AbsentPhrases:
         ]
         vectors = guesses.vectors[shortlist]
         relatedness = self.embedder.relatedness(vectors @ vectors.T)
-        chosen = varied(phrases, relatedness, count, WEIGHTS.repetition)
+        chosen = varied(
+            phrases, relatedness, count, WEIGHTS.repetition, context.mined.language.linking_keys
+        )
         return [phrase for phrase in chosen if phrase.score >= _LEAST_SCORE]
 
     def _scores(self, context: Context, guesses: _Guesses, votes: np.ndarray) -> np.ndarray:
         relatedness = self.embedder.relatedness(guesses.vectors @ context.vector)
-        common = np.array(list(map(commonness, guesses.keys, guesses.texts)))
+        language = repeat(context.mined.language)
+        common = np.array(list(map(commonness, guesses.keys, guesses.texts, language)))
         scores = absent_scores(
             votes=votes,
             from_bank=guesses.from_bank,

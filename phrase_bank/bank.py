@@ -12,13 +12,15 @@ import pyarrow as pa
 
 from keyphrase_toolkit.core.document import Document, as_documents, fingerprint
 from keyphrase_toolkit.core.errors import SettingError, StorageError
-from keyphrase_toolkit.core.keys import KEY_VERSION, phrase_key
-from keyphrase_toolkit.core.language import LANGUAGES
+from keyphrase_toolkit.core.keys import KEY_VERSION
+from keyphrase_toolkit.core.language import LANGUAGES, check_language
+from keyphrase_toolkit.core.languages import Language, language_for
+from keyphrase_toolkit.core.languages.census import Census
 from keyphrase_toolkit.core.settings import (
-    DEFAULT_EMBEDDING_MODEL,
     PRESETS,
     check_choice,
     check_count,
+    default_embedding_model,
 )
 from keyphrase_toolkit.engine.embedding import load_embedder
 from keyphrase_toolkit.engine.lookup import MISSING
@@ -99,24 +101,30 @@ class PhraseBank:
         *,
         preset: str = "default",
         language: str = "en",
-        embedding_model: str | PathLike[str] = DEFAULT_EMBEDDING_MODEL,
+        embedding_model: str | PathLike[str] | None = None,
         spacy_model: str | PathLike[str] | None = None,
         embed_rare: bool = True,
         progress: bool = True,
     ) -> Self:
         """Learn a bank from unlabelled documents, reading them once.
 
+        With no `embedding_model`, the language chooses one.
+
         `embed_rare=False` leaves phrases seen once without vectors even in a small bank. That is
         quicker, and only hides them from `search`.
         """
+        language = check_language(language)
+        if embedding_model is None:
+            embedding_model = default_embedding_model(language)
         settings = BankSettings(
             check_choice("preset", preset, PRESETS),
-            check_choice("language", language, LANGUAGES),
+            language,
             lasting_name(embedding_model),
             None if spacy_model is None else lasting_name(spacy_model),
             embed_rare,
         )
-        load_tagger(settings.spacy_model)  # both models fail now, if at all, not after the mining
+        # Both models fail now, if at all, not after the mining.
+        load_tagger(settings.spacy_model, language_for(language))
         tables = BankTables.derive([])
         bank = cls(settings, [], tables, _embed(settings, tables, None, progress=False))
         bank.add(documents, progress=progress)
@@ -145,7 +153,7 @@ class PhraseBank:
                 raise ValueError("its shards and its tables differ in their documents")
             bank = cls(settings, shards, tables, PhraseVectors.read(folder))
             for preset in manifest.get("generators", ()):
-                bank._generators[preset] = StoredGenerator.read(folder, preset)
+                bank._generators[preset] = StoredGenerator.read(folder, preset, language_of(bank))
         bank._stored_as[Path(path).resolve()] = folder.manifest_bytes
         return bank
 
@@ -175,12 +183,22 @@ class PhraseBank:
 
     def add(self, documents: Iterable[str | Document], *, progress: bool = True) -> Added:
         """Take in more documents, with the result of one build over all. `save` stores them."""
-        tagger = load_tagger(self._settings.spacy_model)
+        census = Census(language_of(self))
+        added = self._add(documents, census, progress)
+        census.warn()
+        return added
+
+    def _add(
+        self, documents: Iterable[str | Document], census: Census | None, progress: bool
+    ) -> Added:
+        tagger = load_tagger(self._settings.spacy_model, language_of(self))
         shards, builder = list(self._shards), ShardBuilder()
         seen: set[int] = set()
         read = 0
         with progress_bar("Mining", "documents", length_hint(documents), show=progress) as bar:
             for batch in document_batches(as_documents(documents), _MINING_BATCH):
+                if census:
+                    census.count(batch)
                 for mined in mine(list(self._new_among(batch, seen)), tagger):
                     builder.add(mined)
                     if builder.is_full:
@@ -231,7 +249,7 @@ class PhraseBank:
 
     def get(self, phrase: str) -> BankPhrase | None:
         """A phrase's entry, by any of its variants."""
-        rows = self._tables.rows_of([phrase_key(phrase)])
+        rows = self._tables.rows_of([language_of(self).phrase_key(phrase)])
         return None if rows[0] == MISSING else self._phrases_at(rows)[0]
 
     def phrases(self) -> Iterator[BankPhrase]:
@@ -260,6 +278,15 @@ class PhraseBank:
 def contents_of(bank: PhraseBank) -> tuple[BankSettings, BankTables, PhraseVectors]:
     """For the rest of this package; not part of the public surface."""
     return bank._settings, bank._tables, bank._vectors
+
+
+def language_of(bank: PhraseBank) -> Language:
+    return language_for(bank._settings.language)
+
+
+def add_quietly(bank: PhraseBank, documents: Iterable[str | Document], *, progress: bool) -> None:
+    """With no warning about their language, for documents that are about to be labelled too."""
+    bank._add(documents, None, progress)
 
 
 def generators_of(bank: PhraseBank) -> dict[str, StoredGenerator]:

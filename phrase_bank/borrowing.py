@@ -5,8 +5,6 @@ from functools import cache, partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from keyphrase_toolkit.core.keys import phrase_key
-from keyphrase_toolkit.core.language import FUNCTION_WORDS
 from keyphrase_toolkit.engine.lookup import MISSING, values_at
 from phrase_bank.mining.miner import MinedDocument
 from phrase_bank.tables import BankTables
@@ -29,13 +27,13 @@ class BorrowingRules:
     def may_borrow(self, row: int, text: str, borrower: MinedDocument) -> bool:
         """A generated phrase that the bank lacks has the row `MISSING`, and goes by its words."""
         if row == MISSING:
-            return all(self._may_bring(word, borrower) for word in text.split())
+            return all(self._may_bring(word, borrower) for word in borrower.language.words_of(text))
         return not self._brings_a_name(row, text, borrower) and self._phrase_is_shared(row)
 
     def _may_bring(self, word: str, borrower: MinedDocument) -> bool:
-        key, index = phrase_key(word), self._tables.neighbours
+        key, index = borrower.language.phrase_key(word), self._tables.neighbours
         lacking = {stem: 1 for stem in key.split() if stem not in borrower.stems}
-        if not lacking or word in FUNCTION_WORDS:
+        if not lacking or word in borrower.language.function_words:
             return True
         return not self._brings_a_name(self._tables.rows_of([key])[0], word, borrower) and all(
             term != MISSING and self._term_is_shared(term) for term in index.term_rows(lacking)
@@ -45,10 +43,13 @@ class BorrowingRules:
         """One customer may write many times, so no count makes a name or a number safe."""
         counts = self._tables.counts
         tagged_as_name = row != MISSING and 2 * counts["has_name"][row] > counts["documents"][row]
-        words = text.split()
-        marked = [word for word in words if not word.islower() or any(map(str.isdigit, word))]
-        suspects = marked or (words if tagged_as_name else [])
-        return not all(stem in borrower.stems for stem in phrase_key(" ".join(suspects)).split())
+        language = borrower.language
+        words = language.words_of(text)
+        suspects = list(filter(language.is_marked, words))
+        if tagged_as_name and not (suspects and language.capitals_mark_names):
+            suspects = words
+        stems = language.phrase_key(" ".join(suspects)).split()
+        return not all(stem in borrower.stems for stem in stems)
 
 
 def _is_shared(tables: BankTables, holders: csr_array, row: int) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Container
 from dataclasses import dataclass
 
 from keyphrase_toolkit.core.keyphrase import Span
-from keyphrase_toolkit.core.language import ASKING_WORDS, VAGUE_MODIFIERS, word_frequency
+from keyphrase_toolkit.core.languages import ENGLISH, Language
 from keyphrase_toolkit.engine.lookup import MISSING, find_rows, values_at
 from phrase_bank.context import Context
 from phrase_bank.mining.miner import MinedDocument, MinedPhrase, Occurrence
@@ -33,6 +33,7 @@ class Candidate:
     key: str
     spans: tuple[Span, ...]
     words: int
+    """Without the function words inside it, except in English."""
     count: int
     """Occurrences in the document, also inside longer phrases."""
     position: int
@@ -48,9 +49,12 @@ class Candidate:
     document_frequency: int
     """How many of the bank's documents hold it."""
     commonness: float
-    """For a single word, powers of ten by which general English uses it more than a rare word."""
+    """For a single word, powers of ten by which general text uses it more than a rare word."""
     completeness: float
-    """1 if it is a whole noun phrase here; for a part of one, how often it is whole in the bank."""
+    """1 if it is a whole noun phrase here; for a part of one, how often it is whole in the bank.
+
+    A loose phrase, such as two nouns joined by "de la", nears 1 as it recurs.
+    """
     title_rate: float
     """The share of the documents holding it that have it in their title, smoothed."""
     neighbour_share: float
@@ -91,12 +95,14 @@ def find_candidates(context: Context, *, plain: bool) -> list[Candidate]:
         if not plain and documents <= 0 and _runs_past_the_subject(mined, phrase):
             continue
         in_titles -= own and mined.in_title(phrase.occurrences[0])
+        recurrences = len(occurrences) - 1 + max(documents, 0) + mined.in_title(first)
+        completeness = 1.0 if phrase.alone else (alone + 0.5) / (documents + 3)
         candidates.append(
             Candidate(
                 text=text,
                 key=key,
                 spans=tuple(map(mined.span, occurrences)),
-                words=text.count(" ") + 1,
+                words=_length(mined, first, text),
                 count=len(occurrences),
                 position=first.start - (not mined.in_title(first)),
                 in_title=first.start < (mined.title_end or _OPENING_WORDS + 1),
@@ -105,8 +111,8 @@ def find_candidates(context: Context, *, plain: bool) -> list[Candidate]:
                 document_words=mined.length,
                 bank_documents=context.other_documents,
                 document_frequency=max(as_plain - own if plain and phrase.plain else documents, 0),
-                commonness=commonness(key, text),
-                completeness=1.0 if phrase.alone else (alone + 0.5) / (documents + 3),
+                commonness=commonness(key, text, mined.language),
+                completeness=min(completeness, _cohesion(mined, phrase, recurrences)),
                 title_rate=(max(in_titles, 0) + 0.5) / (documents + 5),
                 neighbour_share=neighbour_share,
                 source=GENERATOR if key in generated else BANK,
@@ -120,29 +126,44 @@ def _generated_besides(known: Container[str], context: Context) -> dict[str, Min
     return {key: MinedPhrase(found) for key in keys if (found := context.mined.find(key))}
 
 
-def commonness(key: str, text: str) -> float:
+def _length(mined: MinedDocument, occurrence: Occurrence, text: str) -> int:
+    if mined.language is ENGLISH:
+        return text.count(" ") + 1
+    forms = mined.forms[occurrence.start : occurrence.end]
+    return sum(form.lower() not in mined.language.function_words for form in forms) or 1
+
+
+def _cohesion(mined: MinedDocument, phrase: MinedPhrase, recurrences: int) -> float:
+    """Grammar cannot tell "reconnaissance de la parole" from "fin de la réunion", but use can."""
+    start, end = phrase.occurrences[0]
+    return (recurrences + mined.grammar.firmness(mined.classes[start:end])) / (recurrences + 1)
+
+
+def commonness(key: str, text: str, language: Language) -> float:
     if " " in key:
         return 0.0
-    excess = math.log10(max(word_frequency(text.lower()) / _RARE_WORD, 1))
+    excess = math.log10(max(language.frequency(text.lower()) / _RARE_WORD, 1))
     # The word list cannot tell WHO from who, or C++ from c.
-    is_coined = not text[1:].islower() or not text.isalpha()
+    is_coined = not text.isalpha() or (text.lower() != text.upper() and not text[1:].islower())
     return min(excess, 1.5) if is_coined else excess
 
 
 def _is_conversational(mined: MinedDocument) -> bool:
-    asking = sum(form.lower() in ASKING_WORDS for form in mined.forms)
+    asking = sum(form.lower() in mined.language.asking_words for form in mined.forms)
     return asking >= max(_ASKING_SHARE * mined.length, 2)
 
 
 def _is_vague(mined: MinedDocument, phrase: MinedPhrase) -> bool:
     """A "new method" is no term, though "best practice" may be if the text keeps using it."""
     start, end = phrase.occurrences[0]
-    vague = any(form.lower() in VAGUE_MODIFIERS for form in mined.forms[start:end])
+    vague = any(form.lower() in mined.language.vague_modifiers for form in mined.forms[start:end])
     return vague and not phrase.alone and len(phrase.occurrences) < 2
 
 
 def _runs_past_the_subject(mined: MinedDocument, phrase: MinedPhrase) -> bool:
     """A headline hides its verb ("Village hall switches on"), but the text shows its subject."""
+    if mined.language is not ENGLISH:  # elsewhere a verb does not look like a plural
+        return False
     start, end = phrase.occurrences[-1]
     if end >= mined.title_end or any(own in NOUNS for own in mined.classes[:start]):
         return False

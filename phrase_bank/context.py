@@ -86,7 +86,8 @@ def _passages(mined: MinedDocument) -> list[str]:
     count = min(len(words) // (2 * _PASSAGE_WORDS) + 1, _MOST_PASSAGES)
     count = count if len(words) > 3 * _PASSAGE_WORDS else 1
     starts = np.linspace(0, max(len(words) - _PASSAGE_WORDS, 0), count, dtype=int)
-    return [" ".join(words[start : start + _PASSAGE_WORDS]) for start in starts]
+    passages = (words[start : start + _PASSAGE_WORDS] for start in starts)
+    return [" ".join(mined.language.glued(passage)) for passage in passages]
 
 
 def _pooled(passages: np.ndarray) -> np.ndarray:

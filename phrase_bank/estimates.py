@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from keyphrase_toolkit.core.keys import phrase_key
+from keyphrase_toolkit.core.languages import Language
 from keyphrase_toolkit.engine.embedding import Embedder
 from keyphrase_toolkit.engine.lookup import MISSING, find_rows
 from phrase_bank.mining.miner import MinedDocument
@@ -21,9 +21,12 @@ class EstimatingEmbedder(Embedder):
     are those that came nearest to the model's own vectors.
     """
 
-    def __init__(self, model: Embedder, tables: BankTables, vectors: PhraseVectors) -> None:
+    def __init__(
+        self, model: Embedder, tables: BankTables, vectors: PhraseVectors, language: Language
+    ) -> None:
         super().__init__(model.model_name)
         self._exact, self._tables, self._vectors = model, tables, vectors
+        self._language = language
         holders, titles = (tables.counts[name][vectors.rows] for name in ("documents", "in_title"))
         rarity = np.log((len(tables.fingerprints) + 1) / holders)
         self._weights = rarity * np.sqrt((titles + 0.5) / (holders + 5))
@@ -39,7 +42,7 @@ class EstimatingEmbedder(Embedder):
         return self._exact.relatedness(cosines)
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
-        vectors = [self._sum(_parts(phrase_key(text))) for text in texts]
+        vectors = [self._sum(_parts(self._language.phrase_key(text))) for text in texts]
         return np.array(vectors, dtype=np.float32).reshape(len(texts), self.dimensions)
 
     def of_documents(self, documents: Sequence[MinedDocument]) -> list[np.ndarray]:

@@ -8,6 +8,7 @@ from operator import length_hint
 from keyphrase_toolkit.core.document import Document, as_document, as_documents
 from keyphrase_toolkit.core.errors import KptkWarning, SettingError
 from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument
+from keyphrase_toolkit.core.languages.census import Census
 from keyphrase_toolkit.core.settings import (
     DEFAULT_ABSENT_K,
     DEFAULT_BOOST,
@@ -16,7 +17,7 @@ from keyphrase_toolkit.core.settings import (
     check_positive,
 )
 from keyphrase_toolkit.engine.progress import document_batches, progress_bar
-from phrase_bank.bank import PhraseBank, generators_of, preset_for
+from phrase_bank.bank import PhraseBank, generators_of, language_of, preset_for
 from phrase_bank.candidates import Candidate
 from phrase_bank.ranking import Generate, Ranking
 from phrase_bank.scoring import Scorer
@@ -52,7 +53,8 @@ class UnsupervisedExtractor:
                 f"the bank is {type(bank).__name__}, not a PhraseBank",
                 "Open a saved one with PhraseBank.load(folder)",
             )
-        bank = bank or _empty_bank()
+        bank = bank or empty_bank("en")
+        self._language = language_of(bank)
         self._top_k, self._absent_k, self._min_score = top_k, absent_k, min_score
         preset = preset_for(bank, preset)
         generate = _generator_of(bank, preset, boost) if generator else None
@@ -60,16 +62,20 @@ class UnsupervisedExtractor:
 
     def extract(self, document: str | Document) -> list[Keyphrase]:
         """The keyphrases of one document: present ones first, each kind best first."""
-        return list(self._label_batch([as_document(document)])[0].keyphrases)
+        [result] = self.label([as_document(document)], progress=False)
+        return list(result.keyphrases)
 
     def label(
         self, documents: Iterable[str | Document], *, progress: bool = True
     ) -> Iterator[LabelledDocument]:
         """One result for each document, in order, reading only a batch ahead."""
+        census = Census(self._language)
         with progress_bar("Labelling", "documents", length_hint(documents), show=progress) as bar:
             for batch in document_batches(as_documents(documents), _BATCH):
+                census.count(batch)
                 yield from self._label_batch(batch)
                 bar.update(len(batch))
+        census.warn()
 
     def candidates(self, document: str | Document) -> list[Candidate]:
         """Every present candidate with its features, in order of first occurrence."""
@@ -101,5 +107,6 @@ def _generator_of(bank: PhraseBank, preset: str, boost: float) -> Generate | Non
 
 
 @cache
-def _empty_bank() -> PhraseBank:
-    return PhraseBank.build([])
+def empty_bank(language: str) -> PhraseBank:
+    """Shared, so it must not be added to."""
+    return PhraseBank.build([], language=language)

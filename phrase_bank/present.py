@@ -41,14 +41,16 @@ class PresentPhrases:
     def by_default(self, contexts: Sequence[Context], count: int) -> list[list[Keyphrase]]:
         size = max(_SHORTLIST, 2 * count)
         shortlists = [_shortlist(find_candidates(c, plain=False), size) for c in contexts]
+        completed = self._with_vectors(contexts, shortlists)
         return [
             varied(
                 _scored(candidates, default_scores),
                 self.embedder.relatedness(vectors @ vectors.T),
                 count,
                 WEIGHTS.repetition,
+                context.mined.language.linking_keys,
             )
-            for candidates, vectors in self._with_vectors(contexts, shortlists)
+            for context, (candidates, vectors) in zip(contexts, completed, strict=True)
         ]
 
     def _with_vectors(

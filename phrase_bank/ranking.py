@@ -7,7 +7,7 @@ from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.keyphrase import Keyphrase
 from keyphrase_toolkit.engine.embedding import load_embedder
 from phrase_bank.absent import AbsentPhrases
-from phrase_bank.bank import PhraseBank, contents_of
+from phrase_bank.bank import PhraseBank, contents_of, language_of
 from phrase_bank.borrowing import BorrowingRules
 from phrase_bank.candidates import Candidate
 from phrase_bank.context import Context, Generated, document_vectors
@@ -39,11 +39,11 @@ class Ranking:
         self._scorer = scorer or (paper_scores if self._paper else None)
         self._needs_neighbours = not self._paper or scorer is not None
         self._tables, self._generate = tables, generate
-        self._tagger = load_tagger(settings.spacy_model)
+        self._tagger = load_tagger(settings.spacy_model, language_of(bank))
         embedder = load_embedder(settings.embedding_model)
         vectors.check_model(embedder)
         if estimated:
-            embedder = EstimatingEmbedder(embedder, tables, vectors)
+            embedder = EstimatingEmbedder(embedder, tables, vectors, language_of(bank))
             self._vectors_of = embedder.of_documents
         else:
             self._vectors_of = partial(document_vectors, embedder=embedder)

@@ -1,43 +1,27 @@
 """The two ways of telling that two spellings are one phrase."""
 
 import re
-import unicodedata
-from functools import lru_cache
 
 import Stemmer
 
-from keyphrase_toolkit.core.language import stem
-from keyphrase_toolkit.core.words import split_words
+from keyphrase_toolkit.core.languages import ENGLISH, Language, language_for
 
 KEY_VERSION = 1
 """Stored with every bank. Raise it with any change that gives some phrase another key."""
 
-_JOINTS = re.compile(r"[-_/\s]+")
-_PLURAL_ACRONYM = re.compile(r"(?<=[A-Z]{2})s$")
 _LETTERS_AND_DIGITS = re.compile(r"[^\W_]+")
 
 
-def phrase_key(text: str) -> str:
+def phrase_key(text: str, language: str = "en") -> str:
     """The key that a phrase's variants share: "Heat-Pumps" and "heat pump", but not C++ and C#."""
-    return " ".join(filter(None, (word_key(word.form) for word in split_words(text))))
+    return language_for(language).phrase_key(text)
 
 
-@lru_cache(maxsize=1 << 17)
-def word_key(form: str) -> str:
-    """The stems of one word's parts; empty for a mark or a possessive ending."""
-    if form.startswith("'") or not _LETTERS_AND_DIGITS.search(form):
-        return ""
-    parts = _JOINTS.split(unicodedata.normalize("NFKC", form))
-    return " ".join(_part_key(part) for part in parts if part)
+def scoring_key(text: str, language: Language = ENGLISH) -> str:
+    """The key by which the field scores keyphrases: Porter stems of letters and digits. Frozen.
 
-
-def _part_key(part: str) -> str:
-    if "." in part:  # Node.js and U.S are not plurals
-        return part.casefold()
-    return stem(_PLURAL_ACRONYM.sub("", part).casefold())
-
-
-def scoring_key(text: str) -> str:
-    """The key by which the field scores keyphrases: Porter stems of letters and digits. Frozen."""
+    It is the same in every language but Chinese, where each character counts as a word.
+    """
     stemmer = Stemmer.Stemmer("porter", 0)
-    return " ".join(stemmer.stemWords(_LETTERS_AND_DIGITS.findall(text.lower())))
+    words = _LETTERS_AND_DIGITS.findall(language.for_scoring(text).lower())
+    return " ".join(stemmer.stemWords(words))

@@ -1,4 +1,7 @@
-"""What kptk knows about English: stems, function words and how common a word is."""
+"""The codes of the supported languages, and what kptk knows about English.
+
+`core.languages` has each language as an object.
+"""
 
 import re
 import threading
@@ -6,14 +9,48 @@ from functools import lru_cache
 
 import Stemmer
 
-LANGUAGES = ("en",)
+from keyphrase_toolkit.core.errors import SettingError
+
+LANGUAGE_NAMES = {"en": "English", "fr": "French", "de": "German", "es": "Spanish", "zh": "Chinese"}
+LANGUAGES = tuple(LANGUAGE_NAMES)
+
+_OTHER_NAMES = {
+    "en": "eng",
+    "fr": "fra fre français francais",
+    "de": "deu ger deutsch",
+    "es": "spa español espanol castellano",
+    "zh": "zho chi 中文 mandarin",
+}
+_CODES = {
+    name: code
+    for code, others in _OTHER_NAMES.items()
+    for name in (code, LANGUAGE_NAMES[code].lower(), *others.split())
+}
 
 
-def _word_set(words: str) -> frozenset[str]:
+def check_language(code: str) -> str:
+    """The two-letter code, from any usual way to name a language: FR, fr-CA, fra or French."""
+    name = re.split("[-_]", str(code).strip().lower())[0]
+    if name not in _CODES:
+        supported = ", ".join(f"{own} ({name})" for own, name in LANGUAGE_NAMES.items())
+        raise SettingError(f"the language {code!r} is not supported", f"Use one of: {supported}")
+    return _CODES[name]
+
+
+def check_same_language(asked: str | None, own: str, whose: str) -> None:
+    """A bank or a model has its keys in one language, and cannot serve another."""
+    if asked is not None and (code := check_language(asked)) != own:
+        raise SettingError(
+            f"--language is {code}, but {whose} is for {LANGUAGE_NAMES[own]} ({own})",
+            f"Leave out --language, or use one that was made with --language {code}",
+        )
+
+
+def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-FUNCTION_WORDS = _word_set(
+FUNCTION_WORDS = word_set(
     """
     a an the this that these those each every either neither any some no all both another such
     other others own same several many much more most few fewer less least enough
@@ -36,7 +73,7 @@ FUNCTION_WORDS = _word_set(
     """
 )
 
-VAGUE_MODIFIERS = _word_set(
+VAGUE_MODIFIERS = word_set(
     """
     new novel various different certain particular possible previous recent existing proposed
     presented given following aforementioned corresponding resulting respective numerous
@@ -46,7 +83,7 @@ VAGUE_MODIFIERS = _word_set(
 )
 """Adjectives that open a noun phrase without being part of the term."""
 
-ASKING_WORDS = _word_set("i me my ?")
+ASKING_WORDS = word_set("i me my ?")
 """What sets a post or a ticket apart from an article: its writer asks in their own voice."""
 
 _IRREGULAR_PLURALS = {

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from keyphrase_toolkit.core.convention import Convention
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.keys import scoring_key
+from keyphrase_toolkit.core.languages import ENGLISH, Language
 from keyphrase_toolkit.core.prediction import PredictedPhrase
 
 KINDS = ("present", "absent", "all")
@@ -25,15 +26,20 @@ class Guess(NamedTuple):
 class Gold:
     """A labelled document by its scoring keys. `wanted` has those of each kind."""
 
-    def __init__(self, document: Document) -> None:
-        self._content = f" {scoring_key(document.title)} | {scoring_key(document.text)} "
+    def __init__(self, document: Document, language: Language = ENGLISH) -> None:
+        self.language = language
+        title, text = (scoring_key(field, language) for field in (document.title, document.text))
+        self._content = f" {title} | {text} "
         self.spellings: dict[str, str] = {}
         for phrase in document.keyphrases:
-            if key := _phrase_key(phrase):
+            if key := self.key_of(phrase):
                 self.spellings.setdefault(key, phrase)
         every = set(self.spellings)
         present = set(filter(self.holds, every))
         self.wanted = {"present": present, "absent": every - present, "all": every}
+
+    def key_of(self, phrase: str) -> str:
+        return _phrase_key(phrase, self.language)
 
     def holds(self, key: str) -> bool:
         return f" {key} " in self._content
@@ -48,9 +54,10 @@ class Gold:
         return classes
 
 
-def keyed(phrases: Iterable[PredictedPhrase]) -> list[Guess]:
+def keyed(phrases: Iterable[PredictedPhrase], language: Language = ENGLISH) -> list[Guess]:
     """Without those that have no letter or digit."""
-    return [Guess(key, text, score) for text, score in phrases if (key := _phrase_key(text))]
+    guesses = (Guess(_phrase_key(text, language), text, score) for text, score in phrases)
+    return [guess for guess in guesses if guess.key]
 
 
 def without_repeats(guesses: Iterable[Guess], *, by_spelling: bool = False) -> list[Guess]:

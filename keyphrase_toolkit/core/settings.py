@@ -13,9 +13,22 @@ MOST_BEAM = 50
 DEVICES = ("auto", "cpu", "cuda", "mps")
 DEFAULT_EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_BACKBONES = {"default": DEFAULT_EMBEDDING_MODEL, "paper": "google-bert/bert-base-uncased"}
+MULTILINGUAL_EMBEDDING_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MULTILINGUAL_BACKBONES = {
+    "default": MULTILINGUAL_EMBEDDING_MODEL,
+    "paper": "google-bert/bert-base-multilingual-cased",
+}
 DEFAULT_TOP_K = 10
 DEFAULT_ABSENT_K = 5
 DEFAULT_BOOST = 2.0
+
+
+def default_embedding_model(language: str) -> str:
+    return DEFAULT_EMBEDDING_MODEL if language == "en" else MULTILINGUAL_EMBEDDING_MODEL
+
+
+def default_backbone(preset: str, language: str) -> str:
+    return (DEFAULT_BACKBONES if language == "en" else MULTILINGUAL_BACKBONES)[preset]
 
 
 def check_choice(name: str, value: str, choices: Sequence[str]) -> str:

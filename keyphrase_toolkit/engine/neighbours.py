@@ -8,8 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from keyphrase_toolkit.core.keys import word_key
-from keyphrase_toolkit.core.language import FUNCTION_WORDS
+from keyphrase_toolkit.core.languages import Language
 from keyphrase_toolkit.engine.lookup import (
     MISSING,
     find_rows,
@@ -108,11 +107,12 @@ class NeighbourIndex:
 
 
 @lru_cache(maxsize=1 << 17)
-def terms_of(form: str) -> tuple[str, ...]:
+def terms_of(form: str, language: Language) -> tuple[str, ...]:
     """The stems of a word by which documents are compared."""
-    if form.lower() in FUNCTION_WORDS:
+    if form.lower() in language.function_words:
         return ()
-    return tuple(stem for stem in word_key(form).split() if any(map(str.isalpha, stem)))
+    stems = (stem for stem in language.word_key(form).split() if stem not in language.linking_keys)
+    return tuple(stem for stem in stems if any(map(str.isalpha, stem)))
 
 
 def _weights(counts: np.ndarray, frequencies: np.ndarray, documents: int) -> np.ndarray:

@@ -26,15 +26,19 @@ def best_first(phrases: Sequence[Keyphrase], count: int) -> list[Keyphrase]:
 
 
 def varied(
-    phrases: Sequence[Keyphrase], relatedness: np.ndarray, count: int, penalty: float
+    phrases: Sequence[Keyphrase],
+    relatedness: np.ndarray,
+    count: int,
+    penalty: float,
+    ignored: frozenset[str] = frozenset(),
 ) -> list[Keyphrase]:
     """Take the best, lower the log-odds of those that repeat it by `penalty`, and go on.
 
     A phrase repeats another if they share two words, or the only word of one, or by its meaning:
     `relatedness` has a cell for each pair. From the third repeat on, the penalty grows as a
-    square. The scores returned are the lowered ones.
+    square. The scores returned are the lowered ones. Sharing an `ignored` key is no repeat.
     """
-    words = [frozenset(phrase.key.split()) for phrase in phrases]
+    words = [frozenset(phrase.key.split()) - ignored or {phrase.key} for phrase in phrases]
     log_odds = logit(np.array([phrase.score for phrase in phrases]).clip(1e-9, 1 - 1e-9))
     repeats = np.zeros(len(phrases))
     left = sorted(range(len(phrases)), key=lambda i: phrases[i].key)

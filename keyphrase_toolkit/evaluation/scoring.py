@@ -1,12 +1,13 @@
 """One system's predictions against the gold."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from keyphrase_toolkit.core.convention import Convention
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import CorpusError, SettingError
+from keyphrase_toolkit.core.languages import Language
 from keyphrase_toolkit.core.metrics import (
     ABSENT_CLASSES,
     KINDS,
@@ -64,12 +65,19 @@ class Scorer:
     """Holds the gold, so that several systems are scored on the same documents in one order."""
 
     def __init__(
-        self, gold: Sequence[Document], convention: Convention, embedding_model: str | None
+        self,
+        gold: Sequence[Document],
+        convention: Convention,
+        embedding_model: str | None,
+        language: Language,
     ) -> None:
+        if not language.spaced:
+            convention = replace(convention, name=f"{convention.name}, by characters")
+        self._language = language
         self._documents = gold
         self._convention = convention
         self._embedding_model = embedding_model
-        golds = {row: Gold(document) for row, document in enumerate(gold) if document.keyphrases}
+        golds = {row: Gold(d, language) for row, d in enumerate(gold) if d.keyphrases}
         self._golds = {row: gold for row, gold in golds.items() if gold.spellings}
         if not self._golds:
             raise CorpusError(
@@ -82,7 +90,7 @@ class Scorer:
     ) -> tuple[Evaluation, Measurements]:
         paired, problems = pair(predictions, self._documents)
         golds = list(self._golds.values())
-        guesses = [keyed(paired[row]) for row in self._golds]
+        guesses = [keyed(paired[row], self._language) for row in self._golds]
         measured = Measurements(self._convention)
         lists = []
         for gold, ranked in zip(golds, guesses, strict=True):

@@ -11,13 +11,14 @@ from typing import Any
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import SettingError, StorageError
-from keyphrase_toolkit.core.language import LANGUAGES
+from keyphrase_toolkit.core.language import check_language, check_same_language
+from keyphrase_toolkit.core.languages import language_for
 from keyphrase_toolkit.core.printable import printable
 from keyphrase_toolkit.core.settings import (
-    DEFAULT_BACKBONES,
     PRESETS,
     check_choice,
     check_positive,
+    default_backbone,
 )
 from keyphrase_toolkit.corpus.predictions import PredictionSource
 from keyphrase_toolkit.corpus.reading import Source, read_corpus
@@ -53,7 +54,7 @@ def train(
     backbone: Folder | None = None,
     preset: str | None = None,
     only: str | None = None,
-    language: str = "en",
+    language: str | None = None,
     settings: SettingsSource | None = None,
     seed: int | None = None,
     max_minutes: float | None = None,
@@ -67,10 +68,11 @@ def train(
 
     `documents` and `valid` are whatever `read_corpus` takes. `silver` is whatever `evaluate` takes
     as predictions, and stands in for the documents' own keyphrases. `only` is "tagger" or
-    "generator". The same call resumes a stopped run. `baseline=False` does not score the
-    unsupervised tier, and `progress=False` prints nothing.
+    "generator". `language` defaults to that of `init`, or else English. The same call resumes a
+    stopped run. `baseline=False` does not score the unsupervised tier, and `progress=False` prints
+    nothing.
     """
-    language = check_choice("language", language, LANGUAGES)
+    language = None if language is None else check_language(language)
     if max_minutes is not None:
         check_positive("max_minutes", max_minutes)
     if not isinstance(out, str | PathLike):
@@ -86,15 +88,19 @@ def train(
     name = None if backbone is None else lasting_name(backbone)
     if earlier:
         _check_fits(earlier, preset, name)
+        check_same_language(language, earlier.language, "the model given to --init")
+    language = language or (earlier.language if earlier else "en")
     split = split_documents(
         _labelled(documents, silver),
         None if valid is None else read_corpus(valid),
         most_valid=plan.tagger.valid_documents,
         needs_present="tagger" in plan.networks,
         seen_before=frozenset(earlier.seen.tolist() if earlier else ()),
+        language=language_for(language),
     )
     _tell(data_lines(split.summary), progress)
-    name = earlier.backbone.name if earlier else DEFAULT_BACKBONES[preset] if name is None else name
+    if name is None:
+        name = earlier.backbone.name if earlier else default_backbone(preset, language)
     start = first_encoders(plan, name, earlier)
 
     runs = {network: Checkpoints(out / TRAINING_FOLDER / network) for network in plan.networks}
@@ -109,7 +115,6 @@ def train(
                 plan,
                 *start,
                 earlier,
-                language=language,
                 checkpoints=runs,
                 device=on_device,
                 max_minutes=None if max_minutes is None else float(max_minutes),

@@ -6,17 +6,17 @@ from os import PathLike
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument
+from keyphrase_toolkit.core.language import check_language, check_same_language
 from keyphrase_toolkit.core.settings import (
     DEFAULT_ABSENT_K,
     DEFAULT_BOOST,
-    DEFAULT_EMBEDDING_MODEL,
     DEFAULT_TOP_K,
     check_list_settings,
     check_positive,
 )
 from keyphrase_toolkit.corpus.reading import read_corpus
-from phrase_bank.bank import PhraseBank
-from phrase_bank.extractor import UnsupervisedExtractor
+from phrase_bank.bank import PhraseBank, add_quietly, language_of
+from phrase_bank.extractor import UnsupervisedExtractor, empty_bank
 
 Folder = str | PathLike[str]
 
@@ -31,8 +31,13 @@ def extract(
     min_score: float = 0.0,
     generator: bool = True,
     boost: float = DEFAULT_BOOST,
+    language: str | None = None,
 ) -> list[Keyphrase]:
     """The keyphrases of one text. With no bank there is no evidence for absent ones."""
+    if isinstance(bank, PhraseBank):
+        check_same_language(language, language_of(bank).code, "the bank")
+    elif bank is None and language is not None:
+        bank = empty_bank(check_language(language))
     return UnsupervisedExtractor(
         bank,
         preset=preset,
@@ -97,18 +102,22 @@ def bank_for(
 ) -> PhraseBank:
     """The bank that was given, or else one learned from the documents."""
     if bank is None:
-        return PhraseBank.build(
-            documents,
+        learned = PhraseBank.build(
+            [],
             preset=preset or "default",
-            language=language or "en",
-            embedding_model=embedding_model or DEFAULT_EMBEDDING_MODEL,
+            language="en" if language is None else language,
+            embedding_model=embedding_model or None,
             spacy_model=spacy_model,
             embed_rare=False,
-            progress=progress,
+            progress=False,
         )
+        add_quietly(learned, documents, progress=progress)
+        return learned
     if embedding_model or spacy_model:
         raise SettingError(
             "a bank is always used with the models that built it",
             "Leave out --embedding-model and --spacy-model, or give them to `kptk bank build`",
         )
-    return bank if isinstance(bank, PhraseBank) else PhraseBank.load(bank)
+    opened = bank if isinstance(bank, PhraseBank) else PhraseBank.load(bank)
+    check_same_language(language, language_of(opened).code, "the bank")
+    return opened

@@ -26,7 +26,7 @@ def supervised_scores(model: SupervisedModel, findings: Sequence[Finding]) -> di
     filled = replace(decided, top_k=DEFAULT_TOP_K, absent_k=DEFAULT_TOP_K)
     valid = [own.document for own in findings]
     at_m, at_k = (
-        _scores([own.phrases(model, request) for own in findings], valid)
+        _scores([own.phrases(model, request) for own in findings], valid, model.language)
         for request in (decided, filled)
     )
     gives = {"present": model.tagger, "absent": model.generator or model.memory}
@@ -42,17 +42,24 @@ def unsupervised_scores(split: Split, progress: bool) -> dict[str, dict[str, flo
     from phrase_bank.bank import PhraseBank
 
     texts = split.valid + split.train[:_BANK_DOCUMENTS]
+    language = split.language.code
     try:
-        bank = PhraseBank.build(texts, embed_rare=False, progress=progress)
-        results = list(label(split.valid, bank=bank, absent_k=DEFAULT_TOP_K, progress=progress))
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", KptkWarning)  # the split has counted other languages
+            bank = PhraseBank.build(texts, language=language, embed_rare=False, progress=progress)
+            results = list(label(split.valid, bank=bank, absent_k=DEFAULT_TOP_K, progress=progress))
     except ModelError as error:  # the model is saved, and a backbone in a folder needs no network
         message = f"the unsupervised tier is not scored: {error.cause}."
         warnings.warn(message, KptkWarning, stacklevel=3)
         return {}
-    return {"unsupervised": _scores([result.keyphrases for result in results], split.valid)}
+    return {
+        "unsupervised": _scores([result.keyphrases for result in results], split.valid, language)
+    }
 
 
-def _scores(lists: Sequence[Sequence[Keyphrase]], gold: Sequence[Document]) -> dict[str, float]:
+def _scores(
+    lists: Sequence[Sequence[Keyphrase]], gold: Sequence[Document], language: str
+) -> dict[str, float]:
     """Without those of a kind that no document has."""
-    figures = evaluate(lists, gold, progress=False).figures
+    figures = evaluate(lists, gold, language=language, progress=False).figures
     return {measure: figures[measure] for measure in MEASURES if measure in figures}

@@ -13,13 +13,13 @@ class Absence:
     """A phrase that either key finds in the text is not absent."""
 
     def __init__(self, document: Document, wording: Wording) -> None:
-        self.gold = Gold(document)
+        self.gold = Gold(document, wording.language)
         self._keys = f" {wording.key_at((0, len(wording)))} "
 
     def of(self, key: str, text: str) -> bool:
         if f" {key} " in self._keys:
             return False
-        scored = scoring_key(text)
+        scored = self.gold.key_of(text)
         return bool(scored) and not self.gold.holds(scored)
 
 

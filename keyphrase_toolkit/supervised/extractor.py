@@ -11,6 +11,9 @@ from typing import Any, Self
 from keyphrase_toolkit.core.document import Document, as_document, as_documents, fingerprint
 from keyphrase_toolkit.core.errors import KptkWarning, SettingError
 from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument
+from keyphrase_toolkit.core.language import check_same_language
+from keyphrase_toolkit.core.languages import language_for
+from keyphrase_toolkit.core.languages.census import Census
 from keyphrase_toolkit.core.settings import MOST_BEAM, PRESETS, check_choice, check_list_settings
 from keyphrase_toolkit.engine.acceleration import use_onednn
 from keyphrase_toolkit.engine.device import choose_device
@@ -37,6 +40,7 @@ class SupervisedExtractor:
         path: str | PathLike[str],
         *,
         preset: str | None = None,
+        language: str | None = None,
         top_k: int | None = None,
         absent_k: int | None = None,
         min_score: float = 0.0,
@@ -47,8 +51,8 @@ class SupervisedExtractor:
     ) -> Self:
         """Open the folder that `train` wrote. With no `top_k` or `absent_k`, it decides how many.
 
-        `preset` defaults to the model's. `generator` and `memory` use those parts if it has them.
-        `beam` is the width of each unit's; 1 is greedy.
+        `preset` defaults to the model's, and `language` must be the model's. `generator` and
+        `memory` use those parts if it has them. `beam` is the width of each unit's; 1 is greedy.
         """
         check_list_settings(
             0 if top_k is None else top_k, 0 if absent_k is None else absent_k, min_score
@@ -57,6 +61,7 @@ class SupervisedExtractor:
             raise SettingError(f"beam is {beam!r}", f"Use a whole number from 1 to {MOST_BEAM}")
         on_device = choose_device(device)
         model = SupervisedModel.load(path)
+        check_same_language(language, model.language, f"the model {path}")
         preset = check_choice("preset", preset or model.preset, PRESETS)
         if preset != "paper" and model.preset == "paper":
             raise SettingError(
@@ -81,18 +86,21 @@ class SupervisedExtractor:
 
     def extract(self, document: str | Document) -> list[Keyphrase]:
         """The keyphrases of one document, best first."""
-        return list(next(self.label([as_document(document)], progress=False)).keyphrases)
+        [result] = self.label([as_document(document)], progress=False)
+        return list(result.keyphrases)
 
     def label(
         self, documents: Iterable[str | Document], *, progress: bool = True
     ) -> Iterator[LabelledDocument]:
         """One result for each document, in order, reading only a batch ahead."""
-        warned = False
+        warned, census = False, Census(language_for(self._model.language))
         with progress_bar("Labelling", "documents", length_hint(documents), show=progress) as bar:
             for batch in document_batches(as_documents(documents), _BATCH):
                 warned = warned or self._warn_of_seen(batch)
+                census.count(batch)
                 yield from self._label_batch(batch)
                 bar.update(len(batch))
+        census.warn()
 
     def _label_batch(self, documents: list[Document]) -> Iterator[LabelledDocument]:
         for finding in findings_in(documents, self._model, self._request):

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.keyphrase import Keyphrase
+from keyphrase_toolkit.core.languages import Language, language_for
 from keyphrase_toolkit.supervised.absence import Absence, distinct
 from keyphrase_toolkit.supervised.evidence import Evidence, absent_evidence, present_evidence
 from keyphrase_toolkit.supervised.generator.drafts import Written, plain_list, written_in
@@ -38,8 +39,8 @@ class Request:
 class Finding:
     """One document's."""
 
-    def __init__(self, document: Document) -> None:
-        self.document, self.wording = document, Wording.of(document)
+    def __init__(self, document: Document, language: Language) -> None:
+        self.document, self.wording = document, Wording.of(document, language)
         self.tagged: list[Keyphrase] = []
         self.written: dict[int, list[Written]] = {}
         """By the beam's width."""
@@ -101,7 +102,8 @@ def findings_in(
     beams: Sequence[int] = (),
 ) -> list[Finding]:
     """Runs the networks that the request needs: the generator with its beam, or each of `beams`."""
-    findings, tagger, generator = list(map(Finding, documents)), model.tagger, model.generator
+    language, tagger, generator = language_for(model.language), model.tagger, model.generator
+    findings = [Finding(document, language) for document in documents]
     if tagger and "tagger" in request.parts and request.top_k != 0:
         count, wordings = max(request.top_k or 0, MOST_CHOSEN), [own.wording for own in findings]
         lists = tagger.phrases(wordings, count, ranked=request.ranked)

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import torch
 
 from keyphrase_toolkit.core.document import Document
+from keyphrase_toolkit.core.languages import ENGLISH
 from keyphrase_toolkit.engine.progress import progress_bar
 from keyphrase_toolkit.engine.training.checkpoints import Checkpoints, Tensors
 from keyphrase_toolkit.engine.training.loop import Task, train
@@ -68,6 +69,9 @@ class Lesson:
                 "the documents or their labels": _checksum(self.split.train + self.split.valid),
             }
         )
+        # A stored run that names no language is in English.
+        language = self.split.language
+        self._inputs["language"] = None if language is ENGLISH else language.code
         self.checkpoints.check({**asdict(settings), **self._inputs})
 
     def prepare(self, examples_of: Callable[[Document], Iterable[T]]) -> tuple[list[T], int]:

@@ -11,7 +11,7 @@ import pyarrow as pa
 from scipy.sparse import csr_array
 
 from keyphrase_toolkit.core.document import Document, stable_hash
-from keyphrase_toolkit.core.keys import phrase_key
+from keyphrase_toolkit.core.languages import ENGLISH, Language
 from keyphrase_toolkit.engine.lookup import find_rows, hashes_of, read_matrix, write_matrix
 from keyphrase_toolkit.engine.neighbours import NeighbourIndex, terms_of
 from keyphrase_toolkit.engine.progress import progress_bar
@@ -22,8 +22,6 @@ NEIGHBOURS = 200
 _TITLE_WEIGHT = 2
 # A neighbour's vote weighs its similarity to this power.
 _SHARPNESS = 3
-
-_key_of = lru_cache(maxsize=1 << 17)(phrase_key)
 
 
 class Votes(NamedTuple):
@@ -45,14 +43,17 @@ class LabelMemory:
     by_document: csr_array
 
     @classmethod
-    def build(cls, documents: Sequence[Document], *, progress: bool) -> Self:
+    def build(
+        cls, documents: Sequence[Document], language: Language = ENGLISH, *, progress: bool
+    ) -> Self:
+        key_of = lru_cache(maxsize=1 << 17)(language.phrase_key)
         terms, labels = _Rows(), _Rows()
         spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
         absent: Counter[str] = Counter()
         with progress_bar("Memorising", "documents", len(documents), show=progress) as bar:
             for document in documents:
-                wording = Wording.of(document)
-                own = {_key_of(text): " ".join(text.split()) for text in document.keyphrases}
+                wording = Wording.of(document, language)
+                own = {key_of(text): " ".join(text.split()) for text in document.keyphrases}
                 own = {k: text for k, text in own.items() if 0 < len(k.split()) <= LONGEST_PHRASE}
                 keyed = f" {wording.key_at((0, len(wording)))} "
                 for key, text in own.items():
@@ -107,7 +108,7 @@ class LabelMemory:
 
 def terms_in(wording: Wording) -> Counter[str]:
     words = wording.words + (_TITLE_WEIGHT - 1) * wording.words[: wording.title_length]
-    return Counter(term for word in words for term in terms_of(word.form))
+    return Counter(term for word in words for term in terms_of(word.form, wording.language))
 
 
 class _Rows:

@@ -9,7 +9,7 @@ import numpy as np
 
 from keyphrase_toolkit.core.errors import SettingError, StorageError
 from keyphrase_toolkit.core.keys import KEY_VERSION
-from keyphrase_toolkit.core.language import LANGUAGES
+from keyphrase_toolkit.core.languages import language_for
 from keyphrase_toolkit.core.settings import PRESETS, check_choice
 from keyphrase_toolkit.engine.storage import (
     MANIFEST,
@@ -56,13 +56,14 @@ class SupervisedModel:
         with folder.reading(MANIFEST):
             manifest = folder.manifest
             preset = check_choice("preset", manifest["preset"], PRESETS)
+            language = language_for(manifest["language"])
             backbone, ranker = Backbone.read(folder), preset != "paper"
             return cls(
                 preset,
-                check_choice("language", manifest["language"], LANGUAGES),
+                language.code,
                 backbone,
                 Tagger.read(folder, backbone, ranker=ranker) if "tagger" in manifest else None,
-                Generator.read(folder, backbone) if "generator" in manifest else None,
+                Generator.read(folder, backbone, language) if "generator" in manifest else None,
                 LabelMemory.read(folder) if "memory" in manifest else None,
                 {name: Rescorer.read(own) for name, own in manifest.get("rescorers", {}).items()},
                 np.array(folder.array("seen")),

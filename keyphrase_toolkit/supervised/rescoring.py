@@ -9,7 +9,6 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from keyphrase_toolkit.core.keyphrase import Keyphrase
-from keyphrase_toolkit.core.keys import scoring_key
 from keyphrase_toolkit.core.metrics import Gold
 from keyphrase_toolkit.engine.selection import SCORE_DIGITS
 from keyphrase_toolkit.supervised.evidence import Evidence
@@ -52,7 +51,7 @@ class Rescorer:
         cells = np.column_stack([np.concatenate([e.columns[n] for e in evidence]) for n in names])
         right = np.array(
             [
-                scoring_key(phrase.text) in gold.wanted[kind]
+                gold.key_of(phrase.text) in gold.wanted[kind]
                 for own, gold in zip(evidence, golds, strict=True)
                 for phrase in own.phrases
             ]

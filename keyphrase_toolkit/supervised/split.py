@@ -10,6 +10,8 @@ from typing import Any
 
 from keyphrase_toolkit.core.document import Document, fingerprint
 from keyphrase_toolkit.core.errors import CorpusError, KptkWarning
+from keyphrase_toolkit.core.languages import ENGLISH, Language
+from keyphrase_toolkit.core.languages.census import Census
 from keyphrase_toolkit.core.metrics import Gold
 
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.1, 1000
@@ -23,6 +25,7 @@ class Split:
     train: list[Document]
     valid: list[Document]
     summary: dict[str, Any]
+    language: Language
 
 
 def split_documents(
@@ -32,6 +35,7 @@ def split_documents(
     most_valid: int,
     seen_before: Collection[int] = (),
     needs_present: bool = True,
+    language: Language = ENGLISH,
 ) -> Split:
     """With no `valid`, a part is held out: if it can be, from those not in `seen_before`."""
     skipped: Counter[str] = Counter()
@@ -41,22 +45,28 @@ def split_documents(
             "no document has both text and keyphrases",
             "Name their column with --keyphrases-field, or give labels with --silver",
         )
+    given = None if valid is None else _given(valid, most_valid, skipped)
+    # Before any refusal below, which another language would explain.
+    census = Census(language)
+    census.count((train | (given or {})).values())
+    census.warn()
+
     present, absent = dict[int, int](), dict[int, int]()
     for key, document in train.items():
-        wanted = Gold(document).wanted
+        wanted = Gold(document, language).wanted
         present[key], absent[key] = len(wanted["present"]), len(wanted["absent"])
 
-    if valid is None:
+    if given is None:
         order = sorted(train, key=lambda key: key in seen_before)
         first = [key for key in order if present[key]][:1]
         size = min(ceil(_HELD_OUT_SHARE * len(train)), _MOST_HELD_OUT, most_valid)
         held = {key: train.pop(key) for key in list(dict.fromkeys(first + order))[:size]}
     else:
-        held = _given(valid, most_valid, skipped)
+        held = given
         for key in held.keys() & train.keys():
             del train[key]
             skipped["also among the validation documents"] += 1
-        if needs_present and not any(Gold(d).wanted["present"] for d in held.values()):
+        if needs_present and not any(Gold(d, language).wanted["present"] for d in held.values()):
             raise CorpusError(
                 "no validation document has a keyphrase that occurs in its text",
                 "Give --valid labelled documents, or leave it out so that some are held out",
@@ -89,7 +99,7 @@ def split_documents(
         "absent_phrases": not_in_text,
         "skipped": dict(skipped),
     }
-    return Split(list(train.values()), [held[key] for key in sorted(held)], summary)
+    return Split(list(train.values()), [held[key] for key in sorted(held)], summary, language)
 
 
 def _given(valid: Iterable[Document], most: int, skipped: Counter[str]) -> dict[int, Document]:

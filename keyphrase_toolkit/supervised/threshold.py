@@ -38,7 +38,8 @@ def best_threshold(
     by_document, present = [], kind == "present"
     for gold, phrases in zip(golds, lists, strict=True):
         if wanted := gold.wanted[kind]:
-            guesses = without_repeats(keyed(PredictedPhrase(p.text, p.score) for p in phrases))
+            predicted = (PredictedPhrase(phrase.text, phrase.score) for phrase in phrases)
+            guesses = without_repeats(keyed(predicted, gold.language))
             guesses = [guess for guess in guesses if gold.holds(guess.key) == present]
             hits = np.cumsum([0, *(guess.key in wanted for guess in guesses)])
             kept = np.array([guess.score for guess in guesses]) >= thresholds[:, None]

@@ -48,7 +48,6 @@ def teach(
     encoders: Mapping[str, Tensors],
     earlier: SupervisedModel | None,
     *,
-    language: str,
     checkpoints: Mapping[str, Checkpoints],
     device: torch.device,
     max_minutes: float | None,
@@ -78,11 +77,13 @@ def teach(
                 "Give more labelled documents, or raise the setting unit_length",
             )
         if plan.preset != "paper":
-            memory, count = LabelMemory.build(split.train, progress=progress), len(split.train)
+            memory = LabelMemory.build(split.train, split.language, progress=progress)
+            count = len(split.train)
 
     seen = np.array(list(map(fingerprint, split.train[:count])), dtype=np.uint64)
     seen = np.union1d(seen, earlier.seen if earlier else seen)
     for part in filter(None, (tagger, generator)):
         part.network.to(device)
+    language = split.language.code
     model = SupervisedModel(plan.preset, language, backbone, tagger, generator, memory, {}, seen)
     return fitted(model, split.valid, progress=progress)

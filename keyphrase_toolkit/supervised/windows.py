@@ -42,7 +42,7 @@ def windows_of(wording: Wording, splitter: Splitter, size: int) -> Iterator[Wind
         rows = np.r_[:title, title + start : title + end]
         own = (rows < title) | ((rows >= title + own_start) & (rows < title + own_end))
         in_title = int((rows < wording.title_length).sum())
-        part = Wording([wording.words[row] for row in rows], in_title)
+        part = Wording([wording.words[row] for row in rows], in_title, wording.language)
         yield Window(part, _only(subwords, rows), rows, own)
         own_start = own_end
 

@@ -7,8 +7,8 @@ from typing import Self
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.keyphrase import Span
-from keyphrase_toolkit.core.keys import phrase_key, word_key
-from keyphrase_toolkit.core.words import BREAK, Word, split_words
+from keyphrase_toolkit.core.languages import ENGLISH, Language
+from keyphrase_toolkit.core.words import BREAK, Word
 
 Place = tuple[int, int]
 """The first word of a phrase, and the one after its last."""
@@ -23,16 +23,17 @@ _INNER_MARKS = frozenset(["'s", "'S", "'", "’", "-", "‐", "‑", "–", "/",
 class Wording:
     """The title's words and marks, a break, and the text's."""
 
-    def __init__(self, words: list[Word], title_length: int) -> None:
-        self.words, self.title_length = words, title_length
-        self.keys = [word_key(word.form) for word in words]
+    def __init__(self, words: list[Word], title_length: int, language: Language) -> None:
+        self.words, self.title_length, self.language = words, title_length, language
+        self.keys = [language.word_key(word.form) for word in words]
         """Empty for a mark."""
 
     @classmethod
-    def of(cls, document: Document) -> Self:
-        title = _without_repeated_breaks(split_words(document.title))
+    def of(cls, document: Document, language: Language = ENGLISH) -> Self:
+        title = _without_repeated_breaks(language.split(document.title))
         title += [_TITLE_END] if title else []
-        return cls(title + _without_repeated_breaks(split_words(document.text)), len(title))
+        text = _without_repeated_breaks(language.split(document.text))
+        return cls(title + text, len(title), language)
 
     def __len__(self) -> int:
         return len(self.words)
@@ -44,13 +45,16 @@ class Wording:
     def spaced(self, row: int) -> str:
         """A word, after a space unless it touches the one before."""
         word = self.words[row]
-        touches = row and row != self.title_length and self.words[row - 1].end == word.start
+        if not row or row == self.title_length:
+            return f" {word.form}"
+        before = self.words[row - 1]
+        touches = before.end == word.start or self.language.touches(before.form, word.form)
         return word.form if touches else f" {word.form}"
 
     def text_at(self, place: Place) -> str:
         """Spaced as it was written, unless it would then be read as other words."""
         text = "".join(map(self.spaced, range(*place))).lstrip()
-        if phrase_key(text) == self.key_at(place):
+        if self.language.phrase_key(text) == self.key_at(place):
             return text
         return " ".join(self.words[row].form for row in range(*place) if self.keys[row])
 

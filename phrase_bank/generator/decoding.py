@@ -9,8 +9,6 @@ import numpy as np
 import torch
 
 from keyphrase_toolkit.core.errors import StorageError, first_line
-from keyphrase_toolkit.core.keys import word_key
-from keyphrase_toolkit.core.words import join_words
 from keyphrase_toolkit.engine.progress import batches
 from phrase_bank.context import Generated
 from phrase_bank.generator.beam import BeamSearch, Hypothesis
@@ -60,15 +58,18 @@ class PhraseGenerator:
         return torch.from_numpy(counts > 0) & self._beam.written
 
     def _phrases(self, hypotheses: list[Hypothesis]) -> list[Generated]:
+        language = self._vocabulary.language
         phrases: dict[str, Generated] = {}
         for words, score in sorted(
             hypotheses, key=lambda h: -h.log_probability / (len(h.words) + 1)
         ):
             forms = [self._vocabulary.spellings[word] for word in words]
-            keys = list(filter(None, map(word_key, forms)))
+            keys = list(filter(None, map(language.word_key, forms)))
             if not _repeats_a_word(keys):
-                key = " ".join(keys)
-                text, _, before = phrases.get(key) or (join_words(forms), key, 0)
+                text = language.join(forms)
+                # Written with no spaces, the words may read as others.
+                key = " ".join(keys) if language.spaced else language.phrase_key(text)
+                text, _, before = phrases.get(key) or (text, key, 0)
                 phrases[key] = Generated(text, key, before + math.exp(score))
         return list(phrases.values())[: self._most]
 

@@ -7,9 +7,8 @@ from functools import cache
 
 import numpy as np
 
-from keyphrase_toolkit.core.keys import word_key
-from keyphrase_toolkit.core.words import BREAK, split_words
-from phrase_bank.bank import PhraseBank, contents_of, documents_of
+from keyphrase_toolkit.core.words import BREAK
+from phrase_bank.bank import PhraseBank, contents_of, documents_of, language_of
 from phrase_bank.borrowing import BorrowingRules
 from phrase_bank.generator.lessons import Example
 from phrase_bank.generator.settings import GeneratorSettings
@@ -23,17 +22,17 @@ def make_examples(
     bank: PhraseBank, rows: np.ndarray, labels: Sequence[Sequence[str]], settings: GeneratorSettings
 ) -> tuple[Vocabulary, list[Example]]:
     """A label with a word too rare to learn is left out, as is a document with none."""
-    limit = settings.input_words
+    limit, language = settings.input_words, language_of(bank)
 
     def forms_of(text: str) -> list[str]:
-        words = split_words(text[: limit * _CHARACTERS_PER_WORD])[:limit]
+        words = language.split(text[: limit * _CHARACTERS_PER_WORD])[:limit]
         return [sys.intern(word.form) for word in words]
 
     @cache
     def label_forms(label: str) -> list[str]:
-        forms = [word.form for word in split_words(label[: 100 * settings.max_words])]
-        fits = len(forms) <= settings.max_words and all(word_key(f) or f == "'s" for f in forms)
-        return forms if fits else []
+        forms = [word.form for word in language.split(label[: 100 * settings.max_words])]
+        only_words = all(language.word_key(form) or form == "'s" for form in forms)
+        return forms if only_words and len(forms) <= settings.max_words else []
 
     texts = [(forms_of(d.title), forms_of(d.text)) for d in documents_of(bank, rows)]
     in_titles = _title_phrases(bank, rows) if settings.title_lessons else [[] for _ in rows]
@@ -43,6 +42,7 @@ def make_examples(
         filter(None, (label_forms(label) for own in (*labels, *in_titles) for label in own)),
         settings.vocabulary,
         settings.output_vocabulary,
+        language,
     )
 
     @cache

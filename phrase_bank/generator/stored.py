@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from keyphrase_toolkit.core.languages import Language
 from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
 from phrase_bank.generator.settings import GeneratorSettings
 from phrase_bank.generator.vocabulary import Vocabulary
@@ -21,11 +22,11 @@ class StoredGenerator:
     """`steps`, `best_step` and `valid_loss`."""
 
     @classmethod
-    def read(cls, folder: SavedFolder, preset: str) -> Self:
+    def read(cls, folder: SavedFolder, preset: str, language: Language) -> Self:
         entry = folder.manifest["generators"][preset]
         return cls(
             GeneratorSettings().changed_by(dict(entry["settings"])),
-            Vocabulary(folder.table(f"generator-{preset}-words")),
+            Vocabulary(folder.table(f"generator-{preset}-words"), language),
             folder.tensors(f"generator-{preset}-weights"),
             folder.array(f"generator-{preset}-seen"),
             dict(entry["training"]),

@@ -9,8 +9,7 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 
-from keyphrase_toolkit.core.keys import word_key
-from keyphrase_toolkit.core.language import FUNCTION_WORDS
+from keyphrase_toolkit.core.languages import ENGLISH, Language
 
 END, PADDING, UNKNOWN, START, START_ABSENT = range(5)
 # A space keeps them apart from any word of a text.
@@ -27,6 +26,7 @@ class Vocabulary:
 
     table: pa.Table
     """`spelling`, and whether the word is `written`, `opens` a phrase and `closes` one."""
+    language: Language = ENGLISH
 
     @classmethod
     def build(
@@ -36,6 +36,7 @@ class Vocabulary:
         labels: Iterable[Sequence[str]],
         size: int,
         output_size: int,
+        language: Language = ENGLISH,
     ) -> Self:
         """The counters hold words as they are written, and each label is a list of words."""
         uses, first, last = Counter[str](), Counter[str](), Counter[str]()
@@ -55,7 +56,7 @@ class Vocabulary:
         words = list(dict.fromkeys(written + _commonest(in_texts, size)))[:size]
 
         def at_edge(word: str, counts: Counter[str]) -> bool:
-            is_content = word_key(word) and spellings[word] not in FUNCTION_WORDS
+            is_content = language.word_key(word) and spellings[word] not in language.function_words
             return bool(is_content) and counts[word] >= _LEAST_SHARE_AT_EDGE * uses[word]
 
         def column(values: Iterable[bool]) -> list[bool]:
@@ -67,7 +68,7 @@ class Vocabulary:
             "opens": column(at_edge(word, first) for word in written),
             "closes": column(at_edge(word, last) for word in written),
         }
-        return cls(pa.table(columns))
+        return cls(pa.table(columns), language)
 
     def __len__(self) -> int:
         return len(self.table)
@@ -84,7 +85,8 @@ class Vocabulary:
     @cached_property
     def stems(self) -> np.ndarray:
         """For each word, a number that its variants share."""
-        keys = [word_key(spelling) or spelling for spelling in self.spellings[len(_SPECIAL) :]]
+        words = self.spellings[len(_SPECIAL) :]
+        keys = [self.language.word_key(spelling) or spelling for spelling in words]
         return np.unique([*_SPECIAL, *keys], return_inverse=True)[1]
 
     def flags(self, name: str) -> np.ndarray:

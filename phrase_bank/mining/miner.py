@@ -9,17 +9,10 @@ from typing import NamedTuple
 
 from keyphrase_toolkit.core.document import FIELDS, Document, Field
 from keyphrase_toolkit.core.keyphrase import Span
-from keyphrase_toolkit.core.keys import scoring_key, word_key
-from keyphrase_toolkit.core.language import FUNCTION_WORDS
-from keyphrase_toolkit.core.words import BREAK, Word, join_words, split_words
+from keyphrase_toolkit.core.keys import scoring_key
+from keyphrase_toolkit.core.words import BREAK, Word
 from keyphrase_toolkit.engine.neighbours import terms_of
-from phrase_bank.mining.patterns import (
-    MAX_WORDS,
-    parts_of_phrases,
-    plain_phrases,
-    refine,
-    whole_phrases,
-)
+from phrase_bank.mining.grammars import Grammar, grammar_of
 from phrase_bank.mining.tagger import Tagger, WordClass
 
 _TITLE_END = Word(BREAK, 0, 0)
@@ -44,21 +37,24 @@ class MinedPhrase:
 class MinedDocument:
     """The title's words, a break, and the text's words, as one sequence."""
 
-    def __init__(self, document: Document, words: list[Word], title_end: int, classes: str) -> None:
+    def __init__(
+        self, document: Document, words: list[Word], title_end: int, classes: str, grammar: Grammar
+    ) -> None:
+        self.grammar, self.language = grammar, grammar.language
         self.document = document
         self.words = words
         self.title_end = title_end
         self.classes = classes
         self.forms = [word.form for word in words]
-        self.keys = list(map(word_key, self.forms))
+        self.keys = list(map(self.language.word_key, self.forms))
         self.length = sum(map(bool, self.keys))
 
     @cached_property
     def phrases(self) -> dict[str, MinedPhrase]:
         """By key, in order of first occurrence."""
-        whole, plain = set(whole_phrases(self.classes)), set(plain_phrases(self.classes))
+        whole, parts, plain = self.grammar.extents(self.classes)
         phrases: dict[str, MinedPhrase] = {}
-        for extent in sorted(whole.union(plain, parts_of_phrases(self.classes))):
+        for extent in sorted(whole.union(plain, parts)):
             start, end = extent
             key = " ".join(filter(None, self.keys[start:end]))
             if len(key) == 1 and not self._is_one_letter_name(start):
@@ -72,7 +68,7 @@ class MinedDocument:
     @cached_property
     def terms(self) -> Counter[str]:
         """The stems by which documents are compared."""
-        return Counter(term for form in self.forms for term in terms_of(form))
+        return Counter(term for form in self.forms for term in terms_of(form, self.language))
 
     @cached_property
     def stems(self) -> Counter[str]:
@@ -82,7 +78,7 @@ class MinedDocument:
         return occurrence.start < self.title_end
 
     def spelling(self, occurrence: Occurrence) -> str:
-        return join_words(self.forms[occurrence.start : occurrence.end])
+        return self.language.join(self.forms[occurrence.start : occurrence.end])
 
     def best_spelling(self, occurrences: Sequence[Occurrence]) -> str:
         """The commonest in running text, where capitals mean something; then the first."""
@@ -98,7 +94,7 @@ class MinedDocument:
     def all_occurrences(self, key: str) -> list[Occurrence]:
         """Also where the tagger missed the phrase. A lone word must not be a verb or a pronoun."""
         found = self.phrases[key].occurrences
-        spellings = {self.forms[start].lower() for start, _ in found} - FUNCTION_WORDS
+        spellings = {self.forms[start].lower() for start, _ in found} - self.language.function_words
         missed = (
             run
             for run in self._runs[key]
@@ -117,7 +113,9 @@ class MinedDocument:
     def contains(self, key: str, text: str) -> bool:
         """Whether the phrase key or the scoring key finds a phrase here."""
         by_phrase_key, by_scoring_key = self._keyed_texts
-        return f" {key} " in by_phrase_key or f" {scoring_key(text)} " in by_scoring_key
+        return (
+            f" {key} " in by_phrase_key or f" {scoring_key(text, self.language)} " in by_scoring_key
+        )
 
     @cached_property
     def _runs(self) -> dict[str, list[Occurrence]]:
@@ -129,7 +127,7 @@ class MinedDocument:
         openings = {key.partition(" ")[0] for key in runs}
         for start, first in enumerate(self.keys):
             if first.partition(" ")[0] in openings:
-                keys = takewhile(bool, self.keys[start : start + MAX_WORDS + 1])
+                keys = takewhile(bool, self.keys[start : start + self.grammar.longest])
                 for end, run in enumerate(accumulate(keys, "{} {}".format), start + 1):
                     if run in runs:
                         runs[run].append(Occurrence(start, end))
@@ -139,7 +137,8 @@ class MinedDocument:
     def _keyed_texts(self) -> tuple[str, str]:
         fields = (self.keys[: self.title_end], self.keys[self.title_end :])
         by_phrase_key = " | ".join(" ".join(filter(None, keys)) for keys in fields)
-        by_scoring_key = " | ".join(scoring_key(getattr(self.document, f)) for f in FIELDS)
+        texts = (getattr(self.document, name) for name in FIELDS)
+        by_scoring_key = " | ".join(scoring_key(text, self.language) for text in texts)
         return f" {by_phrase_key} ", f" {by_scoring_key} "
 
     def _trust_in_capitals(self, occurrence: Occurrence) -> int:
@@ -156,15 +155,17 @@ class MinedDocument:
 
 
 def mine(documents: Sequence[Document], tagger: Tagger) -> list[MinedDocument]:
-    fields = [split_words(getattr(document, name)) for document in documents for name in FIELDS]
+    language, grammar = tagger.language, grammar_of(tagger.language)
+    fields = [language.split(getattr(document, name)) for document in documents for name in FIELDS]
     forms = [[word.form for word in words] for words in fields]
-    classes = list(map(refine, forms, tagger.tag(forms)))
+    classes = list(map(grammar.classes, forms, tagger.tag(forms)))
     return [
         MinedDocument(
             document,
             [*fields[2 * i], _TITLE_END, *fields[2 * i + 1]],
             len(fields[2 * i]),
             classes[2 * i] + WordClass.OTHER + classes[2 * i + 1],
+            grammar,
         )
         for i, document in enumerate(documents)
     ]

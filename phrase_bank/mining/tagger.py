@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from keyphrase_toolkit.core.errors import ModelError, first_line
+from keyphrase_toolkit.core.language import LANGUAGES
+from keyphrase_toolkit.core.languages import ENGLISH, Language
 from keyphrase_toolkit.core.words import BREAK
 
 SHIPPED_TAGGER = Path(__file__).with_name("tagger_en")
@@ -42,8 +44,8 @@ _BY_UNIVERSAL_TAG = {
 class Tagger:
     """Gives every word of a text its `WordClass`."""
 
-    def __init__(self, nlp: Any) -> None:
-        self._nlp = nlp
+    def __init__(self, nlp: Any, language: Language = ENGLISH) -> None:
+        self._nlp, self.language = nlp, language
         self._lock = threading.Lock()
 
     def tag(self, texts: Sequence[Sequence[str]]) -> list[str]:
@@ -56,7 +58,7 @@ class Tagger:
 
     def _tag_pieces(self, pieces: list[Sequence[str]]) -> list[str]:
         """Let the pipeline cut the text as it was trained to, then map its tags to our words."""
-        spelled = [[_as_running_text(form) for form in forms] for forms in pieces]
+        spelled = [_as_running_text(forms, self.language) for forms in pieces]
         docs = self._nlp.pipe(("".join(forms).lstrip() for forms in spelled), batch_size=8)
         return [_align(forms, doc) for forms, doc in zip(spelled, docs, strict=True)]
 
@@ -76,9 +78,19 @@ class WordClassTagger(Tagger):
         return classes
 
 
-@lru_cache(maxsize=4)
-def load_tagger(spacy_model: str | None = None) -> Tagger:
-    """An installed spaCy pipeline, by name or folder; with no name, the shipped tagger."""
+class NoTagger(Tagger):
+    """Leaves every word to the language's grammar."""
+
+    def tag(self, texts: Sequence[Sequence[str]]) -> list[str]:
+        return ["" for _ in texts]
+
+
+@lru_cache(maxsize=8)
+def load_tagger(spacy_model: str | None = None, language: Language = ENGLISH) -> Tagger:
+    """An installed spaCy pipeline, by name or folder; with no name, the shipped tagger, if any."""
+    if spacy_model is None and language is not ENGLISH:
+        return NoTagger(None, language)
+
     import spacy
 
     if spacy_model is None:
@@ -88,14 +100,20 @@ def load_tagger(spacy_model: str | None = None) -> Tagger:
     except Exception as error:  # loading runs the pipeline's own code, which may raise anything
         raise ModelError(
             f"cannot load the spaCy pipeline {spacy_model!r}: {first_line(error)}",
-            "Install it, or leave out --spacy-model to use the tagger that comes with kptk",
+            "Install it, or leave out --spacy-model to use what comes with kptk",
         ) from error
+    usual = f"{language.code}_core_{'web' if language.code in ('en', 'zh') else 'news'}_sm"
+    if nlp.lang in LANGUAGES and nlp.lang != language.code:
+        raise ModelError(
+            f"the spaCy pipeline {spacy_model!r} is for {nlp.lang}, not for {language.name}",
+            f"Add --language {nlp.lang}, or choose a pipeline such as {usual}",
+        )
     if not nlp("The old mill grinds wheat.").has_annotation("POS"):
         raise ModelError(
             f"the spaCy pipeline {spacy_model!r} gives no parts of speech",
-            "Choose one that does, such as en_core_web_sm, or leave out --spacy-model",
+            f"Choose one that does, such as {usual}, or leave out --spacy-model",
         )
-    return Tagger(nlp)
+    return Tagger(nlp, language)
 
 
 def load_word_class_tagger(folder: Path) -> Tagger:
@@ -118,10 +136,16 @@ def _pieces(forms: Sequence[str]) -> Iterator[Sequence[str]]:
         start = end
 
 
-def _as_running_text(form: str) -> str:
-    if form == BREAK:
-        return "."
-    return form if form[0] in "',;:?!)" or form == "." else f" {form}"
+def _as_running_text(forms: Sequence[str], language: Language) -> list[str]:
+    """Each word with the space before it, if it has one."""
+
+    def spelled(before: str, form: str) -> str:
+        if form == BREAK:
+            return "."
+        touches = form[0] in "',;:?!)" or form == "." or language.touches(before, form)
+        return form if touches else f" {form}"
+
+    return list(map(spelled, [BREAK, *forms], forms))
 
 
 def _align(spelled: list[str], doc: Any) -> str:

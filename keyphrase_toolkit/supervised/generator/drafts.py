@@ -5,7 +5,6 @@ from math import exp
 from typing import NamedTuple
 
 from keyphrase_toolkit.core.keyphrase import Keyphrase
-from keyphrase_toolkit.core.keys import phrase_key
 from keyphrase_toolkit.engine.selection import best_first
 from keyphrase_toolkit.supervised.absence import Absence, distinct
 from keyphrase_toolkit.supervised.generator.lexicon import END, SEPARATOR, Lexicon, Tokens
@@ -48,7 +47,7 @@ def written_in(drafts: Sequence[Draft], lexicon: Lexicon, absence: Absence) -> l
     found: dict[str, Written] = {}
     for draft in sorted(drafts, key=lambda draft: -_mean(draft.logs)):
         text, score = lexicon.phrase(draft.tokens), exp(_mean(draft.logs))
-        if score and (key := phrase_key(text)) and absence.of(key, text):
+        if score and (key := lexicon.language.phrase_key(text)) and absence.of(key, text):
             best = found.get(key, Written(text, key, score, 0.0, 0))
             found[key] = best._replace(
                 chance=best.chance + exp(sum(draft.logs)), leads=best.leads + draft.leads

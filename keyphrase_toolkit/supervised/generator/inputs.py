@@ -39,7 +39,7 @@ def opening_of(
 ) -> tuple[Opening, np.ndarray]:
     """With the bounds of its words."""
     most = max(_COUNTED, settings.window)
-    first = Wording(wording.words[:most], min(wording.title_length, most))
+    first = Wording(wording.words[:most], min(wording.title_length, most), wording.language)
     ids, bounds = splitter.split(first)
     bounds = bounds.clip(max=most)
     return Opening(ids[:most], int(bounds[first.title_length])), bounds

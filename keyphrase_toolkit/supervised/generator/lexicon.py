@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from tokenizers import Tokenizer
 
-from keyphrase_toolkit.core.language import FUNCTION_WORDS
+from keyphrase_toolkit.core.languages import ENGLISH, Language
 from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
 
 START, END, SEPARATOR = range(3)
@@ -28,8 +28,15 @@ class Lexicon:
     The decoder's tokens are its own three, and then `subwords`, which are the backbone's ids.
     """
 
-    def __init__(self, tokenizer: Tokenizer, words: Iterable[str], subwords: Iterable[int]) -> None:
+    def __init__(
+        self,
+        tokenizer: Tokenizer,
+        words: Iterable[str],
+        subwords: Iterable[int],
+        language: Language,
+    ) -> None:
         """Words come commonest first. Subwords that they need are added after those given."""
+        self.language = language
         added = tokenizer.get_added_tokens_decoder()
         special = {number for number, token in added.items() if token.special}
         words = list(dict.fromkeys(words))
@@ -48,19 +55,29 @@ class Lexicon:
 
     @classmethod
     def of(
-        cls, tokenizer: Tokenizer, phrases: Iterable[str], *, whole: bool, earlier: Self | None
+        cls,
+        tokenizer: Tokenizer,
+        phrases: Iterable[str],
+        *,
+        whole: bool,
+        earlier: Self | None,
+        language: Language = ENGLISH,
     ) -> Self:
         """An earlier lexicon's tokens keep their numbers."""
-        counts = Counter(word for phrase in phrases for word in phrase.split())
-        words = sorted(filter(_WORD.fullmatch, counts), key=lambda word: (-counts[word], word))
+        elided = {word for word in language.function_words if word.endswith("'")}
+        counts = Counter(word for phrase in phrases for word in language.words_of(phrase))
+        usable = (w for w in counts if _WORD.fullmatch(w) or w.lower() in elided)
+        words = sorted(usable, key=lambda word: (-counts[word], word))
         if earlier:
-            return cls(tokenizer, [*words, *earlier._tokens], earlier.subwords.tolist())
-        return cls(tokenizer, words, sorted(tokenizer.get_vocab().values()) if whole else ())
+            return cls(tokenizer, [*words, *earlier._tokens], earlier.subwords.tolist(), language)
+        return cls(
+            tokenizer, words, sorted(tokenizer.get_vocab().values()) if whole else (), language
+        )
 
     @classmethod
-    def read(cls, folder: SavedFolder, tokenizer: Tokenizer) -> Self:
+    def read(cls, folder: SavedFolder, tokenizer: Tokenizer, language: Language) -> Self:
         words = json.loads(folder.file("generator-words").read_bytes())
-        return cls(tokenizer, words, folder.array("generator-subwords").tolist())
+        return cls(tokenizer, words, folder.array("generator-subwords").tolist(), language)
 
     def write(self, folder: FolderWriter) -> None:
         folder.json("generator-words", json.dumps(list(self._tokens)))
@@ -71,15 +88,16 @@ class Lexicon:
 
     def tokens(self, phrase: str) -> Tokens:
         """Empty unless every word is known."""
-        words = [self._tokens.get(word, ()) for word in phrase.split()]
+        words = [self._tokens.get(word, ()) for word in self.language.words_of(phrase)]
         return tuple(token for word in words for token in word) if all(words) else ()
 
     def phrase(self, tokens: Sequence[int]) -> str:
         """Empty unless they spell known words, with no stutter and no function word at an end."""
         words = self._words_of(tuple(tokens))
-        loose = any(w.lower() in FUNCTION_WORDS and not w.isupper() for w in words[:1] + words[-1:])
+        ends, function_words = words[:1] + words[-1:], self.language.function_words
+        loose = any(word.lower() in function_words and not word.isupper() for word in ends)
         stutters = any(word == following for word, following in pairwise(words))
-        return "" if loose or stutters else " ".join(words)
+        return "" if loose or stutters else " ".join(self.language.glued(words))
 
     def _words_of(self, tokens: Tokens) -> list[str]:
         from_here: dict[int, list[str]] = {len(tokens): []}

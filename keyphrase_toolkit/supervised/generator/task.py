@@ -8,7 +8,6 @@ import numpy as np
 import torch
 
 from keyphrase_toolkit.core.document import Document
-from keyphrase_toolkit.core.keys import phrase_key, scoring_key
 from keyphrase_toolkit.engine.progress import batches
 from keyphrase_toolkit.supervised.absence import Absence
 from keyphrase_toolkit.supervised.generator.drafts import Draft, plain_list, written_in
@@ -41,9 +40,10 @@ def example_of(
     document: Document, splitter: Splitter, lexicon: Lexicon, settings: GeneratorSettings
 ) -> Example | None:
     """None with no absent phrase that fits in a unit: one cut to fit would teach a fragment."""
-    wording = Wording.of(document)
+    wording = Wording.of(document, lexicon.language)
     absence, absent, present = Absence(document, wording), [], []
-    for key, phrase in {phrase_key(phrase): phrase for phrase in document.keyphrases}.items():
+    by_key = {lexicon.language.phrase_key(phrase): phrase for phrase in document.keyphrases}
+    for key, phrase in by_key.items():
         if 0 < len(tokens := lexicon.tokens(phrase)) <= settings.unit_length - 2:
             if absence.of(key, phrase):
                 absent.append(tokens)
@@ -71,7 +71,8 @@ class GeneratorTask:
         # A batch is padded to its longest phrase, and nearly every document fills the window.
         self.lengths = [max(map(len, example.absent)) for example in examples]
         self._generator, self._examples = generator, examples
-        self._watched = [(Absence(d, Wording.of(d)), example) for d, example in watched]
+        language = generator.lexicon.language
+        self._watched = [(Absence(d, Wording.of(d, language)), example) for d, example in watched]
 
     def initialise(self) -> None:
         """The model comes with its first weights: the backbone's, or an earlier model's."""
@@ -105,5 +106,5 @@ class GeneratorTask:
     def _f1(self, drafts: Sequence[Draft], absence: Absence) -> float:
         phrases = plain_list(written_in(drafts, self._generator.lexicon, absence), None)
         wanted = absence.gold.wanted["absent"]
-        hits = sum(scoring_key(phrase.text) in wanted for phrase in phrases)
+        hits = sum(absence.gold.key_of(phrase.text) in wanted for phrase in phrases)
         return 2 * hits / (len(phrases) + len(wanted))

@@ -35,6 +35,7 @@ def teach_generator(
         (phrase for document in split.train for phrase in document.keyphrases),
         whole=settings.whole_vocabulary,
         earlier=earlier.lexicon if earlier else None,
+        language=split.language,
     )
     example = partial(example_of, splitter=backbone.splitter, lexicon=lexicon, settings=settings)
     examples, count = lesson.prepare(lambda document: filter(None, [example(document)]))

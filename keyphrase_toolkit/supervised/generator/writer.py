@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import torch
 
+from keyphrase_toolkit.core.languages import Language
 from keyphrase_toolkit.engine.progress import batches
 from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
 from keyphrase_toolkit.engine.training.schedule import seeded
@@ -30,10 +31,10 @@ class Generator:
     training: dict[str, Any]
 
     @classmethod
-    def read(cls, folder: SavedFolder, backbone: Backbone) -> Self:
+    def read(cls, folder: SavedFolder, backbone: Backbone, language: Language) -> Self:
         entry = folder.manifest["generator"]
         settings = GeneratorSettings().changed_by(dict(entry["settings"]))
-        lexicon = Lexicon.read(folder, backbone.splitter.tokenizer)
+        lexicon = Lexicon.read(folder, backbone.splitter.tokenizer, language)
         with seeded(0, 0, torch.device("cpu")):
             network = GeneratorNetwork(backbone.encoder(), len(lexicon), settings)
         read_weights(folder, "generator-weights", network)

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyphrase_toolkit.core.language import FUNCTION_WORDS
 from keyphrase_toolkit.supervised.windows import Window
 from keyphrase_toolkit.supervised.wording import Place, Wording
 
@@ -41,7 +40,7 @@ def reads_as_term(wording: Wording, place: Place) -> bool:
 def _may_be_edge(wording: Wording, row: int) -> bool:
     """A function word may not, unless capitals set it apart, as with WHO and IT."""
     form = wording.words[row].form
-    if not wording.keys[row] or form.lower() not in FUNCTION_WORDS:
+    if not wording.keys[row] or form.lower() not in wording.language.function_words:
         return bool(wording.keys[row])
     beside = (wording.words[r].form for r in (row - 1, row + 1) if 0 <= r < len(wording))
     return len(form) > 1 and form.isupper() and not any(map(str.isupper, beside))

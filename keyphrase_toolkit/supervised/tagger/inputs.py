@@ -66,7 +66,7 @@ def _windows_read(
         return windows_of(wording, backbone.splitter, size)
     room = size - len(backbone.splitter.opening) - len(backbone.splitter.closing)
     kept = int(np.searchsorted(backbone.splitter.split(wording).bounds, room, side="right")) - 1
-    first = Wording(wording.words[:kept], min(wording.title_length, kept))
+    first = Wording(wording.words[:kept], min(wording.title_length, kept), wording.language)
     return windows_of(first, backbone.splitter, size)
 
 

@@ -5,7 +5,6 @@ from enum import IntEnum
 
 import numpy as np
 
-from keyphrase_toolkit.core.keys import phrase_key
 from keyphrase_toolkit.supervised.wording import LONGEST_PHRASE, Place, Wording
 
 
@@ -23,7 +22,8 @@ class Tag(IntEnum):
 def word_tags(wording: Wording, phrases: Iterable[str]) -> np.ndarray:
     """Every occurrence of every phrase is tagged. Where two overlap, the longer one wins."""
     tags = np.full(len(wording), Tag.OUTSIDE, dtype=np.int8)
-    places = {place for phrase in phrases for place in wording.places(phrase_key(phrase))}
+    keys = map(wording.language.phrase_key, phrases)
+    places = {place for key in keys for place in wording.places(key)}
     for start, end in sorted(places, key=lambda place: (place[0] - place[1], place)):
         if not tags[start:end].any():
             tags[start], tags[start + 1 : end] = Tag.BEGIN, Tag.INSIDE

@@ -8,7 +8,7 @@ import torch
 from torch.nn import functional
 
 from keyphrase_toolkit.core.document import Document
-from keyphrase_toolkit.core.keys import phrase_key
+from keyphrase_toolkit.core.languages import Language
 from keyphrase_toolkit.core.metrics import Gold
 from keyphrase_toolkit.supervised.backbone import Backbone
 from keyphrase_toolkit.supervised.tagger.decoding import Findings
@@ -33,7 +33,7 @@ class Example(NamedTuple):
 def examples_of(
     wording: Wording, phrases: Sequence[str], passages: Iterable[Passage]
 ) -> Iterator[Example]:
-    tags, keys = word_tags(wording, phrases), set(map(phrase_key, phrases))
+    tags, keys = word_tags(wording, phrases), set(map(wording.language.phrase_key, phrases))
     for window, candidates, reading in passages:
         right = np.array([key in keys for key in candidates.keys], dtype=bool)
         yield Example(reading, subword_tags(tags[window.rows], window.subwords.bounds), right)
@@ -63,12 +63,13 @@ class Validation:
         documents: Sequence[Document],
         backbone: Backbone,
         settings: TaggerSettings,
+        language: Language,
         *,
         ranked: bool,
     ) -> None:
         self._splitter, self._ranked = backbone.splitter, ranked
-        self._golds = list(map(Gold, documents))
-        self._wordings = list(map(Wording.of, documents))
+        self._golds = [Gold(document, language) for document in documents]
+        self._wordings = [Wording.of(document, language) for document in documents]
         self._passages = [
             list(passages_of(wording, backbone, settings, ranked=ranked))
             for wording in self._wordings

@@ -35,7 +35,7 @@ def teach_tagger(
     lesson.begin(settings, weights)
 
     def examples_in(document: Document) -> Iterator[Example]:
-        wording = Wording.of(document)
+        wording = Wording.of(document, split.language)
         passages = passages_of(wording, backbone, settings, ranked=ranked)
         return examples_of(wording, document.keyphrases, passages)
 
@@ -51,7 +51,8 @@ def teach_tagger(
     network.load_state_dict(weights, strict=False)
     trained.get_input_embeddings().requires_grad_(settings.train_embeddings)
 
-    validation = Validation(split.valid[: lesson.watched(count)], backbone, settings, ranked=ranked)
+    watched = split.valid[: lesson.watched(count)]
+    validation = Validation(watched, backbone, settings, split.language, ranked=ranked)
     training = lesson.run(
         TaggerTask(network, backbone, examples, validation),
         settings,

@@ -1,0 +1,33 @@
+"""What the miner asks of a language's grammar."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from keyphrase_toolkit.core.languages import Language
+from phrase_bank.mining.patterns import Extent
+
+
+class Extents(NamedTuple):
+    whole: set[Extent]
+    parts: set[Extent]
+    """Phrases that are, in this place, only part of a longer one."""
+    plain: set[Extent]
+    """AutoKeyGen's: longest runs of adjectives and nouns, up to four words."""
+
+
+class Grammar(ABC):
+    language: Language
+    longest: int
+    """The most words in a phrase, function words included."""
+
+    @abstractmethod
+    def classes(self, forms: Sequence[str], tagged: str) -> str:
+        """A letter for each word. `tagged` has a tagger's, or is empty if there is no tagger."""
+
+    @abstractmethod
+    def extents(self, classes: str) -> Extents: ...
+
+    def firmness(self, classes: str) -> float:
+        """How far its classes alone make a phrase a term, from 0 to 1. Use must show the rest."""
+        return 1.0

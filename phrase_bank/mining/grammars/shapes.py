@@ -1,0 +1,53 @@
+"""What a word's spelling says of it, in any language that is written in Latin letters."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from keyphrase_toolkit.core.language import FUNCTION_WORDS, word_frequency
+from keyphrase_toolkit.core.languages import Language
+from keyphrase_toolkit.core.words import BREAK
+
+# Classes beside those of `WordClass`. An open word is one that its context must decide.
+OPEN, STOP, NUMERAL, VAGUE = "?", ".", "9", "v"
+
+_STOPS = frozenset([BREAK, *'.?!:…¿¡«“„"•–—'])
+_NUMBER = re.compile(r"\d{1,3}([.,]\d{1,2})?")
+_NOT_A_TERM = re.compile(
+    r"[\W\d_]*|\d+(e|er|re|ère|è?me|es|º|ª|o|a|h\d*|x|k|m|km|kg)|[IVX]+(e|ème)|'.*|[^\W\d_CR]"
+)
+_COINED = re.compile(r"\.NET|\w+(\+\+|#)\d*|[a-z]+[A-Z].*|[A-Z]+-?\d.*")
+_TIMES_COMMONER_IN_ENGLISH = 20
+
+
+def shape_of(form: str, language: Language) -> str:
+    """For a word that is none of the language's function words."""
+    lower = form.lower()
+    if form in _STOPS:
+        return STOP
+    if _NOT_A_TERM.fullmatch(form) or not language.word_key(form):
+        return NUMERAL if _NUMBER.fullmatch(form) else "x"
+    if _COINED.fullmatch(form):
+        return "P"
+    # English titles and quotations turn up in any language. "But" and "Not" may be its own nouns.
+    is_english = lower in FUNCTION_WORDS and (
+        word_frequency(lower) > _TIMES_COMMONER_IN_ENGLISH * language.frequency(lower)
+    )
+    return "x" if is_english and not form.isupper() else OPEN
+
+
+def is_acronym(forms: Sequence[str], row: int) -> bool:
+    """Capitals among small letters. In a heading in capitals they say nothing."""
+    if len(forms[row]) < 2 or not forms[row].removesuffix("s").isupper():
+        return False
+    beside = (*forms[max(row - 1, 0) : row], *forms[row + 1 : row + 2])
+    return not any(len(form) > 1 and form.isupper() for form in beside)
+
+
+def capitalised_inside(forms: Sequence[str], classes: Sequence[str]) -> set[str]:
+    """The open words that have a capital where no sentence begins."""
+    return {
+        form
+        for form, (before, own) in zip(forms[1:], pairwise(classes), strict=True)
+        if own == OPEN and before != STOP and form[0].isupper()
+    }
