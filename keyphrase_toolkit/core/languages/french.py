@@ -101,9 +101,10 @@ class French(European):
     }
 
     def stem(self, word: str) -> str:
+        word = word.translate(_LIGATURES)
         if elided := _ELIDED_PART.fullmatch(word):
             return " ".join(map(super().stem, elided.groups()))
-        return super().stem(word.translate(_LIGATURES))
+        return super().stem(word)
 
     def split(self, text: str) -> list[Word]:
         """An elided word is one of its own: "l'eau" is "l'" and "eau"."""
@@ -112,7 +113,7 @@ class French(European):
         words = super().split(_ELISION.sub(r"\1 ", text))
         return [
             Word(f"{word.form}'", word.start, word.end + 1)
-            if word.end in ends and word.form.isalpha()
+            if word.end in ends and re.fullmatch(_ELIDED, word.form)
             else word
             for word in words
         ]

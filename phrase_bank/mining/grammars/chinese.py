@@ -91,6 +91,8 @@ def _spans(pattern: re.Pattern[str], classes: str) -> set[Extent]:
 @lru_cache(maxsize=1 << 17)
 def _by_form(form: str) -> str:
     word = simplified(form).lower()
+    if not CHINESE.word_key(form):
+        return "x"
     if word in CHINESE.function_words and not (len(form) > 1 and form.isupper()):
         return "x"
     if not HAN.match(form):

@@ -148,12 +148,5 @@ class FrenchGrammar(romance.RomanceGrammar):
 
     def is_adverb(self, word: str) -> bool:
         """ "Rapidement" has no plural, and "traitement" has."""
-        plural = self.language.frequency(f"{word}s")
-        if not _ADVERB.search(word) or plural > 0.003 * self.language.frequency(word):
-            return False
-        stem = word.removesuffix("ement")
-        # "Vieillissement" and "blanchiment" have hardly any plural, but they have verbs.
-        verbs = (f"{stem}ons", f"{word.removesuffix('ment')}ssent")
-        return not any(map(self.language.frequency, verbs)) or word.endswith(
-            ("alement", "ivement", "quement", "llement", "èrement", "tement")
-        )
+        frequency = self.language.frequency
+        return bool(_ADVERB.search(word)) and frequency(f"{word}s") <= 0.003 * frequency(word)

@@ -34,7 +34,7 @@ class GermanGrammar(ChunkGrammar):
     plain = re.compile("[Av]*(?:N|P+)")
     # Nouns side by side are a name or a loan ("Machine Learning") as often as subject and object.
     links: ClassVar = {"": 0.5, _GENITIVE: 0.25}
-    loose: ClassVar = {"A": 0.5}
+    loose: ClassVar = {"A": 0.5, "9": 0.25}
 
     def classes(self, forms: Sequence[str], tagged: str) -> str:
         classes = [*map(_by_form, forms), STOP]

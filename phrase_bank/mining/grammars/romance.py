@@ -44,7 +44,7 @@ class RomanceGrammar(ChunkGrammar):
     chunk = re.compile("(?:N|P+9?)(?:n?[AG])*")
     plain = re.compile("b?[NP]+A*")
     links: ClassVar = {"o": 0.5, "": 0.25, "ot": 0.25, "O": 0.25, "w": 0.25, "wt": 0.1, "W": 0.1}
-    loose: ClassVar = {"G": 0.5, "b": 0.25}
+    loose: ClassVar = {"G": 0.5, "b": 0.25, NUMERAL: 0.25}
 
     conjugation: Conjugation
     closed: ClassVar[Mapping[str, Iterable[str]]]
@@ -95,7 +95,10 @@ class RomanceGrammar(ChunkGrammar):
             parts.append((start, end + clause.end()))
         if before == VAGUE:
             parts.append((start - 1, end))
-        return [(start - 1, end)] if before == "b" else [], parts
+        whole = [(start - 1, end)] if before == "b" else []
+        if classes[end - 1] == NUMERAL:  # a version, or a count that merely follows
+            whole.append((start, end - 1))
+        return whole, parts
 
     @abstractmethod
     def is_adverb(self, word: str) -> bool:
@@ -116,8 +119,13 @@ class RomanceGrammar(ChunkGrammar):
                 classes[row] = PRONOUN
             elif before == ARTICLE and word in self.also_nouns:
                 classes[row] = "N"
+            elif own == ADVERB and before in "tdoOW" and self._only_ends_as_an_adverb(word):
+                classes[row] = OPEN  # "l'allaitement"
             elif word in self.amounts and classes[row + 1] in (OF, OF_THE) and before != OF:
                 classes[row] = "x"
+
+    def _only_ends_as_an_adverb(self, word: str) -> bool:
+        return word not in self._closed and self.is_adverb(word)
 
     def _mark_names(self, forms: Sequence[str], classes: list[str]) -> None:
         inside = capitalised_inside(forms, classes[:-1])
@@ -127,7 +135,7 @@ class RomanceGrammar(ChunkGrammar):
         for row, form in enumerate(forms):
             if not form[0].isupper():
                 continue
-            opens_a_name = classes[row + 1] == OPEN and forms[row + 1].istitle()
+            opens_a_name = classes[row + 1] in (OPEN, ARTICLE) and forms[row + 1].istitle()
             if is_acronym(forms, row) and (classes[row] == OPEN or classes[row - 1] == ARTICLE):
                 classes[row] = "P"
             elif classes[row] == OPEN:
@@ -160,7 +168,8 @@ class RomanceGrammar(ChunkGrammar):
         if before in (OF, LINK, PREPOSITION):
             return "N"
 
-        has_object = after in _BEFORE_AN_OBJECT
+        past_an_adverb = classes[row + 2] if after == ADVERB and kind == PARTICIPLE else after
+        has_object = past_an_adverb in _BEFORE_AN_OBJECT
         if kind == FINITE and lead == STOP and after in (OF, OF_THE) and not word.endswith("s"):
             return "N"  # "Analyse de corpus"
         if kind == FINITE and (not nominal or has_object or (verbal and lead != STOP)):
@@ -171,7 +180,11 @@ class RomanceGrammar(ChunkGrammar):
             if kind == PARTICIPLE:
                 goes_on = after in (PREPOSITION, LINK, LINK_THE) or (after in "oO" and lead in "AG")
                 return "g" if has_object or goes_on else "G"
-            return "V" if kind == FINITE and self._is_the_only_verb(lower, row, classes) else "A"
+            # A name seldom has another noun beside it.
+            is_verb = kind == FINITE and (
+                "P" in (before, after) or self._is_the_only_verb(lower, row, classes)
+            )
+            return "V" if is_verb else "A"
         if lead == NUMERAL:
             return "N"
         return self._with_no_determiner(word, row, classes, lead)
@@ -194,9 +207,9 @@ class RomanceGrammar(ChunkGrammar):
     def _with_no_determiner(self, word: str, row: int, classes: list[str], lead: str) -> str:
         """A noun of a heading or a list, or else an adjective that is away from its noun."""
         is_participle = self.conjugation.reading(word).kind == PARTICIPLE
-        if not is_participle and not self.adjective.search(word):
-            return "N"
         heads_a_phrase = classes[row + 1] in (OPEN, OF, OF_THE)
+        if not is_participle and not self.adjective.search(word):
+            return "N" if heads_a_phrase or lead != AUXILIARY else "x"
         earlier = classes[row - 2] if row > 1 else STOP
         if lead == AUXILIARY or (lead == COORDINATOR and earlier in "AGgvVx"):
             return "x"

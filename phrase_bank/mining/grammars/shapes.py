@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from keyphrase_toolkit.core.language import FUNCTION_WORDS, word_frequency
+from keyphrase_toolkit.core.language import word_set
 from keyphrase_toolkit.core.languages import Language
 from keyphrase_toolkit.core.words import BREAK
 
@@ -17,7 +17,13 @@ _NOT_A_TERM = re.compile(
     r"[\W\d_]*|\d+(e|er|re|ère|è?me|es|º|ª|o|a|h\d*|x|k|m|km|kg)|[IVX]+(e|ème)|'.*|[^\W\d_CR]"
 )
 _COINED = re.compile(r"\.NET|\w+(\+\+|#)\d*|[a-z]+[A-Z].*|[A-Z]+-?\d.*")
-_TIMES_COMMONER_IN_ENGLISH = 20
+# English titles and quotations turn up in any language. These are nouns in none of ours.
+_ENGLISH = word_set(
+    """
+    the an of and for with to in from by at into between among through during is are were this that
+    its their we our it which what how
+    """
+)
 
 
 def shape_of(form: str, language: Language) -> str:
@@ -29,11 +35,7 @@ def shape_of(form: str, language: Language) -> str:
         return NUMERAL if _NUMBER.fullmatch(form) else "x"
     if _COINED.fullmatch(form):
         return "P"
-    # English titles and quotations turn up in any language. "But" and "Not" may be its own nouns.
-    is_english = lower in FUNCTION_WORDS and (
-        word_frequency(lower) > _TIMES_COMMONER_IN_ENGLISH * language.frequency(lower)
-    )
-    return "x" if is_english and not form.isupper() else OPEN
+    return "x" if lower in _ENGLISH and not form.isupper() else OPEN
 
 
 def is_acronym(forms: Sequence[str], row: int) -> bool:
@@ -41,7 +43,7 @@ def is_acronym(forms: Sequence[str], row: int) -> bool:
     if len(forms[row]) < 2 or not forms[row].removesuffix("s").isupper():
         return False
     beside = (*forms[max(row - 1, 0) : row], *forms[row + 1 : row + 2])
-    return not any(len(form) > 1 and form.isupper() for form in beside)
+    return not any(len(form) > 1 and form.isalpha() and form.isupper() for form in beside)
 
 
 def capitalised_inside(forms: Sequence[str], classes: Sequence[str]) -> set[str]:

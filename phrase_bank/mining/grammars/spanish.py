@@ -46,7 +46,7 @@ _COINED = {
     FINITE: "...(izan|izamos|ifican|ificamos|aron|ieron|izó)$",
     GERUND: "...(ándo|iéndo)(se|l[aeo]s?)$",
 }
-_INFINITIVE_AND_PRONOUN = re.compile("(...a|..[ei])rl[aeo]s?$")
+_INFINITIVE_AND_PRONOUN = re.compile("(...a|usa|..[ei])rl[aeo]s?$")
 _DATES = word_set(
     """
     lunes martes miércoles jueves viernes sábado domingo enero febrero marzo abril mayo junio julio

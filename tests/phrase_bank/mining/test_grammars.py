@@ -1,0 +1,113 @@
+import pytest
+import spacy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from spacy.language import Language
+
+from keyphrase_toolkit import Document, KptkError, phrase_key
+from keyphrase_toolkit.core.languages import language_for
+from keyphrase_toolkit.supervised.wording import Wording
+from phrase_bank.mining.grammars import grammar_of
+from phrase_bank.mining.miner import mine
+from phrase_bank.mining.tagger import load_tagger
+
+
+def mined(code, document, spacy_model=None):
+    return mine([document], load_tagger(spacy_model, language_for(code)))[0]
+
+
+def phrases(code, text, spacy_model=None, *, whole=True):
+    own = mined(code, Document(text), spacy_model)
+    return [own.spelling(p.occurrences[0]) for p in own.phrases.values() if p.alone or not whole]
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "expected"),
+    [
+        ("fr", "Le stress oxydatif modifie l’expression génique.", "stress oxydatif|expression génique"),
+        ("fr", "Nous mesurons le taux d'erreur à l'aide d'un corpus.", "taux d'erreur|corpus"),
+        ("fr", "Cette thèse porte sur le sommeil.", "thèse|sommeil"),
+        ("fr", "La langue cible est rare.", "langue cible"),
+        ("fr", "Un apprentissage non supervisé basé sur ces règles.", "apprentissage non supervisé|règles"),
+        ("fr", "Yann Le Goff visite Saint-Brieuc mardi.", "Yann Le Goff|Saint-Brieuc"),
+        ("fr", "L'allaitement améliore nettement le son.", "allaitement|son"),
+        ("fr", "Il les analyse pour aider des milliers de foyers.", "foyers"),
+        ("es", "El cambio climático aumenta el riesgo de sequía.", "cambio climático|riesgo de sequía"),
+        ("es", "Presentamos redes neuronales para usarlas.", "redes neuronales"),
+        ("es", "Sin embargo, María López dijo que llueve.", "María López"),
+        ("de", "Wir untersuchen künstliche Intelligenz.", "künstliche Intelligenz|Intelligenz"),
+        ("de", "Prüfen Sie die neue Wärmepumpe.", "Wärmepumpe"),
+        ("de", "Heute kauft Angela Merkel Wind- und Solarstrom.", "Angela Merkel|Solarstrom"),
+        ("de", "mein drucker zeigt seit gestern einen papierstau an", "drucker|papierstau"),
+        ("zh", "本文提出了一种基于卷积神经网络的方法。", "卷积神经网络|方法"),
+        ("zh", "我们在ImageNet数据集上使用C++。", "ImageNet数据集|C++"),
+        ("zh", "氣候變遷導致了災害。", "氣候變遷|災害"),
+    ],
+)  # fmt: skip
+def test_whole_noun_phrases(code, text, expected):
+    assert phrases(code, text) == expected.split("|")
+
+
+def test_linked_nouns_are_offered_whole_and_in_parts():
+    found = phrases("fr", "Des réseaux de neurones récurrents.", whole=False)
+    assert {"réseaux de neurones récurrents", "réseaux de neurones", "neurones"} <= set(found)
+
+
+def test_english_function_words_make_no_phrase_in_another_language():
+    assert phrases("fr", "Le but est « the cloud ».") == ["but", "cloud"]
+
+
+def test_a_link_with_an_article_is_looser_than_a_bare_one():
+    adjective, bare, with_article = map(
+        grammar_of(language_for("fr")).firmness, ("NA", "NoN", "NotN")
+    )
+    assert 1 == adjective > bare > with_article > 0
+
+
+@Language.component("french_by_list")
+def french_by_list(doc):
+    tags = {"mange": "NOUN", "bleue": "ADJ", "eau": "NOUN", "pompe": "VERB"}
+    for token in doc:
+        token.pos_ = tags.get(token.text, "X")
+    return doc
+
+
+def test_a_pipeline_overrules_the_guesses_and_must_be_for_the_language(tmp_path):
+    nlp = spacy.blank("fr")
+    nlp.add_pipe("french_by_list")
+    nlp.to_disk(tmp_path)
+    text = "Il mange d'eau bleue, la pompe."
+    assert phrases("fr", text) == ["eau bleue", "pompe"]
+    assert phrases("fr", text, str(tmp_path)) == ["mange d'eau bleue", "eau bleue"]
+    with pytest.raises(KptkError, match=r"is for fr, not for German.*--language fr"):
+        load_tagger(str(tmp_path), language_for("de"))
+
+
+WORDS = {
+    "fr": "l' d’ de la du à non eau Paris réseau rapide nommées porte Côte-d'Ivoire e\u0301cole Le 2",
+    "de": "der des die Haus große Wärme- Straße Frau und neue Berlin sieht 2",
+    "es": "de la del en no agua Perú red rápida abiertos gran muestra El 2",
+    "zh": "机器 学习 學 神经网络 的 ⼈ 器 C++ ＢＥＲＴ 识别 生命起源研究的最新进展以及相关理论方法",
+}
+GAPS = st.sampled_from([" ", " ", " ", "", "\n", "-\n", "\xa0", ". ", "\u200b"]) | st.text(
+    max_size=2
+)
+
+
+@pytest.mark.parametrize("code", WORDS)
+@settings(max_examples=40)
+@given(data=st.data())
+def test_spans_and_spellings_have_their_phrases_key_in_both_tiers(code, data):
+    pieces = st.lists(
+        st.tuples(st.sampled_from(WORDS[code].split()), GAPS).map("".join), max_size=20
+    )
+    document = Document("".join(data.draw(pieces)), title="".join(data.draw(pieces)))
+    own, wording = mined(code, document), Wording.of(document, language_for(code))
+    for key in own.phrases:
+        for occurrence in own.all_occurrences(key):
+            assert phrase_key(own.span(occurrence).text_in(document), code) == key
+            assert phrase_key(own.spelling(occurrence), code) == key
+        assert wording.places(key)
+        for place in wording.places(key):
+            assert phrase_key(wording.span_at(place).text_in(document), code) == key
+            assert phrase_key(wording.text_at(place), code) == key
