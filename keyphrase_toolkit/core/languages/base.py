@@ -3,15 +3,29 @@
 import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
+from keyphrase_toolkit.core.escapes import Unescaped
 from keyphrase_toolkit.core.language import LANGUAGE_NAMES
 from keyphrase_toolkit.core.words import Word, join_words, split_words
 
 _JOINTS = re.compile(r"[-_/\s]+")
 _PLURAL_ACRONYM = re.compile(r"(?<=[A-Z]{2})s$")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+
+
+def split_unescaped(text: str, split: Callable[[str], list[Word]]) -> list[Word]:
+    """For a `split` that must see "l&rsquo;eau" as "l’eau" before `split_words` does."""
+    unescaped = Unescaped(text)
+    if unescaped.is_as_written:
+        return split(text)
+    words: list[Word] = []
+    for word in split(unescaped.text):
+        start, end = unescaped.written_at(word.start, word.end)
+        if not words or words[-1].end <= start:  # one escape may read as several marks
+            words.append(Word(word.form, start, end))
+    return words
 
 
 class Language(ABC):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from keyphrase_toolkit.core.language import FUNCTION_WORDS, stem, word_frequency, word_set
-from keyphrase_toolkit.core.languages.base import Language
+from keyphrase_toolkit.core.languages.base import Language, split_unescaped
 from keyphrase_toolkit.core.languages.segmentation import entry_of, simplified, word_ends
 from keyphrase_toolkit.core.words import BREAK, Word, split_words
 
@@ -65,6 +65,9 @@ class Chinese(Language):
         return entry.frequency if entry else 0.0
 
     def split(self, text: str) -> list[Word]:
+        return split_unescaped(text, self._split_with_spaces)
+
+    def _split_with_spaces(self, text: str) -> list[Word]:
         """Writes in the spaces that Chinese leaves out, and then cuts as any language does."""
         spaced, offsets = _with_spaces(text.translate(_PLAIN))
         words: list[Word] = []

@@ -4,6 +4,7 @@ import re
 from typing import ClassVar
 
 from keyphrase_toolkit.core.language import word_set
+from keyphrase_toolkit.core.languages.base import split_unescaped
 from keyphrase_toolkit.core.languages.european import European
 from keyphrase_toolkit.core.words import Word
 
@@ -107,6 +108,9 @@ class French(European):
         return super().stem(word)
 
     def split(self, text: str) -> list[Word]:
+        return split_unescaped(text, self._split_at_elisions)
+
+    def _split_at_elisions(self, text: str) -> list[Word]:
         """An elided word is one of its own: "l'eau" is "l'" and "eau"."""
         ends = {match.end(1) for match in _ELISION.finditer(text)}
         # One space for one apostrophe keeps the offsets.

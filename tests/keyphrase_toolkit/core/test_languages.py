@@ -13,7 +13,21 @@ from keyphrase_toolkit.core.words import BREAK
 PIECES = [
     *"l' d’ qu' L’ de la eau Côte-d'Ivoire e\u0301te\u0301 Straße niño œuf C++ 3,5 's".split(),
     *"机器 学习 學 神经网络 的 ⼈ \uf900 ，。 Ａ （ 生命起源研究的最新进展以及相关理论方法".split(),
-    *[" ", " ", "\n", "\r\n", "-\n", "\xa0", "\u3000", "\u200b", "-", "<b>", "https://a.b/"],
+    *[
+        " ",
+        " ",
+        "\n",
+        "\r\n",
+        "-\n",
+        "\xa0",
+        "\u3000",
+        "\u200b",
+        "-",
+        "<b>",
+        "l&#39;",
+        "&#x673A;",
+        "https://a.b/",
+    ],
 ]
 TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=25).map("".join)
 
@@ -39,6 +53,7 @@ def test_another_language_is_refused_with_the_list(name):
         ("fr", ["réseau de neurones", "Réseaux de neurones", "RESEAUX DE NEURONES"]),
         ("fr", ["analyse de données", "analyses des données", "analyse de donne\u0301es"]),
         ("fr", ["main-d'œuvre", "main d’oeuvre", "Main d'œuvre"]),
+        ("fr", ["taux d'erreur", "taux d&rsquo;erreur", "taux d&#39;erreurs"]),
         ("fr", ["informatique", "infor-\nmatique"]),
         ("fr", ["surface", "sur-\nface"]),
         ("de", ["neuronales Netz", "neuronale Netze", "Neuronalen Netzen"]),
