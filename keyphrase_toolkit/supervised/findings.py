@@ -6,7 +6,7 @@ from functools import cached_property
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.keyphrase import Keyphrase
-from keyphrase_toolkit.core.languages import Language, language_for
+from keyphrase_toolkit.core.languages import ENGLISH, Language, language_for
 from keyphrase_toolkit.supervised.absence import Absence, distinct
 from keyphrase_toolkit.supervised.evidence import Evidence, absent_evidence, present_evidence
 from keyphrase_toolkit.supervised.generator.drafts import Written, plain_list, written_in
@@ -39,7 +39,7 @@ class Request:
 class Finding:
     """One document's."""
 
-    def __init__(self, document: Document, language: Language) -> None:
+    def __init__(self, document: Document, language: Language = ENGLISH) -> None:
         self.document, self.wording = document, Wording.of(document, language)
         self.tagged: list[Keyphrase] = []
         self.written: dict[int, list[Written]] = {}
