@@ -16,15 +16,15 @@ _FAREWELL = r"""
        | (?:mit\x20freundlichen|viele|beste|liebe)\x20grü(?:ß|ss)en? | danke
        | (?:un\x20)?saludos?(?:\x20cordiales)? | atentamente | gracias | cheers )
 """
-FROM = r"(?:From|Von|De)"
-FIELD = r"(?:From|Von|De|Sent|Gesendet|Envoyé|Enviado|Date|Datum|Fecha|To|An|À|Para|C[cC]|Bcc)"
-SUBJECT = r"(?:Subject|Betreff|Objet|Asunto)"
+_FROM = r"(?:From|Von|De)"
+_FIELD = r"(?:From|Von|De|Sent|Gesendet|Envoyé|Enviado|Date|Datum|Fecha|To|An|À|Para|C[cC]|Bcc)"
+_SUBJECT = r"(?:Subject|Betreff|Objet|Asunto)"
 # A form may also have "From:" and "To:", but not an address or a subject after them.
-HEADER = rf"""
-    {_INDENT} (?={FROM}\x20?:(?:[^\n]*?@|(?:[^\n]*+\s++){{1,5}}?[>\x20]*+{SUBJECT}\x20?:))
+_HEADER = rf"""
+    {_INDENT} (?={_FROM}\x20?:(?:[^\n]*?@|(?:[^\n]*+\s++){{1,5}}?[>\x20]*+{_SUBJECT}\x20?:))
     (?:[\x20\t>]*+
-       (?: {FIELD}\x20?:[^\n]*+
-         | {SUBJECT}\x20?:(?:\x20?(?i:re|fwd?|aw|wg|tr|rv)\x20?:)*+(?P<keep>[^\n]*+) )
+       (?: {_FIELD}\x20?:[^\n]*+
+         | {_SUBJECT}\x20?:(?:\x20?(?i:re|fwd?|aw|wg|tr|rv)\x20?:)*+(?P<keep>[^\n]*+) )
        (?:\n|\Z) ){{2,10}}+
 """
 DIVIDER = r"""
@@ -39,17 +39,18 @@ ATTRIBUTION = r"""
       | [^\n]{5,80}?\x20schrieb\x20[^\n]{1,150}?:(?=\x20*+$) )
 """
 
-_HEADERS = Rule(("From:", "Von:", "De:", "De :"), HEADER)
+HEADERS = Rule(("From:", "Von:", "De:", "De :"), _HEADER)
+_GREETING = Rule(
+    ("Hi", "Hello", "Hey", "Dear", "Good", "Bonjour", "Hallo", "Hola", "Sehr"),
+    rf"""
+    {_INDENT}
+    (?:Hi|Hello(?!\x20World)|Hey|Dear|Good\x20(?:morning|afternoon|evening)|Bonjour|Hallo|Hola
+      |Sehr\x20geehrter?)
+    (?:\x20(?:{_NAME}|all|there|team|support|everyone|and|und|or)){{0,4}}+ (?:,|[!:]?\x20*+$)
+    """,
+)
 _IN_LINES = (
-    Rule(
-        ("Hi", "He", "Dear", "Good", "Bonjour", "Hallo", "Hola", "Sehr"),
-        rf"""
-        {_INDENT}
-        (?:Hi|Hello(?!\x20World)|Hey|Dear|Good\x20(?:morning|afternoon|evening)|Bonjour|Hallo|Hola
-          |Sehr\x20geehrter?)
-        (?:\x20(?:{_NAME}|all|there|team|support|everyone|and|und|or)){{0,4}}+ (?:,|[!:]?\x20*+$)
-        """,
-    ),
+    HEADERS,
     Rule(
         ("-- F", "--F", "forwarded message"),
         r"-{2,20}+\x20?Forwarded\x20[Mm]essage\x20?-{2,20}+ | Begin\x20forwarded\x20message:",
@@ -67,6 +68,7 @@ _IN_LINES = (
     ),
 )
 _ANYWHERE = (
+    _GREETING,
     Rule(
         ("Sent from", "Get Outlook", "Envoyé de", "Von meinem", "Enviado desde"),
         r"""
@@ -89,7 +91,7 @@ _SIGNER = regex.compile(
 # Where the message goes on: a postscript, a log, a list, a quotation or the next message.
 _MORE = regex.compile(
     rf"""
-    (?i:p\.?s\b|n\.?b\b|edit\b|update\b|note\b) | [-*\#`]\x20 | ``` | --- | {FIELD}\x20?:
+    (?i:p\.?s\b|n\.?b\b|edit\b|update\b|note\b) | [-*\#`]\x20 | ``` | --- | {_FIELD}\x20?:
   | .*? (?:Error|Exception|ERR|\p{{Lu}}_\p{{Lu}}|:\x20*+$)
     """,
     regex.VERBOSE,
@@ -101,9 +103,7 @@ _MOST_LINES, _LONGEST_LINE = 10, 100
 def courtesies_in(text: str) -> list[Skip]:
     skips = skips_by(_ANYWHERE, text)
     if "\n" in text:
-        skips += [*skips_by((_HEADERS, *_IN_LINES), text), *_signatures(text)]
-    elif text.startswith(("Hi", "He", "Dear")):
-        skips += _IN_LINES[0].skips(text)
+        skips += [*skips_by(_IN_LINES, text), *_signatures(text)]
     return skips
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import regex
 
-from keyphrase_toolkit.core.boilerplate.mail import ATTRIBUTION, DIVIDER, HEADER
+from keyphrase_toolkit.core.boilerplate.mail import ATTRIBUTION, DIVIDER, HEADERS
 from keyphrase_toolkit.core.language import FUNCTION_WORDS
 from keyphrase_toolkit.core.rules import Rule, Skip, skips_by
 
@@ -21,9 +21,8 @@ _INTRODUCTIONS = (
     Rule(("--",), DIVIDER),
 )
 _ABOVE_QUOTED_LINES = Rule(_WROTE, rf"^\x20*+(?:{ATTRIBUTION}|[^\n]{{1,100}}?wrote:)(?=\s*+>)")
-_QUOTED_LINES = Rule(("\n>", "\n >"), r"(?:^\x20{0,3}>(?![=\d]|>>\x20\w++[.(\x20]=?)[^\n]*+\n?)++")
+_QUOTED_LINES = Rule(">", r"(?:^\x20{0,3}>(?![=\d]|>>\x20\w++[.(\x20]=?)[^\n]*+\n?)++")
 _OPENING_QUOTATION = regex.compile(r"\s*+>")
-_HEADER = Rule(("From:", "Von:", "De:", "De :"), HEADER)
 _MARKDOWN = regex.compile(r"^\#{1,6}\x20\w", regex.MULTILINE)
 # The writer points at the quotation, or has answered inside it.
 _POINTER = regex.compile(
@@ -37,6 +36,9 @@ _SMALL_TALK = FUNCTION_WORDS | frozenset(
     """
     fyi see thank ok okay yes great good fine agreed done sorry now still today update updates news
     work works worked working fixed solved help helped lot problem issue look take know let
+    merci beaucoup ça cela marche fonctionne oui bien très voir maintenant des nouvelles
+    danke vielen dank das es hat jetzt funktioniert geklappt ja gut siehe unten gibt neuigkeiten
+    gracias muchas ya funciona sí ahora alguna novedad 谢谢 好 的 了 可以 收到
     """.split()  # noqa: SIM905
 )
 _LEAST_WORDS = 2
@@ -48,8 +50,8 @@ def quotations_in(text: str) -> tuple[list[Skip], list[Skip]]:
     above = list(_ABOVE_QUOTED_LINES.skips(text))
     quotations = []
     # In a Markdown document ">" sets off the writer's own words.
-    if "\n" in text and ">" in text and (above or not _MARKDOWN.search(text)):
-        quotations += [Skip(*m.span()) for m in _QUOTED_LINES.pattern.finditer(text)]
+    if "\n" in text and (above or not _MARKDOWN.search(text)):
+        quotations += _QUOTED_LINES.skips(text)
     if len(text) <= _LONGEST_THREAD and (start := _unmarked_quotation(text, introductions)):
         quotations.append(Skip(start, len(text)))
     if quotations and _POINTER.search(text, 0, min(quotations).start):
@@ -60,7 +62,7 @@ def quotations_in(text: str) -> tuple[list[Skip], list[Skip]]:
 def _unmarked_quotation(text: str, introductions: list[Skip]) -> int | None:
     """With no ">" to show how far it goes, a quotation under a reply runs to the end."""
     starts = [own.start for own in introductions if not _OPENING_QUOTATION.match(text, own.end)]
-    starts += [m.start() for m in _HEADER.matches(text) if m.start() and ">" not in m[0][:4]]
+    starts += [m.start() for m in HEADERS.matches(text) if m.start() and ">" not in m[0][:4]]
     return min((start for start in starts if start <= _LONGEST_REPLY), default=None)
 
 

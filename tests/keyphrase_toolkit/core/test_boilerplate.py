@@ -211,6 +211,7 @@ def test_a_ticket_leaves_its_own_message(rest):
         (f"{WROTE}\n> Is the toner new?\n\n{REPLY}", LEFT),
         (f"> Which one?\n{REPLY}\n> Since when?\nSince May.", f"{LEFT} Since May"),
         (f"{WROTE}\n> {REPLY}", LEFT),
+        (f"Merci, ça marche.\n> {REPLY}", f"Merci ça marche {LEFT}"),
         (f"Any update?\n\nThanks,\nSam\n\n{WROTE}\n> {REPLY}", f"Any update {LEFT}"),
         (f"-----Original Message-----\n{HEADER}\n\n{REPLY}", f"Toner {LEFT}"),
         (f"{HEADER}\n\n{REPLY}", f"Toner {LEFT}"),
