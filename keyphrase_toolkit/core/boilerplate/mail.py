@@ -92,7 +92,8 @@ _SIGNER = regex.compile(
 _MORE = regex.compile(
     rf"""
     (?i:p\.?s\b|n\.?b\b|edit\b|update\b|note\b) | [-*\#`]\x20 | ``` | --- | {_FIELD}\x20?:
-  | .*? (?:Error|Exception|ERR|\p{{Lu}}_\p{{Lu}}|:\x20*+$)
+  | \[?\d{{4}}-\d\d-\d\d\b | \[?\d\d:\d\d:\d\d
+  | .*? (?:[Ee]rror|Exception|ERR|WARN|FATAL|\bfailed\b|\p{{Lu}}_\p{{Lu}}|:\x20*+$)
     """,
     regex.VERBOSE,
 )

@@ -226,6 +226,7 @@ def test_a_ticket_leaves_its_own_message(rest):
         (f"Regards,\nPat Example\n\nPS: {REPLY}", f"PS {LEFT}"),
         (f"Thanks,\nPat\n{REPLY}", LEFT),
         (f"Thanks!\n{REPLY}", LEFT),
+        (f"{REPLY}\nThanks,\nPat\n\n09:14:02 spooler stalled", f"{LEFT} spooler stalled"),
         ("Regards,\nPat Example", "Regards Pat Example"),
         ("\tat org.shop.Cart.run(Cart.java:12)", "at org.shop Cart.run Cart.java"),
     ],
