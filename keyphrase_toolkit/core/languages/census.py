@@ -48,8 +48,8 @@ _COMMON_WORDS = {
 _COMMON = {code: word_set(words) for code, words in _COMMON_WORDS.items()}
 
 _CHARACTERS_READ = 400
-# A word stands between spaces or after an elision; "os" in "os.path" is none.
-_WORD = re.compile(r"(?<![^\s'’(¿])[^\W\d_]+(?=[\s'’]|[,.;:?!)](?:\s|$)|$)")
+# A common word stands between spaces, or is elided. "os" in "os.path" is none.
+_WORD = re.compile(r"(?<![^\s'’¿])[^\W\d_]+(?=[\s'’])")
 _LATIN = re.compile("[A-Za-zÀ-ɏ]+")
 # Greek is left out, as formulas are full of it. Then Cyrillic to Thai, kana and Hangul.
 _OTHER_SCRIPT = re.compile("[\u0400-\u0e7f\u3040-\u30ff\uac00-\ud7af]")
@@ -69,7 +69,8 @@ def other_language(document: Document, expected: str) -> str | None:
         return None if by_script == expected else by_script
     if expected == "zh" and HAN.search(sample):
         return None
-    words = _WORD.findall(sample.lower())
+    # Among small letters, DES and MIT are names.
+    words = _WORD.findall(sample.lower() if sample.isupper() else sample[:1].lower() + sample[1:])
     distinct = set(words)
     found = {code: distinct & common for code, common in _COMMON.items()}
     best = max(found, key=lambda code: len(found[code]))
@@ -77,6 +78,7 @@ def other_language(document: Document, expected: str) -> str | None:
     is_plain = (
         best != expected
         and len(found[best] - own) >= max(_LEAST_WORDS, _LEAD * len(own - found[best]))
+        and max(map(len, found[best])) > 2  # not only "de", "et" and "la", which English borrows
         and sum(word in found[best] for word in words) >= _LEAST_SHARE * len(words)
     )
     return (best if best in LANGUAGE_NAMES else UNSUPPORTED) if is_plain else None

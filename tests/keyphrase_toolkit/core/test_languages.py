@@ -10,9 +10,11 @@ from keyphrase_toolkit.core.language import LANGUAGES, check_language
 from keyphrase_toolkit.core.languages import language_for
 from keyphrase_toolkit.core.words import BREAK
 
+LATIN = "l' d’ qu' L’ de la eau Côte-d'Ivoire e\u0301te\u0301 Straße niño œuf C++ 3,5 's"
+CHINESE = "机器 学习 學 神经网络 的 ⼈ \uf900 ，。 Ａ （ 生命起源研究的最新进展以及相关理论方法"
 PIECES = [
-    *"l' d’ qu' L’ de la eau Côte-d'Ivoire e\u0301te\u0301 Straße niño œuf C++ 3,5 's".split(),
-    *"机器 学习 學 神经网络 的 ⼈ \uf900 ，。 Ａ （ 生命起源研究的最新进展以及相关理论方法".split(),
+    *LATIN.split(),
+    *CHINESE.split(),
     *[
         " ",
         " ",

@@ -24,15 +24,27 @@ def phrases(code, text, spacy_model=None, *, whole=True):
 @pytest.mark.parametrize(
     ("code", "text", "expected"),
     [
-        ("fr", "Le stress oxydatif modifie l’expression génique.", "stress oxydatif|expression génique"),
+        (
+            "fr",
+            "Le stress oxydatif modifie l’expression génique.",
+            "stress oxydatif|expression génique",
+        ),
         ("fr", "Nous mesurons le taux d'erreur à l'aide d'un corpus.", "taux d'erreur|corpus"),
         ("fr", "Cette thèse porte sur le sommeil.", "thèse|sommeil"),
         ("fr", "La langue cible est rare.", "langue cible"),
-        ("fr", "Un apprentissage non supervisé basé sur ces règles.", "apprentissage non supervisé|règles"),
+        (
+            "fr",
+            "Un apprentissage non supervisé basé sur ces règles.",
+            "apprentissage non supervisé|règles",
+        ),
         ("fr", "Yann Le Goff visite Saint-Brieuc mardi.", "Yann Le Goff|Saint-Brieuc"),
         ("fr", "L'allaitement améliore nettement le son.", "allaitement|son"),
         ("fr", "Il les analyse pour aider des milliers de foyers.", "foyers"),
-        ("es", "El cambio climático aumenta el riesgo de sequía.", "cambio climático|riesgo de sequía"),
+        (
+            "es",
+            "El cambio climático aumenta el riesgo de sequía.",
+            "cambio climático|riesgo de sequía",
+        ),
         ("es", "Presentamos redes neuronales para usarlas.", "redes neuronales"),
         ("es", "Sin embargo, María López dijo que llueve.", "María López"),
         ("de", "Wir untersuchen künstliche Intelligenz.", "künstliche Intelligenz|Intelligenz"),
@@ -43,7 +55,7 @@ def phrases(code, text, spacy_model=None, *, whole=True):
         ("zh", "我们在ImageNet数据集上使用C++。", "ImageNet数据集|C++"),
         ("zh", "氣候變遷導致了災害。", "氣候變遷|災害"),
     ],
-)  # fmt: skip
+)
 def test_whole_noun_phrases(code, text, expected):
     assert phrases(code, text) == expected.split("|")
 
@@ -84,7 +96,7 @@ def test_a_pipeline_overrules_the_guesses_and_must_be_for_the_language(tmp_path)
 
 
 WORDS = {
-    "fr": "l' d’ de la du à non eau Paris réseau rapide nommées porte Côte-d'Ivoire e\u0301cole Le 2",
+    "fr": "l' d’ de la du à non Paris réseau rapide nommées porte Côte-d'Ivoire e\u0301cole Le 2",
     "de": "der des die Haus große Wärme- Straße Frau und neue Berlin sieht 2",
     "es": "de la del en no agua Perú red rápida abiertos gran muestra El 2",
     "zh": "机器 学习 學 神经网络 的 ⼈ 器 C++ ＢＥＲＴ 识别 生命起源研究的最新进展以及相关理论方法",
