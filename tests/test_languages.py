@@ -19,13 +19,13 @@ from phrase_bank.generator.decoding import PhraseGenerator
 from phrase_bank.mining.miner import mine
 from phrase_bank.mining.tagger import load_tagger
 
-# A sentence, the places that it may name, and each subject's term with the things that it speaks of.
+# A sentence, the places that it may name, and each subject's term with the things that it has.
 CORPORA = {
     "fr": (
         "Nous avons vu ce {} et un {} dans un {}, mais pas de {} dans le {}.",
         "village port lycée quartier marché musée jardin théâtre hameau collège",
         {
-            "production d'énergie": "panneau solaire,réseau électrique,compteur d'eau,barrage,câble",
+            "production d'énergie": "panneau solaire,réseau électrique,compteur d'eau,barrage,four",
             "musique de chambre": "quatuor à cordes,violoncelle,chef d'orchestre,piano,concert",
         },
     ),
@@ -79,7 +79,7 @@ def bank_in(code):
 
 
 def tiny_backbone(texts, folder):
-    """With random weights, and a tokenizer that marks a word's start as the multilingual one does."""
+    """With random weights. Its tokenizer marks a word's start as the multilingual one does."""
     tokenizer = SentencePieceBPETokenizer()
     tokenizer.train_from_iterator(texts, vocab_size=400, show_progress=False)
     fast = transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer._tokenizer)

@@ -29,7 +29,7 @@ ODD_ENGLISH = [
     "Flights from Los Angeles to Las Vegas, El Paso and La Paz de Oriente",
     "for el in os.listdir(de): del la[en]; un.es(se, su, al) # con las",
     "DES, MIT, UN and ES6 der die das",
-    "How do I print 你好世界这是一个很长的测试字符串 in Python when the terminal is set to use ASCII?",
+    "How do I print 你好世界这是一个很长的测试字符串 in Python if the shell is in ASCII?",
     "α β γ δ ε ζ η θ ι κ λ μ ν ξ decay rates",
     "Ludwig Mies van der Rohe, Gerard de Vries, Otto von der Leyen",
 ]
