@@ -143,7 +143,7 @@ class Unescaped:
 
     def __init__(self, written: str) -> None:
         found = [
-            (*match.span(), reading)
+            (match.start(), match.end(), reading)
             for rule, read in _READINGS
             if rule.may_be_in(written)
             for match in rule.pattern.finditer(written)

@@ -48,7 +48,7 @@ def quotations_in(text: str) -> tuple[list[Skip], list[Skip]]:
     """The lines that introduce them, and the quotations."""
     introductions = sorted(skips_by(_INTRODUCTIONS, text))
     above = list(_ABOVE_QUOTED_LINES.skips(text))
-    quotations = []
+    quotations: list[Skip] = []
     # In a Markdown document ">" sets off the writer's own words.
     if "\n" in text and (above or not _MARKDOWN.search(text)):
         quotations += _QUOTED_LINES.skips(text)
