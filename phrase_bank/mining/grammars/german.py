@@ -30,8 +30,8 @@ _frequency = GERMAN.frequency
 
 class GermanGrammar(ChunkGrammar):
     language = GERMAN
-    chunk = re.compile("A*(?:N|P+9?)")
-    plain = re.compile("[Av]*(?:N|P+)")
+    chunk = re.compile("(?<!A)A*(?:N|P+9?)")
+    plain = re.compile("(?<![Av])[Av]*(?:N|P+)")
     # Nouns side by side are a name or a loan ("Machine Learning") as often as subject and object.
     links: ClassVar = {"": 0.5, _GENITIVE: 0.25}
     loose: ClassVar = {"A": 0.5, "9": 0.25}

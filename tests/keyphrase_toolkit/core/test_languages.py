@@ -76,6 +76,19 @@ def test_other_phrases_do_not(code, a, b):
     assert phrase_key(a, code) != phrase_key(b, code)
 
 
+@pytest.mark.parametrize(
+    ("code", "text", "key"),
+    [
+        ("fr", "Réseaux d'égouts du cœur", "reseau de egout de coeur"),
+        ("de", "Größere Wärmepumpen", "gross warmepump"),
+        ("es", "Energías del año", "energ de año"),
+        ("zh", "機器學習的BERT Models", "机器 学习 的 bert model"),
+    ],
+)
+def test_keys_stay_as_stored_banks_have_them(code, text, key):
+    assert phrase_key(text, code) == key
+
+
 def test_an_elided_word_is_one_of_its_own():
     french, text = language_for("fr"), "L’IA d'aujourd'hui, jusqu'à l'e-mail"
     assert forms(text, "fr") == [
