@@ -12,7 +12,7 @@ from keyphrase_toolkit.cli.generator import describe_generator, train_generator
 from keyphrase_toolkit.cli.messages import counted, tell
 from keyphrase_toolkit.core.errors import CorpusError, StorageError
 from keyphrase_toolkit.core.printable import printable
-from keyphrase_toolkit.core.settings import DEFAULT_EMBEDDING_MODEL, DEFAULT_TOP_K
+from keyphrase_toolkit.core.settings import DEFAULT_TOP_K
 from keyphrase_toolkit.corpus.reading import read_corpus
 
 if TYPE_CHECKING:
@@ -58,8 +58,8 @@ def build(
     bank = PhraseBank.build(
         corpus,
         preset=preset,
-        language=language or "en",
-        embedding_model=embedding_model or DEFAULT_EMBEDDING_MODEL,
+        language="en" if language is None else language,
+        embedding_model=embedding_model or None,
         spacy_model=spacy_model,
     )
     _check_free(out, overwrite)  # another build may have ended first

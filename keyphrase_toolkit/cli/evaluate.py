@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def _predictions(metavar: str) -> Any:
-    description = 'JSON Lines, CSV or TSV with "id" and "keyphrases", or - for standard input.'
+    description = 'JSON Lines or a table with "id" and "keyphrases", or - for standard input.'
     return typer.Argument(help=description, metavar=metavar, show_default=False)
 
 
@@ -29,6 +29,10 @@ def _choice(description: str, *names: str, metavar: str | None = None) -> Any:
 
 GoldFile = Annotated[
     Path, typer.Option(help="The documents with their keyphrases.", metavar="FILE")
+]
+GoldLanguage = Annotated[
+    str | None,
+    typer.Option(help="The gold's language.", metavar="CODE", show_default="that of most of it"),
 ]
 ConventionName = Annotated[str, _choice(f"{', '.join(CONVENTIONS)}.", metavar="NAME")]
 Padded = Annotated[
@@ -52,6 +56,7 @@ def evaluate(
         bool, typer.Option("--semantic", help="Also score by meaning, with an embedding model.")
     ] = False,
     embedding_model: options.EmbeddingModel = None,
+    language: GoldLanguage = None,
     convention: ConventionName = "default",
     padded: Padded = None,
     average: Average = None,
@@ -85,6 +90,7 @@ def evaluate(
         skip_empty=skip_empty,
         semantic=semantic,
         embedding_model=embedding_model,
+        language=language,
     )
     print(json.dumps(result.to_dict(), indent=1) if as_json else evaluation_text(result))
     _warn(predictions, result.ids)
@@ -105,6 +111,7 @@ def compare(
     ] = None,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="For the resampling.")] = 0,
     embedding_model: options.EmbeddingModel = None,
+    language: GoldLanguage = None,
     convention: ConventionName = "default",
     padded: Padded = None,
     average: Average = None,
@@ -140,6 +147,7 @@ def compare(
         average=average,
         skip_empty=skip_empty,
         embedding_model=embedding_model,
+        language=language,
     )
     print(json.dumps(result.to_dict(), indent=1) if as_json else comparison_text(result, a, b))
     _warn(a, result.ids_a)

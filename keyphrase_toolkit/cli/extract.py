@@ -12,7 +12,7 @@ from keyphrase_toolkit.cli import options
 from keyphrase_toolkit.cli.messages import counted, tell
 from keyphrase_toolkit.cli.output import file_named, results_stream
 from keyphrase_toolkit.core.errors import CorpusError, SettingError
-from keyphrase_toolkit.core.language import LANGUAGES
+from keyphrase_toolkit.core.language import check_language
 from keyphrase_toolkit.core.settings import (
     DEFAULT_ABSENT_K,
     DEFAULT_BOOST,
@@ -142,7 +142,7 @@ def extract(
             "--boost": boost != DEFAULT_BOOST,
         },
     )
-    language = None if language is None else check_choice("language", language, LANGUAGES)
+    language = None if language is None else check_language(language)
     out = file_named(out)
     if resume and out is None:
         raise SettingError("--resume needs the file that was being written", "Give --out FILE")

@@ -52,7 +52,7 @@ EmbeddingModel = Annotated[
     typer.Option(
         help="A sentence-transformers name or folder.",
         metavar="MODEL",
-        show_default=DEFAULT_EMBEDDING_MODEL.partition("/")[2],
+        show_default=f"{DEFAULT_EMBEDDING_MODEL.partition('/')[2]} for English",
     ),
 ]
 SpacyModel = Annotated[

@@ -39,7 +39,7 @@ def train(
         typer.Option(
             metavar="NAME",
             help="A Hugging Face encoder's name or folder.",
-            show_default=DEFAULT_BACKBONES["default"].partition("/")[2],
+            show_default=f"{DEFAULT_BACKBONES['default'].partition('/')[2]} for English",
         ),
     ] = None,
     preset: Annotated[

@@ -52,6 +52,7 @@ class Method:
             memory=self.memory,
             beam=self.beam,
             device=self.device,
+            language=self.language,
         )
         return Labeller(extractor.label)
 
