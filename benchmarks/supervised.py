@@ -77,8 +77,15 @@ def big_model(harness: Harness, minutes: Sequence[float]) -> Path:
             NETWORKS, minutes, (folder.parent / "tagger", folder), strict=True
         ):
             if not (out / "manifest.json").exists():
-                options = {"only": only, "init": earlier, "max_minutes": limit, "baseline": False}
-                kptk.train(harness.big_corpus(), out, valid=kptk.read_corpus(*valid), **options)
+                kptk.train(
+                    harness.big_corpus(),
+                    out,
+                    valid=kptk.read_corpus(*valid),
+                    only=only,
+                    init=earlier,
+                    max_minutes=limit,
+                    baseline=False,
+                )
             earlier = out
     return folder
 
@@ -170,8 +177,8 @@ def curve(model: Path, network: str) -> str:
 
 def inspec(harness: Harness, minutes: Sequence[float]) -> dict[str, str]:
     folder, started = harness.work / "inspec-model", time.monotonic()
-    options = {"only": "tagger", "max_minutes": 10, "overwrite": True, "baseline": False}
-    kptk.train(harness.split("inspec", "train"), folder, **options)
+    documents = harness.split("inspec", "train")
+    kptk.train(documents, folder, only="tagger", max_minutes=10, overwrite=True, baseline=False)
     taken = (time.monotonic() - started) / 60
     gold = list(kptk.read_corpus(harness.split("inspec", "test")))
     rows = rows_for("present", {"tagger": PRESENT["tagger"]}, "F1@5")

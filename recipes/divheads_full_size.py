@@ -52,9 +52,9 @@ def report(args: argparse.Namespace) -> str:
         )
     rows: dict[str, list[Sequence[float]]] = {}
     for number, (row, (kind, beam)) in enumerate(ROWS.items()):
-        only_kind = {"absent_k" if kind == "present" else "top_k": 0}
+        top_k, absent_k = (None, 0) if kind == "present" else (0, None)
         extractor = kptk.SupervisedExtractor.load(
-            args.out, preset="paper", beam=beam, device=args.device, **only_kind
+            args.out, preset="paper", beam=beam, top_k=top_k, absent_k=absent_k, device=args.device
         )
         rows[row] = []
         for gold in golds.values():
@@ -64,8 +64,8 @@ def report(args: argparse.Namespace) -> str:
             rows[f"{row}, published"] = [published[name][number] for name in sets]
 
     lines = [f"|F1@M / F1@O|mean|{'|'.join(sets)}|", f"|---|{'--:|' * (len(sets) + 1)}"]
-    for name, row in rows.items():
-        cells = [list(map(mean, zip(*row, strict=True))), *row]
+    for name, pairs in rows.items():
+        cells = [list(map(mean, zip(*pairs, strict=True))), *pairs]
         lines.append(f"|{name}|{'|'.join(f'{at_m:.1f} / {at_o:.1f}' for at_m, at_o in cells)}|")
     return "\n".join(lines)
 

@@ -90,7 +90,7 @@ class Table:
 
 def beside(own: Sequence[str], new: Sequence[str]) -> list[str]:
     """Both lists of names. One of the input's that a new one would hide gets a prefix."""
-    names = []
+    names: list[str] = []
     for name in own:
         renamed = name
         while renamed in new or (renamed != name and renamed in (*own, *names)):
