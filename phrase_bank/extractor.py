@@ -16,13 +16,11 @@ from keyphrase_toolkit.core.settings import (
     check_list_settings,
     check_positive,
 )
-from keyphrase_toolkit.engine.progress import document_batches, progress_bar
+from keyphrase_toolkit.engine.progress import LABELLING_BATCH, document_batches, progress_bar
 from phrase_bank.bank import PhraseBank, generators_of, language_of, preset_for
 from phrase_bank.candidates import Candidate
 from phrase_bank.ranking import Generate, Ranking
 from phrase_bank.scoring import Scorer
-
-_BATCH = 64
 
 
 class UnsupervisedExtractor:
@@ -71,7 +69,7 @@ class UnsupervisedExtractor:
         """One result for each document, in order, reading only a batch ahead."""
         census = Census(self._language)
         with progress_bar("Labelling", "documents", length_hint(documents), show=progress) as bar:
-            for batch in document_batches(as_documents(documents), _BATCH):
+            for batch in document_batches(as_documents(documents), LABELLING_BATCH):
                 census.count(batch)
                 yield from self._label_batch(batch)
                 bar.update(len(batch))

@@ -93,3 +93,10 @@ def test_offsets_are_exact_after_any_unicode(extractor, title, spelling, noise):
     assert kptk.Span("text", len(opening), len(opening + spelling)) in spans["solar panel"]
     for key, own in spans.items():
         assert {kptk.phrase_key(span.text_in(document)) for span in own} == {key}
+
+
+def test_a_heading_in_capitals_does_not_give_the_spelling(extractor):
+    phrases = extractor.extract(f"SOLAR PANEL\n\n{CLEAN}")
+    assert [(p.text, len(p.spans)) for p in phrases if p.key == "solar panel"] == [
+        ("solar panel", 2)
+    ]

@@ -70,6 +70,10 @@ class Embedder:
                 self._phrases.popitem(last=False)
         return vectors
 
+    def forget_phrases(self) -> None:
+        with self._lock:
+            self._phrases.clear()
+
     def embed_passages(self, documents: Sequence[Sequence[str]]) -> list[np.ndarray]:
         """For each document, given as its passages, a row for each passage."""
         vectors = self.embed([passage for passages in documents for passage in passages])

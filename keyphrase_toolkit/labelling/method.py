@@ -80,5 +80,5 @@ class Method:
             boost=self.boost,
         )
         return Labeller(
-            extractor.label, load_embedder(bank.info()["embedding_model"])._phrases.clear
+            extractor.label, load_embedder(bank.info()["embedding_model"]).forget_phrases
         )

@@ -17,11 +17,9 @@ from keyphrase_toolkit.core.languages.census import Census
 from keyphrase_toolkit.core.settings import MOST_BEAM, PRESETS, check_choice, check_list_settings
 from keyphrase_toolkit.engine.acceleration import use_onednn
 from keyphrase_toolkit.engine.device import choose_device
-from keyphrase_toolkit.engine.progress import document_batches, progress_bar
+from keyphrase_toolkit.engine.progress import LABELLING_BATCH, document_batches, progress_bar
 from keyphrase_toolkit.supervised.findings import Request, findings_in
 from keyphrase_toolkit.supervised.model import VALID_FILE, SupervisedModel
-
-_BATCH = 64
 
 
 class SupervisedExtractor:
@@ -95,7 +93,7 @@ class SupervisedExtractor:
         """One result for each document, in order, reading only a batch ahead."""
         warned, census = False, Census(language_for(self._model.language))
         with progress_bar("Labelling", "documents", length_hint(documents), show=progress) as bar:
-            for batch in document_batches(as_documents(documents), _BATCH):
+            for batch in document_batches(as_documents(documents), LABELLING_BATCH):
                 warned = warned or self._warn_of_seen(batch)
                 census.count(batch)
                 yield from self._label_batch(batch)

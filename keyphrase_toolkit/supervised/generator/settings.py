@@ -6,6 +6,7 @@ from math import ceil
 from keyphrase_toolkit.engine.training.settings import TrainingSettings, choice, number
 from keyphrase_toolkit.supervised.windows import LEAST_WINDOW
 
+USUAL_EPOCHS = 3
 VARIANTS = ("divheads", "seq2set", "scaled-seq2set", "seq2seq")
 SHAPE = ("variant", "units", "unit_length", "layers", "copy", "whole_vocabulary")
 """The settings that a trained generator's weights depend on."""
@@ -15,7 +16,8 @@ SHAPE = ("variant", "units", "unit_length", "layers", "copy", "whole_vocabulary"
 class GeneratorSettings(TrainingSettings):
     """The defaults are the paper's, where it has the setting."""
 
-    epochs: int = number(5, 1)
+    epochs: int = number(5, 0)
+    """0 is the default preset's, since the tagger takes a 0 and the two can share a setting."""
     batch_size: int = number(128, 1)
     learning_rate: float = number(3e-5, 0, 1)
     """0 chooses by the backbone's width."""
@@ -60,7 +62,7 @@ class GeneratorSettings(TrainingSettings):
 PRESET_SETTINGS = {
     "paper": GeneratorSettings(),
     "default": GeneratorSettings(
-        epochs=3,
+        epochs=USUAL_EPOCHS,
         batch_size=16,
         learning_rate=0.0,
         warm_up=0.06,

@@ -10,7 +10,7 @@ from keyphrase_toolkit.engine.training.schedule import seeded
 from keyphrase_toolkit.supervised.generator.first_weights import carry_over, start_decoder
 from keyphrase_toolkit.supervised.generator.lexicon import Lexicon
 from keyphrase_toolkit.supervised.generator.network import GeneratorNetwork
-from keyphrase_toolkit.supervised.generator.settings import GeneratorSettings
+from keyphrase_toolkit.supervised.generator.settings import USUAL_EPOCHS, GeneratorSettings
 from keyphrase_toolkit.supervised.generator.task import GeneratorTask, example_of
 from keyphrase_toolkit.supervised.generator.writer import Generator
 from keyphrase_toolkit.supervised.lesson import Lesson, learning_rate_for
@@ -26,6 +26,7 @@ def teach_generator(
     backbone, split = lesson.backbone, lesson.split
     settings = replace(
         settings,
+        epochs=settings.epochs or USUAL_EPOCHS,
         learning_rate=settings.learning_rate or _RATE_FACTOR * learning_rate_for(backbone.width),
         validations=lesson.validations(settings.validations),
     )

@@ -66,7 +66,9 @@ class Findings:
         places = [place for place in places if reads_as_term(wording, place)] or places
         # The commonest spelling. A title's capitals are its own, so the text's wins a tie.
         text_first = sorted(places, key=lambda place: place[0] < wording.title_length)
-        [(text, _)] = Counter(map(wording.text_at, text_first)).most_common(1)
+        spellings = Counter(map(wording.text_at, text_first))
+        # Several words in capitals are a heading's.
+        text = max(spellings, key=lambda own: (not (own.isupper() and " " in own), spellings[own]))
         spans = tuple(map(wording.span_at, places))
         return Keyphrase(text, key, round(score, SCORE_DIGITS), True, SOURCE, spans)
 
