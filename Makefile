@@ -15,7 +15,7 @@ demo: $(READY)
 	$(BIN)/kptk extract $(SAMPLE) --top-k 5 --absent-k 3 --format table
 
 test: lint
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=logical --maxprocesses=4 --dist=loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check .

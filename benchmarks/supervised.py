@@ -2,8 +2,8 @@
 
     python -m benchmarks.supervised DATA [--parts quality inspec speed]
 
-It trains the models that --work lacks, and rewrites those tables of the docs. The speed needs a
-quiet machine, and `make peers`.
+It trains the models and scores the sets that --work lacks, and rewrites those tables of the docs.
+The speed needs a quiet machine, and `make peers`.
 """
 
 import json
@@ -14,7 +14,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from statistics import mean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import keyphrase_toolkit as kptk
 from benchmarks.harness import FIVE_SETS, Harness, common_options
@@ -95,9 +95,10 @@ def labelled(
 ) -> dict[Request, Lists]:
     """What `SupervisedExtractor` gives for each request, from one run of each network."""
     lists: dict[Request, Lists] = {request: [] for request in requests}
+    beams = sorted({request.beam for request in lists})
     for batch in batches((replace(document, keyphrases=()) for document in gold), 64):
         for reading in filter(lambda r: r.ranked or r in lists, (Request(model.parts), TAGS_ALONE)):
-            for finding in findings_in(batch, model, reading, (1, BEAM)):
+            for finding in findings_in(batch, model, reading, beams):
                 for request in (own for own in lists if own.ranked == reading.ranked):
                     lists[request].append(finding.phrases(model, request))
     for own in lists.values():
@@ -121,29 +122,38 @@ def fragments(results: Iterable[kptk.LabelledDocument]) -> Iterable[str]:
                 yield text[span.start : span.end + 2]
 
 
+def measured(harness: Harness, model: SupervisedModel, name: str) -> dict[str, Any]:
+    """One set's figures by row, and its leads. They are kept in --work, for a stopped run."""
+    kept = harness.work / f"supervised-{name}.json"
+    if kept.exists():
+        return json.loads(kept.read_text())
+    gold = list(islice(kptk.read_corpus(harness.split(name, "test")), COMPARED.get(name)))
+    rows = [row for own in TABLES.values() for row in own]
+    if name in COMPARED:
+        rows = [row for row in rows if row.request.ranked and row.request.beam == 1]
+    lists = labelled(model, gold, [row.request for row in rows])
+    found: dict[str, Any] = {row.name: figure(row, lists, gold) for row in rows}
+    print(name, found, file=sys.stderr)
+    if name in COMPARED:
+        theirs = list(kptk.label([replace(d, keyphrases=()) for d in gold], absent_k=0))
+        found["leads"] = [lead(name, r, lists, theirs, gold) for r in rows if "F1@5" in r.name]
+    kept.write_text(json.dumps(found))
+    return found
+
+
 def quality(harness: Harness, minutes: Sequence[float]) -> dict[str, str]:
     folder = big_model(harness, minutes)
     model = SupervisedModel.load(folder)
-    figures: dict[Row, list[float]] = {row: [] for rows in TABLES.values() for row in rows}
-    leads = []
-    for name in (*FIVE_SETS, *COMPARED):
-        gold = list(islice(kptk.read_corpus(harness.split(name, "test")), COMPARED.get(name)))
-        rows = [row for row in figures if name in FIVE_SETS or row.request.ranked]
-        lists = labelled(model, gold, [row.request for row in rows])
-        for row in rows:
-            figures[row].append(figure(row, lists, gold))
-        print(name, {row.name: round(figures[row][-1], 1) for row in rows}, file=sys.stderr)
-        if name in COMPARED:
-            theirs = list(kptk.label([replace(d, keyphrases=()) for d in gold], absent_k=0))
-            leads += [lead(name, row, lists, theirs, gold) for row in rows if "F1@5" in row.name]
-
+    sets = [measured(harness, model, name) for name in (*FIVE_SETS, *COMPARED)]
+    leads = [line for own in sets for line in own.get("leads", ())]
     blocks = {}
     for kind, rows in TABLES.items():
-        header, lines = [kind, "mean of five", *FIVE_SETS, *COMPARED], []
+        lines = []
         for row in rows:
-            cells = (f"{cell:.1f}" for cell in (mean(figures[row][:5]), *figures[row]))
-            lines.append([row.name, *cells, *[""] * len(COMPARED)][: len(header)])
-        blocks[f"supervised-{kind}"] = table(header, lines)
+            figures = [own.get(row.name) for own in sets]
+            cells = (mean(own[row.name] for own in sets[:5]), *figures)
+            lines.append([row.name, *("" if cell is None else f"{cell:.1f}" for cell in cells)])
+        blocks[f"supervised-{kind}"] = table([kind, "mean of five", *FIVE_SETS, *COMPARED], lines)
     header = ["present F1@5", "the model", "unsupervised", "lead", "95% interval"]
     return blocks | {
         "supervised-lead": table(header, leads),

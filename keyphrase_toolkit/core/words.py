@@ -134,8 +134,11 @@ def _add_words(words: list[Word], text: str, first: int, last: int) -> None:
         if kind == "mark":
             words.append(Word(_QUOTES.get(match[0], match[0]), start, end))
         elif kind in ("word", "clitic"):
-            too_long = end - start > _LONGEST_WORD
-            words.append(Word(BREAK if too_long else _mend(match[0]), start, end))
+            form = BREAK if end - start > _LONGEST_WORD else _mend(match[0])
+            # A mended word that would be read again as several could have no one key.
+            if kind == "word" and form != match[0] and not _TOKEN.fullmatch(form):
+                form = BREAK
+            words.append(Word(form, start, end))
         elif kind == "gap" or (kind == "line" and _ends_a_block(text, start)):
             words.append(Word(BREAK, start, end))
 

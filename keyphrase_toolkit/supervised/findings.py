@@ -7,6 +7,7 @@ from functools import cached_property
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.keyphrase import Keyphrase
 from keyphrase_toolkit.core.languages import ENGLISH, Language, language_for
+from keyphrase_toolkit.engine.neighbours import terms_of
 from keyphrase_toolkit.supervised.absence import Absence, distinct
 from keyphrase_toolkit.supervised.evidence import Evidence, absent_evidence, present_evidence
 from keyphrase_toolkit.supervised.generator.drafts import Written, plain_list, written_in
@@ -113,7 +114,8 @@ def findings_in(
         splitter, beams = model.backbone.splitter, beams or [request.beam]
         openings = [opening_of(own.wording, splitter, generator.settings)[0] for own in findings]
         for own, by_beam in zip(findings, generator.drafts(openings, beams), strict=True):
-            has_words = any(own.wording.keys)
+            # Function words alone give no ground for a guess.
+            has_words = any(terms_of(word.form, language) for word in own.wording.words)
             for beam, drafts in zip(beams, by_beam, strict=True):
                 own.written[beam] = written_in(drafts * has_words, generator.lexicon, own.absence)
     return findings

@@ -133,3 +133,8 @@ def test_offsets_count_code_points_of_the_untouched_text(before, written):
     start = len(before) + len(" &amp; the ")
     words = split_words(f"{before} &amp; the {written} is open")
     assert ("café", start, start + len(written)) in words
+
+
+@pytest.mark.parametrize("written", ["0.a-\nA", "C#\xad2"])
+def test_a_word_that_mending_would_split_is_passed_over(written):
+    assert [word.form for word in split_words(written)] == [BREAK]
