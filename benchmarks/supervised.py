@@ -14,7 +14,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from statistics import mean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import keyphrase_toolkit as kptk
 from benchmarks.harness import FIVE_SETS, Harness, common_options
@@ -25,8 +25,8 @@ from keyphrase_toolkit.engine.progress import batches
 from keyphrase_toolkit.supervised.findings import Request, findings_in
 from keyphrase_toolkit.supervised.model import SupervisedModel
 
-# Those that the unsupervised tier is run on too, and how many of their documents are read.
-COMPARED = {"acm-cr": None, "stackexchange": 500}
+# How many of their documents are read. They get no beam, which is most of the cost.
+OTHER_SETS = {"acm-cr": None, "stackexchange": 500}
 BEAM = 5
 PRESENT = {"tagger": Request(("tagger",)), "with memory": Request(("tagger", "memory"))}
 TAGS_ALONE = Request(("tagger",), ranked=False)
@@ -122,21 +122,18 @@ def fragments(results: Iterable[kptk.LabelledDocument]) -> Iterable[str]:
                 yield text[span.start : span.end + 2]
 
 
-def measured(harness: Harness, model: SupervisedModel, name: str) -> dict[str, Any]:
-    """One set's figures by row, and its leads. They are kept in --work, for a stopped run."""
+def measured(harness: Harness, model: SupervisedModel, name: str) -> dict[str, float]:
+    """One set's figures by row. They are kept in --work, for a stopped run."""
     kept = harness.work / f"supervised-{name}.json"
     if kept.exists():
         return json.loads(kept.read_text())
-    gold = list(islice(kptk.read_corpus(harness.split(name, "test")), COMPARED.get(name)))
+    gold = list(islice(kptk.read_corpus(harness.split(name, "test")), OTHER_SETS.get(name)))
     rows = [row for own in TABLES.values() for row in own]
-    if name in COMPARED:
+    if name in OTHER_SETS:
         rows = [row for row in rows if row.request.ranked and row.request.beam == 1]
     lists = labelled(model, gold, [row.request for row in rows])
-    found: dict[str, Any] = {row.name: figure(row, lists, gold) for row in rows}
+    found = {row.name: figure(row, lists, gold) for row in rows}
     print(name, found, file=sys.stderr)
-    if name in COMPARED:
-        theirs = list(kptk.label([replace(d, keyphrases=()) for d in gold], absent_k=0))
-        found["leads"] = [lead(name, r, lists, theirs, gold) for r in rows if "F1@5" in r.name]
     kept.write_text(json.dumps(found))
     return found
 
@@ -144,8 +141,7 @@ def measured(harness: Harness, model: SupervisedModel, name: str) -> dict[str, A
 def quality(harness: Harness, minutes: Sequence[float]) -> dict[str, str]:
     folder = big_model(harness, minutes)
     model = SupervisedModel.load(folder)
-    sets = [measured(harness, model, name) for name in (*FIVE_SETS, *COMPARED)]
-    leads = [line for own in sets for line in own.get("leads", ())]
+    sets = [measured(harness, model, name) for name in (*FIVE_SETS, *OTHER_SETS)]
     blocks = {}
     for kind, rows in TABLES.items():
         lines = []
@@ -153,25 +149,11 @@ def quality(harness: Harness, minutes: Sequence[float]) -> dict[str, str]:
             figures = [own.get(row.name) for own in sets]
             cells = (mean(own[row.name] for own in sets[:5]), *figures)
             lines.append([row.name, *("" if cell is None else f"{cell:.1f}" for cell in cells)])
-        blocks[f"supervised-{kind}"] = table([kind, "mean of five", *FIVE_SETS, *COMPARED], lines)
-    header = ["present F1@5", "the model", "unsupervised", "lead", "95% interval"]
+        blocks[f"supervised-{kind}"] = table([kind, "mean of five", *FIVE_SETS, *OTHER_SETS], lines)
     return blocks | {
-        "supervised-lead": table(header, leads),
         "tagger-curve": curve(harness.work / "tagger", "tagger"),
         "generator-curve": curve(folder, "generator"),
     }
-
-
-def lead(
-    name: str,
-    row: Row,
-    lists: dict[Request, Lists],
-    theirs: Sequence[kptk.LabelledDocument],
-    gold: Sequence[kptk.Document],
-) -> list[str]:
-    own = kptk.compare(lists[row.request], theirs, gold, measures=row.measure)[row.measure]
-    cells = [f"{own.a:.1f}", f"{own.b:.1f}", f"{own.difference:+.1f}"]
-    return [f"{name}{row.name.removeprefix('F1@5')}", *cells, f"{own.low:.1f} to {own.high:.1f}"]
 
 
 def curve(model: Path, network: str) -> str:
