@@ -31,6 +31,7 @@ _HOMES = {
     "silver_labels": "keyphrase_toolkit.labelling.generator",
     "train": "keyphrase_toolkit.labelling.supervised",
     "train_generator": "keyphrase_toolkit.labelling.generator",
+    "write_report": "keyphrase_toolkit.report.writing",
 }
 
 __all__ = [
@@ -56,6 +57,7 @@ __all__ = [
     "silver_labels",
     "train",
     "train_generator",
+    "write_report",
 ]
 
 if TYPE_CHECKING:
@@ -71,6 +73,7 @@ if TYPE_CHECKING:
     from keyphrase_toolkit.labelling.generator import silver_labels, train_generator
     from keyphrase_toolkit.labelling.supervised import train
     from keyphrase_toolkit.labelling.unsupervised import extract, label
+    from keyphrase_toolkit.report.writing import write_report
     from keyphrase_toolkit.supervised.extractor import SupervisedExtractor
     from phrase_bank.bank import PhraseBank
     from phrase_bank.candidates import Candidate

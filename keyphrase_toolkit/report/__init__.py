@@ -1,0 +1,1 @@
+"""Documents and their keyphrases as one HTML file, which needs no network."""

@@ -1,0 +1,36 @@
+// Search without regard to case or accents. Every word, or "quoted run", must occur.
+
+const folded = (text) =>
+  text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase().replaceAll("ς", "σ");
+
+function searchTerms(query) {
+  const terms = folded(query).match(/["“”][^"“”]*["“”]?|[^\s"“”]+/g) ?? [];
+  return terms.map((term) => term.replace(/["“”]/g, "").trim()).filter(Boolean);
+}
+
+function searchable(entry) {
+  if (entry.searchable === undefined) {
+    const named = entry.mentions.map((mention) => `${mention.text}\n${mention.term ?? ""}`);
+    entry.searchable = folded([entry.id, entry.title, entry.text, ...named].join("\n"));
+  }
+  return entry.searchable;
+}
+
+const hasTerms = (entry, terms) => terms.every((term) => searchable(entry).includes(term));
+
+// As [start, end] among the code points, though folding changes their number.
+function placesOfTerms(points, terms) {
+  if (!terms.length) return [];
+  const pieces = points.map(folded);
+  const owners = pieces.flatMap((piece, place) => Array(piece.length).fill(place));
+  const text = pieces.join("");
+  const places = [];
+  for (const term of terms) {
+    for (let at = text.indexOf(term); at >= 0; at = text.indexOf(term, at + term.length)) {
+      let end = owners[at + term.length - 1] + 1;
+      while (pieces[end] === "") end++; // an accent stays with its letter
+      places.push([owners[at], end]);
+    }
+  }
+  return places;
+}
