@@ -1,7 +1,7 @@
 """The unsupervised tier as an `Extractor`."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from operator import length_hint
 
@@ -16,8 +16,12 @@ from keyphrase_toolkit.core.settings import (
     check_list_settings,
     check_positive,
 )
+from keyphrase_toolkit.core.steering import Steering
+from keyphrase_toolkit.core.vocabulary import Terms
+from keyphrase_toolkit.engine.embedding import load_embedder
 from keyphrase_toolkit.engine.progress import LABELLING_BATCH, document_batches, progress_bar
-from phrase_bank.bank import PhraseBank, generators_of, language_of, preset_for
+from keyphrase_toolkit.engine.steering.steerer import Ranked, Steerer
+from phrase_bank.bank import PhraseBank, contents_of, generators_of, language_of, preset_for
 from phrase_bank.candidates import Candidate
 from phrase_bank.ranking import Generate, Ranking
 from phrase_bank.scoring import Scorer
@@ -29,7 +33,8 @@ class UnsupervisedExtractor:
     `top_k` counts present phrases and `absent_k` absent ones. `preset` defaults to the bank's.
     `scorer` takes a document's `Candidate`s and returns a score from 0 to 1 for each; it replaces
     the preset's ranking of present phrases. `generator=False` leaves out the bank's generator, and
-    `boost` multiplies the probability that it gives to each word of the document.
+    `boost` multiplies the probability that it gives to each word of the document. The arguments
+    from `diversity` on steer the lists; docs/steering.md explains them.
     """
 
     def __init__(
@@ -43,9 +48,25 @@ class UnsupervisedExtractor:
         scorer: Scorer | None = None,
         generator: bool = True,
         boost: float = DEFAULT_BOOST,
+        diversity: float = 0.0,
+        seed_words: Iterable[str] = (),
+        stop_phrases: Iterable[str] = (),
+        min_words: int = 1,
+        max_words: int | None = None,
+        vocabulary: Terms | None = None,
+        vocabulary_only: bool = False,
     ) -> None:
         check_list_settings(top_k, absent_k, min_score)
         check_positive("boost", boost)
+        steering = Steering.of(
+            diversity=diversity,
+            seed_words=seed_words,
+            stop_phrases=stop_phrases,
+            min_words=min_words,
+            max_words=max_words,
+            vocabulary=vocabulary,
+            vocabulary_only=vocabulary_only,
+        )
         if bank is not None and not isinstance(bank, PhraseBank):
             raise SettingError(
                 f"the bank is {type(bank).__name__}, not a PhraseBank",
@@ -57,6 +78,17 @@ class UnsupervisedExtractor:
         preset = preset_for(bank, preset)
         generate = _generator_of(bank, preset, boost) if generator else None
         self._ranking = Ranking(bank, preset, scorer=scorer, generate=generate)
+        self._steerer: Steerer | None = None
+        if steering:
+            embedder = load_embedder(contents_of(bank)[0].embedding_model)
+            self._steerer = Steerer(
+                steering,
+                self._language,
+                embedder,
+                top_k=top_k,
+                absent_k=absent_k,
+                min_score=min_score,
+            )
 
     def extract(self, document: str | Document) -> list[Keyphrase]:
         """The keyphrases of one document: present ones first, each kind best first."""
@@ -80,6 +112,8 @@ class UnsupervisedExtractor:
         return self._ranking.candidates([as_document(document)])[0]
 
     def _label_batch(self, documents: list[Document]) -> list[LabelledDocument]:
+        if self._steerer:
+            return self._steerer.label(documents, self._ranked)
         lists = self._ranking.best(documents, self._top_k, self._absent_k)
         return [
             LabelledDocument(
@@ -87,6 +121,9 @@ class UnsupervisedExtractor:
             )
             for document, (present, absent) in zip(documents, lists, strict=True)
         ]
+
+    def _ranked(self, documents: Sequence[Document], top_k: int, absent_k: int) -> list[Ranked]:
+        return [Ranked(*lists) for lists in self._ranking.best(documents, top_k, absent_k)]
 
 
 def _generator_of(bank: PhraseBank, preset: str, boost: float) -> Generate | None:

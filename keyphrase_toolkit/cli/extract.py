@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from keyphrase_toolkit import __version__
-from keyphrase_toolkit.cli import options
+from keyphrase_toolkit.cli import options, steering
 from keyphrase_toolkit.cli.messages import counted, tell
 from keyphrase_toolkit.cli.output import file_named, results_stream
 from keyphrase_toolkit.core.errors import CorpusError, SettingError
@@ -85,6 +85,13 @@ def extract(
         float,
         typer.Option(metavar="X", help="How much the generator favours the document's own words."),
     ] = DEFAULT_BOOST,
+    diversity: steering.Diversity = 0.0,
+    seed_words: steering.SeedWords = None,
+    stop_phrases: steering.StopPhrases = None,
+    min_words: steering.MinWords = 1,
+    max_words: steering.MaxWords = None,
+    vocabulary: steering.VocabularyFile = None,
+    vocabulary_only: steering.VocabularyOnly = False,
     out: Annotated[
         Path | None, _output("Write here, not to standard output.", metavar="FILE")
     ] = None,
@@ -157,13 +164,23 @@ def extract(
         encoding=encoding,
         on_error=on_error,
     )
-    if out and corpus.reads(out):
+    lists = (vocabulary, *(seed_words or ()), *(stop_phrases or ()))
+    if out and (corpus.reads(out) or steering.is_among(out, lists)):
         raise SettingError(f"{out} is both input and output", "Give --out a name outside the input")
+    steered = steering.steering_from(
+        diversity=diversity,
+        seed_words=seed_words,
+        stop_phrases=stop_phrases,
+        min_words=min_words,
+        max_words=max_words,
+        vocabulary=vocabulary,
+        vocabulary_only=vocabulary_only,
+    )
 
     from keyphrase_toolkit.labelling.job import Job
     from keyphrase_toolkit.labelling.method import Method
 
-    job = Job(corpus, format_name, layout)
+    job = Job(corpus, format_name, layout, term_ids=vocabulary is not None)
     if corpus.skipped and not job.survey.records:
         raise CorpusError("every record was skipped", "Mend the faults that are listed above")
     method = Method(
@@ -181,6 +198,7 @@ def extract(
         language=language,
         embedding_model=embedding_model,
         spacy_model=spacy_model,
+        steering=steered,
     )
     start, earlier = partial(method.start, corpus), 0
     if out:

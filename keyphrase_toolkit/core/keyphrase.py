@@ -28,6 +28,8 @@ class Keyphrase:
     present: bool
     source: str
     spans: tuple[Span, ...] = ()
+    term_id: str | None = None
+    """Its id in the vocabulary, if it is a term of one."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -37,6 +39,7 @@ class Keyphrase:
             "present": self.present,
             "source": self.source,
             "spans": [{"field": s.field, "start": s.start, "end": s.end} for s in self.spans],
+            **({} if self.term_id is None else {"term_id": self.term_id}),
         }
 
 

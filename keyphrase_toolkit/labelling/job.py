@@ -41,12 +41,14 @@ class Survey:
 class Job:
     """Reads the whole corpus when it is made, so that a fault shows before any slow work."""
 
-    def __init__(self, corpus: Corpus, format_name: str, layout: Layout) -> None:
+    def __init__(
+        self, corpus: Corpus, format_name: str, layout: Layout, *, term_ids: bool = False
+    ) -> None:
         self._corpus, self._format, self._layout = corpus, format_name, layout
         self.survey = Survey()
         for _ in self._surveyed(self.survey):
             pass
-        self._table = Table(layout, _Again(corpus.records))
+        self._table = Table(layout, _Again(corpus.records), term_ids=term_ids)
         if format_name == "xlsx":
             check_fits(self._table)
 

@@ -1,12 +1,19 @@
 """Either tier with its settings, as `kptk extract` is asked for it."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from keyphrase_toolkit.core.document import Document
-from keyphrase_toolkit.core.settings import DEFAULT_ABSENT_K, DEFAULT_TOP_K, check_positive
+from keyphrase_toolkit.core.settings import (
+    DEFAULT_ABSENT_K,
+    DEFAULT_TOP_K,
+    check_positive,
+    default_embedding_model,
+)
+from keyphrase_toolkit.core.steering import Steering
+from keyphrase_toolkit.engine.embedding import load_embedder
 from keyphrase_toolkit.engine.storage import version_of
 from keyphrase_toolkit.labelling.job import Labeller
 
@@ -27,12 +34,14 @@ class Method:
     language: str | None
     embedding_model: str | None
     spacy_model: str | None
+    steering: Steering = field(default_factory=Steering)
 
     def recipe(self) -> dict[str, Any]:
-        """All that decides the phrases. A bank or a model goes by its content, not its path."""
+        """All that decides the phrases. A file or a folder goes by its content, not its path."""
+        settings = {name: value for name, value in vars(self).items() if name != "steering"}
         return {
             f"--{name}".replace("_", "-"): version_of(value) if isinstance(value, Path) else value
-            for name, value in asdict(self).items()
+            for name, value in (settings | self.steering.recipe()).items()
         }
 
     def start(self, corpus: Iterable[Document]) -> Labeller:
@@ -53,11 +62,12 @@ class Method:
             beam=self.beam,
             device=self.device,
             language=self.language,
+            **vars(self.steering),
         )
-        return Labeller(extractor.label)
+        embedder = load_embedder(default_embedding_model(extractor.info()["language"]))
+        return Labeller(extractor.label, embedder.forget_phrases)
 
     def _unsupervised(self, corpus: Iterable[Document]) -> Labeller:
-        from keyphrase_toolkit.engine.embedding import load_embedder
         from keyphrase_toolkit.labelling.unsupervised import bank_for
         from phrase_bank.extractor import UnsupervisedExtractor
 
@@ -78,6 +88,7 @@ class Method:
             min_score=self.min_score,
             generator=self.generator,
             boost=self.boost,
+            **vars(self.steering),
         )
         return Labeller(
             extractor.label, load_embedder(bank.info()["embedding_model"]).forget_phrases

@@ -14,7 +14,9 @@ from keyphrase_toolkit.core.settings import (
     check_list_settings,
     check_positive,
 )
+from keyphrase_toolkit.core.steering import Steering
 from keyphrase_toolkit.corpus.reading import read_corpus
+from keyphrase_toolkit.corpus.vocabulary import VocabularySource, read_vocabulary
 from phrase_bank.bank import PhraseBank, add_quietly, language_of
 from phrase_bank.extractor import UnsupervisedExtractor, empty_bank
 
@@ -32,6 +34,13 @@ def extract(
     generator: bool = True,
     boost: float = DEFAULT_BOOST,
     language: str | None = None,
+    diversity: float = 0.0,
+    seed_words: Iterable[str] = (),
+    stop_phrases: Iterable[str] = (),
+    min_words: int = 1,
+    max_words: int | None = None,
+    vocabulary: VocabularySource | None = None,
+    vocabulary_only: bool = False,
 ) -> list[Keyphrase]:
     """The keyphrases of one text. With no bank there is no evidence for absent ones."""
     if isinstance(bank, PhraseBank):
@@ -46,6 +55,13 @@ def extract(
         min_score=min_score,
         generator=generator,
         boost=boost,
+        diversity=diversity,
+        seed_words=seed_words,
+        stop_phrases=stop_phrases,
+        min_words=min_words,
+        max_words=max_words,
+        vocabulary=None if vocabulary is None else read_vocabulary(vocabulary),
+        vocabulary_only=vocabulary_only,
     ).extract(document)
 
 
@@ -62,11 +78,27 @@ def label(
     language: str | None = None,
     embedding_model: Folder | None = None,
     spacy_model: Folder | None = None,
+    diversity: float = 0.0,
+    seed_words: Iterable[str] = (),
+    stop_phrases: Iterable[str] = (),
+    min_words: int = 1,
+    max_words: int | None = None,
+    vocabulary: VocabularySource | None = None,
+    vocabulary_only: bool = False,
     progress: bool = True,
 ) -> Iterator[LabelledDocument]:
     """Label a corpus as `kptk extract` does: with no bank, learn one from the corpus first."""
     check_list_settings(top_k, absent_k, min_score)
     check_positive("boost", boost)
+    steering = Steering.of(
+        diversity=diversity,
+        seed_words=seed_words,
+        stop_phrases=stop_phrases,
+        min_words=min_words,
+        max_words=max_words,
+        vocabulary=None if vocabulary is None else read_vocabulary(vocabulary),
+        vocabulary_only=vocabulary_only,
+    )
     if bank is None and isinstance(documents, Iterator):
         documents = read_corpus(documents)
     bank = bank_for(
@@ -86,6 +118,7 @@ def label(
         min_score=min_score,
         generator=generator,
         boost=boost,
+        **vars(steering),
     )
     return extractor.label(documents, progress=progress)
 

@@ -14,6 +14,7 @@ from keyphrase_toolkit.corpus.names import is_dublin_core
 Labelled = tuple[Record, Sequence[Keyphrase]]
 
 _NEW_COLUMNS = ("present_keyphrases", "absent_keyphrases")
+_ID_COLUMNS = ("present_term_ids", "absent_term_ids")
 
 
 @dataclass(frozen=True)
@@ -46,27 +47,37 @@ class Layout:
 class Table:
     """One row for each record. `records` is read again whenever a format needs to look ahead."""
 
-    def __init__(self, layout: Layout, records: Iterable[Record] = ()) -> None:
-        self.layout, self._records = layout, records
+    def __init__(
+        self, layout: Layout, records: Iterable[Record] = (), *, term_ids: bool = False
+    ) -> None:
+        self.layout, self._records, self._term_ids = layout, records, term_ids
         names = (name for record in records for name in record.cells) if layout.keeps else ["id"]
         self._own = list(dict.fromkeys(names))
         self.into = self._column_named(layout.into) if layout.into else None
         self._separator = layout.separator or ("||" if is_dublin_core(self.into or "") else "; ")
         cells = (record.cells.get(self.into) for record in records) if self.into else ()
         self._holds_lists = any(isinstance(cell, list) for cell in cells)
-        self.header = self._own if self.into else beside(self._own, _NEW_COLUMNS)
+        new = _NEW_COLUMNS + _ID_COLUMNS if term_ids else _NEW_COLUMNS
+        self.header = self._own if self.into else beside(self._own, new)
 
     def rows(self, results: Iterable[Labelled]) -> Iterator[list[Any]]:
         for record, phrases in results:
             cells = record.cells if self.layout.keeps else {"id": record.document.id}
             if self.into:
                 cells = {**cells, self.into: self._added(cells.get(self.into), phrases)}
-            kinds = () if self.into else (True, False)
-            lists = ([p.text for p in phrases if p.present == kind] for kind in kinds)
+            lists = () if self.into else self._lists(phrases)
             yield [*map(cells.get, self._own), *map(self._separator.join, lists)]
 
     def rows_with_no_phrases(self) -> Iterator[list[Any]]:
         return self.rows((record, ()) for record in self._records)
+
+    def _lists(self, phrases: Sequence[Keyphrase]) -> Iterator[list[str]]:
+        """An id has its phrase's place, so a phrase that is no term leaves a gap."""
+        kinds = [[p for p in phrases if p.present == kind] for kind in (True, False)]
+        yield from ([phrase.text for phrase in kind] for kind in kinds)
+        for kind in kinds if self._term_ids else ():
+            ids = [phrase.term_id or "" for phrase in kind]
+            yield ids if any(ids) else []
 
     def _column_named(self, wanted: str) -> str:
         found = [name for name in self._own if _same_name(name, wanted)]

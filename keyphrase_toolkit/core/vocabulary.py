@@ -1,0 +1,84 @@
+"""A controlled vocabulary, as plain data."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from os import PathLike
+from typing import Any, NamedTuple
+
+from keyphrase_toolkit.core.errors import SettingError
+from keyphrase_toolkit.core.language import LANGUAGE_NAMES
+
+
+class Term(NamedTuple):
+    id: str
+    label: str
+    synonyms: tuple[str, ...] = ()
+    language: str = ""
+    """Empty if it serves in any."""
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """A concept that is named in several languages has a term for each, with one id."""
+
+    terms: tuple[Term, ...] = field(repr=False)
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps(self.terms).encode()).hexdigest()
+
+    def in_language(self, code: str) -> list[Term]:
+        """One for each id. Later terms with that id add their names to its synonyms."""
+        by_id: dict[str, Term] = {}
+        for term in (t for wanted in (code, "") for t in self.terms if t.language == wanted):
+            if first := by_id.get(term.id):
+                term = first._replace(synonyms=(*first.synonyms, term.label, *term.synonyms))
+            by_id[term.id] = term
+        if not by_id:
+            others = ", ".join(sorted({term.language for term in self.terms}))
+            raise SettingError(
+                f"the vocabulary has no term in {LANGUAGE_NAMES[code]} ({code}), only in {others}",
+                "Give the documents' language with --language, or use a vocabulary that has it",
+            )
+        return list(by_id.values())
+
+
+Terms = Vocabulary | Mapping[str, Iterable[str]] | Iterable[str]
+"""A vocabulary, a dictionary from preferred terms to their synonyms, or a list of terms."""
+
+
+def as_vocabulary(terms: Terms) -> Vocabulary:
+    """A term that is given no id is its own."""
+    if isinstance(terms, Vocabulary):
+        return terms
+    if isinstance(terms, str | PathLike):
+        raise SettingError(
+            "the vocabulary is a path or one string", "Open a file with read_vocabulary(path)"
+        )
+    if not isinstance(terms, Mapping):
+        terms = dict.fromkeys(as_phrases("vocabulary", terms), ())
+    found = tuple(
+        Term(label, label, as_phrases(f"the vocabulary's entry for {label!r}", synonyms))
+        for name, synonyms in terms.items()
+        for label in as_phrases("vocabulary", [name])
+    )
+    if not found:
+        raise SettingError("the vocabulary is empty", "Give it some terms, or leave it out")
+    return Vocabulary(found)
+
+
+def as_phrases(name: str, phrases: Any) -> tuple[str, ...]:
+    """With plain spacing, and without the blank ones."""
+    is_list = isinstance(phrases, Iterable) and not (
+        isinstance(phrases, str) or hasattr(phrases, "columns")
+    )
+    items = list(phrases) if is_list else []
+    if not is_list or not all(isinstance(item, str) for item in items):
+        raise SettingError(f"{name} is not a list of strings", 'Pass one, such as ["heat pump"]')
+    return tuple(filter(None, (" ".join(item.split()) for item in items)))

@@ -1,0 +1,1 @@
+"""Changing either tier's lists as a `Steering` asks: `steerer` joins the other modules."""
