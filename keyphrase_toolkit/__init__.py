@@ -15,6 +15,7 @@ _HOMES = {
     "Evaluation": "keyphrase_toolkit.evaluation.scoring",
     "Extractor": "keyphrase_toolkit.core.extractor",
     "Keyphrase": "keyphrase_toolkit.core.keyphrase",
+    "KeyphraseVectorizer": "keyphrase_toolkit.integrations.sklearn",
     "KptkError": "keyphrase_toolkit.core.errors",
     "LabelledDocument": "keyphrase_toolkit.core.keyphrase",
     "PhraseBank": "phrase_bank.bank",
@@ -25,6 +26,7 @@ _HOMES = {
     "evaluate": "keyphrase_toolkit.labelling.assessment",
     "extract": "keyphrase_toolkit.labelling.unsupervised",
     "label": "keyphrase_toolkit.labelling.unsupervised",
+    "label_table": "keyphrase_toolkit.integrations.tables",
     "phrase_key": "keyphrase_toolkit.core.keys",
     "read_corpus": "keyphrase_toolkit.corpus.reading",
     "sample_corpus": "keyphrase_toolkit.corpus.reading",
@@ -41,6 +43,7 @@ __all__ = [
     "Evaluation",
     "Extractor",
     "Keyphrase",
+    "KeyphraseVectorizer",
     "KptkError",
     "LabelledDocument",
     "PhraseBank",
@@ -51,6 +54,7 @@ __all__ = [
     "evaluate",
     "extract",
     "label",
+    "label_table",
     "phrase_key",
     "read_corpus",
     "sample_corpus",
@@ -69,6 +73,8 @@ if TYPE_CHECKING:
     from keyphrase_toolkit.corpus.reading import read_corpus, sample_corpus
     from keyphrase_toolkit.evaluation.comparison import Comparison
     from keyphrase_toolkit.evaluation.scoring import Evaluation
+    from keyphrase_toolkit.integrations.sklearn import KeyphraseVectorizer
+    from keyphrase_toolkit.integrations.tables import label_table
     from keyphrase_toolkit.labelling.assessment import compare, evaluate
     from keyphrase_toolkit.labelling.generator import silver_labels, train_generator
     from keyphrase_toolkit.labelling.supervised import train

@@ -4,7 +4,7 @@ import codecs
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import tee
+from itertools import repeat, tee
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -14,9 +14,11 @@ from keyphrase_toolkit.core.errors import CorpusError, KptkWarning, SettingError
 from keyphrase_toolkit.core.settings import check_choice
 from keyphrase_toolkit.corpus.columns import Columns, Record, as_record, to_record
 from keyphrase_toolkit.corpus.files import CorpusFile, find_files
+from keyphrase_toolkit.corpus.frames import Frame, is_frame
 
 Item = str | Document | Mapping[str, Any]
 Source = str | PathLike[str] | Iterable[Item]
+Part = CorpusFile | Frame | Iterable[Item]
 
 ON_ERROR = ("stop", "skip")
 
@@ -26,7 +28,7 @@ class Corpus:
 
     def __init__(
         self,
-        parts: list[CorpusFile | Iterable[Item]],
+        parts: list[Part],
         named: Columns,
         encoding: str,
         on_error: str = "stop",
@@ -86,17 +88,18 @@ class Corpus:
                 continue
             if isinstance(part, Iterator):  # a generator runs once, so keep what it gives
                 self._parts[index], part = tee(part)
-            for position, item in enumerate(part, start=1):
+            rows = part.rows() if isinstance(part, Frame) else zip(part, repeat(""))
+            for position, (item, default_id) in enumerate(rows, start=1):
                 if position == 1 and isinstance(item, Mapping):
                     self._named.check_named_are_among(item)
                 try:
-                    yield self._from_item(item)
+                    yield self._from_item(item, default_id)
                 except CorpusError as error:
                     yield CorpusError(f"record {position}: {error.cause}", error.remedy)
 
-    def _from_item(self, item: Item) -> Record:
+    def _from_item(self, item: Item, default_id: str) -> Record:
         if isinstance(item, Mapping):
-            return to_record(item, self._named, "")
+            return to_record(item, self._named, default_id)
         if isinstance(item, str | Document):
             return as_record(Document(item) if isinstance(item, str) else item)
         raise CorpusError(
@@ -114,16 +117,18 @@ def read_corpus(
     encoding: str = "utf-8",
     on_error: str = "stop",
 ) -> Corpus:
-    """Documents from files, folders, standard input ("-"), or iterables.
+    """Documents from files, folders, standard input ("-"), iterables, or pandas or `datasets`.
 
     A string given directly is a path. Inside an iterable a string is a text, and a dictionary is
     a record with columns. The `_field` arguments name columns that lack the usual names.
     With `on_error="skip"`, a bad record draws one warning and is passed over.
     """
-    parts: list[CorpusFile | Iterable[Item]] = []
+    parts: list[Part] = []
     for source in _with_paths_unpacked(sources):
         if isinstance(source, str | PathLike):
             parts += find_files(Path(source), alone=len(sources) == 1 and source is sources[0])
+        elif is_frame(source):
+            parts.append(Frame(source))
         elif isinstance(source, Iterable) and not (
             isinstance(source, Mapping) or hasattr(source, "columns")
         ):
@@ -131,8 +136,8 @@ def read_corpus(
         else:
             raise CorpusError(
                 f"cannot read a corpus from a {type(source).__name__}",
-                "Pass a path, or a list of strings, Documents or dictionaries "
-                '(from a data frame: to_dict("records"))',
+                "Pass a path, a pandas table, one split of a data set, "
+                "or a list of strings, Documents or dictionaries",
             )
     named = Columns(text_field, title_field, id_field, keyphrases_field)
     return Corpus(parts, named, codec(encoding), on_error)

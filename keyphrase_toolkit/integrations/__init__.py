@@ -1,0 +1,1 @@
+"""kptk inside other libraries. It stays empty, since spaCy imports it for every pipeline."""
