@@ -7,6 +7,7 @@ from typing import IO
 
 from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.core.settings import check_choice
+from keyphrase_toolkit.corpus.output.highlight import write_highlighted
 from keyphrase_toolkit.corpus.output.layout import Labelled, Layout, Table
 from keyphrase_toolkit.corpus.output.text import write_json_lines, write_rows, write_tables
 from keyphrase_toolkit.corpus.output.workbook import write_workbook
@@ -22,6 +23,7 @@ def _write_parquet(table: Table, results: Iterable[Labelled], out: IO[bytes]) ->
 
 WRITERS: dict[str, Writer] = {
     "table": write_tables,
+    "highlight": write_highlighted,
     "jsonl": write_json_lines,
     "csv": partial(write_rows, mark=","),
     "tsv": partial(write_rows, mark="\t"),
@@ -29,8 +31,9 @@ WRITERS: dict[str, Writer] = {
     "parquet": _write_parquet,
 }
 _BINARY = ("xlsx", "parquet")
+_FOR_READING = ("table", "highlight")
 _BY_SUFFIX = {"": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".txt": "table"} | {
-    f".{name}": name for name in WRITERS if name != "table"
+    f".{name}": name for name in WRITERS if name not in _FOR_READING
 }
 
 
@@ -49,9 +52,9 @@ def choose_format(name: str | None, path: Path | None, layout: Layout, *, termin
         )
     if name in _BINARY and path is None:
         raise SettingError(f"{name} is not text", f"Give --out a name that ends with .{name}")
-    if name == "table" and layout.keeps:
-        raise SettingError("the table format has no columns to keep", "Write .csv or .xlsx")
-    if layout.separator and (name == "table" or (name == "jsonl" and not layout.into)):
+    if name in _FOR_READING and layout.keeps:
+        raise SettingError(f"the {name} format has no columns to keep", "Write .csv or .xlsx")
+    if layout.separator and (name in _FOR_READING or (name == "jsonl" and not layout.into)):
         raise SettingError(
             f"the {name} format does not join phrases", "Leave out --separator, or write .csv"
         )

@@ -10,6 +10,7 @@ from typing import IO, Any
 
 from keyphrase_toolkit.core.keyphrase import LabelledDocument
 from keyphrase_toolkit.core.printable import CONTROL, printable
+from keyphrase_toolkit.corpus.columns import Record
 from keyphrase_toolkit.corpus.output.layout import Labelled, Table, as_text, beside
 
 _NEGATIVE_NUMBER = re.compile(r"-\d+([.,]\d+)?")
@@ -23,15 +24,15 @@ def write_json_lines(table: Table, results: Iterable[Labelled], out: IO[bytes]) 
     )
     for line in lines:
         text = json.dumps(line, ensure_ascii=False, default=str)
-        _write(CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", text) + "\n", out)
+        write_text(CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", text) + "\n", out)
 
 
 def write_rows(table: Table, results: Iterable[Labelled], out: IO[bytes], *, mark: str) -> None:
     # A file keeps the input's cells exactly, but a pipe may end at a terminal.
     is_file = out.seekable() and not out.isatty()
-    clean = printable if not table.layout.keeps else str if is_file else _printable_lines
+    clean = printable if not table.layout.keeps else str if is_file else printable_lines
     for row in chain([table.header], table.rows(results)):
-        _write(_line_of((never_a_formula(clean(as_text(cell))) for cell in row), mark), out)
+        write_text(_line_of((never_a_formula(clean(as_text(cell))) for cell in row), mark), out)
 
 
 def write_tables(table: Table, results: Iterable[Labelled], out: IO[bytes]) -> None:
@@ -39,13 +40,16 @@ def write_tables(table: Table, results: Iterable[Labelled], out: IO[bytes]) -> N
         document = record.document
         heading = " ".join(printable(document.title or document.text[:200]).split())
         heading = heading if len(heading) <= 80 else heading[:79] + "…"
-        _write(f"{printable(document.id)}  {heading}".rstrip() + "\n", out)
+        write_text(f"{printable(document.id)}  {heading}".rstrip() + "\n", out)
         width = max((len(phrase.text) for phrase in phrases), default=0)
         for phrase in phrases:
             kind = "present" if phrase.present else f"absent ({phrase.source})"
-            _write(f"  {phrase.score:.2f}  {printable(phrase.text):{width}}  {kind}\n", out)
-        why = "no keyphrases" if table.layout.wants(record) else "already labelled"
-        _write("\n" if phrases else f"  ({why})\n\n", out)
+            write_text(f"  {phrase.score:.2f}  {printable(phrase.text):{width}}  {kind}\n", out)
+        write_text("\n" if phrases else f"  {why_no_phrases(table, record)}\n\n", out)
+
+
+def why_no_phrases(table: Table, record: Record) -> str:
+    return "(no keyphrases)" if table.layout.wants(record) else "(already labelled)"
 
 
 def looks_like_a_formula(cell: str) -> bool:
@@ -73,7 +77,7 @@ def _output_line(result: Labelled, keep_columns: bool) -> dict[str, Any]:
     return line | dict(zip(beside(list(own), list(line)), own.values(), strict=False))
 
 
-def _printable_lines(text: str) -> str:
+def printable_lines(text: str) -> str:
     return "\n".join(map(printable, text.replace("\r\n", "\n").split("\n")))
 
 
@@ -84,5 +88,5 @@ def _line_of(cells: Iterable[str], mark: str) -> str:
     return line.getvalue().removesuffix("\r\n") + "\n"
 
 
-def _write(text: str, out: IO[bytes]) -> None:
+def write_text(text: str, out: IO[bytes]) -> None:
     out.write(text.encode(errors="replace"))

@@ -3,7 +3,7 @@
 const SVG = "http://www.w3.org/2000/svg";
 const LABEL_GAP = 4;
 const WIDTH_FOR_EACH_LABEL = 12;
-const ROOM_FOR_LABELS = 2.3; // the map's area, over theirs
+const ROOM_FOR_LABELS = 2.6; // the map's area, over theirs
 
 function showMap() {
   const map = byId("map");
@@ -17,7 +17,7 @@ function showMap() {
   fill(map, labels);
   const sizes = labels.map((label) => ({ width: label.offsetWidth, height: label.offsetHeight }));
   const area = sizes.reduce((sum, size) => sum + size.width * size.height, 0);
-  const height = Math.max(380, (ROOM_FOR_LABELS * area) / width);
+  const height = Math.max(400, (ROOM_FOR_LABELS * area) / width);
   const boxes = [];
   points.forEach((point, row) => boxes.push(freeBox(point, sizes[row], boxes, width, height)));
   labels.forEach((label, row) => {

@@ -31,7 +31,7 @@ function showResults(route) {
 
 function headingOf(route, phrase, terms) {
   const named = phrase?.label ?? route.phrase;
-  if (!terms.length) return named || "Documents";
+  if (!terms.length) return named || "The corpus";
   return `${named ? `${named}, with` : "Search for"} ${route.search.trim()}`;
 }
 

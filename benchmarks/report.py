@@ -1,0 +1,123 @@
+"""The time to write a report, and for Chromium to open and search it. It needs a quiet machine.
+
+    python -m benchmarks.report DATA [--documents 10000] [--work FOLDER]
+
+It rewrites the table in docs/report.md, unless --documents is given.
+"""
+
+import argparse
+import json
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from itertools import islice, pairwise
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+import keyphrase_toolkit as kptk
+from benchmarks.harness import ROOT
+from benchmarks.pages import publish, show, table
+from keyphrase_toolkit.supervised.wording import Wording
+
+DOCUMENTS = 10_000
+PHRASES = 15
+QUERIES = ("learning", "neural network", "e", "wireless sensor energy", "no-such-word")
+
+# Each gives the milliseconds until the browser has drawn the result.
+_PAINTED = "await new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+_SEARCH = f"""async query => {{
+    const box = document.getElementById("search"), start = performance.now();
+    box.value = query;
+    box.dispatchEvent(new Event("input"));
+    {_PAINTED};
+    return performance.now() - start;
+}}"""
+_CLICK = f"""async link => {{
+    const start = performance.now();
+    await new Promise(done => (addEventListener("hashchange", done), link.click()));
+    {_PAINTED};
+    return performance.now() - start;
+}}"""
+
+
+def made_up_phrases(document: kptk.Document) -> list[kptk.Keyphrase]:
+    """Half of the gold, and then pairs of the document's words."""
+    words = [word for word in document.text.split() if word.isalpha() and len(word) > 3]
+    pairs = (f"{a} {b}" for a, b in pairwise(words))
+    texts = [*document.keyphrases[::2], *(pair for pair in pairs if pair in document.text)]
+    wording, phrases = Wording.of(document), []
+    for text in texts[:PHRASES]:
+        key = kptk.phrase_key(text)
+        spans = tuple(map(wording.span_at, wording.places(key)))
+        phrases.append(kptk.Keyphrase(text, key, 0.5, bool(spans), "bank", spans))
+    return phrases
+
+
+def write_inputs(documents: Sequence[kptk.Document], work: Path) -> None:
+    lines: dict[str, list[object]] = {"corpus": [], "spans": [], "lists": []}
+    for d in documents:
+        phrases = tuple(made_up_phrases(d))
+        record = {"id": d.id, "title": d.title, "text": d.text, "keyphrases": d.keyphrases}
+        lines["corpus"].append(record)
+        lines["spans"].append(kptk.LabelledDocument(d, phrases).to_dict())
+        lines["lists"].append({"id": d.id, "keyphrases": [phrase.text for phrase in phrases]})
+    for name, own in lines.items():
+        (work / f"{name}.jsonl").write_text("".join(f"{json.dumps(line)}\n" for line in own))
+
+
+def seconds_to_write(predictions: Path, corpus: Path, out: Path) -> float:
+    start = time.perf_counter()
+    arguments = ["report", str(predictions), f"--corpus={corpus}", f"--out={out}"]
+    subprocess.run([sys.executable, "-m", "keyphrase_toolkit", *arguments], check=True)
+    return time.perf_counter() - start
+
+
+def seconds_in_browser(chromium: str, report: Path) -> dict[str, float]:
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium).new_page()
+        page.goto(report.as_uri())
+        page.locator("#cards > *").first.wait_for()
+        opening = page.evaluate(f"async () => {{ {_PAINTED}; return performance.now(); }}")
+        searches = [page.evaluate(_SEARCH, query) for query in QUERIES]
+        page.evaluate(_SEARCH, "")
+        click = page.locator("#ranking a").first.evaluate(_CLICK)
+    milliseconds = {
+        "open it": opening,
+        "the first search": searches[0],
+        "a later search (median)": statistics.median(searches[1:]),
+        "list the commonest phrase's documents": click,
+    }
+    return {name: own / 1000 for name, own in milliseconds.items()}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="a folder of SET/SPLIT.jsonl.gz")
+    parser.add_argument("--documents", type=int)
+    parser.add_argument("--work", type=Path, default=ROOT / "build" / "benchmarks" / "report")
+    args = parser.parse_args()
+    chromium = shutil.which("chromium") or sys.exit("chromium is not on PATH.")
+    work = args.work.resolve()
+    work.mkdir(parents=True, exist_ok=True)
+    abstracts = kptk.read_corpus(args.data / "acm-cr" / "train.jsonl.gz")
+    write_inputs(list(islice(abstracts, args.documents or DOCUMENTS)), work)
+    corpus, out = work / "corpus.jsonl", work / "report.html"
+    seconds = {
+        "write it from plain lists": seconds_to_write(work / "lists.jsonl", corpus, out),
+        "write it from kptk's JSON Lines": seconds_to_write(work / "spans.jsonl", corpus, out),
+        **seconds_in_browser(chromium, out),
+    }
+    rows = [[name, f"{own:.{1 if own >= 1 else 2}f}"] for name, own in seconds.items()]
+    header = [f"A report of {out.stat().st_size / 1e6:.1f} MB", "seconds"]
+    blocks = {"report-speed": table(header, rows)}
+    show(blocks)
+    if args.documents is None:
+        publish(blocks, [ROOT / "docs" / "report.md"])
+
+
+if __name__ == "__main__":
+    main()
