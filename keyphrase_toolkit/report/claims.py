@@ -27,6 +27,7 @@ class Claim(NamedTuple):
     source: str = ""
     term_id: str = ""
     spans: tuple[Span, ...] = ()
+    is_absent: bool = False
 
 
 class Claimed(NamedTuple):
@@ -75,7 +76,8 @@ def _described_phrases(item: Any) -> Iterator[Mapping[str, Any]]:
 def _claim(phrase: PredictedPhrase, details: Mapping[str, Any]) -> Claim:
     score = phrase.score if math.isfinite(phrase.score or 0) else None
     key, source, term_id = (str(details.get(name) or "") for name in ("key", "source", "term_id"))
-    return Claim(phrase.text, score, key, source, term_id, tuple(_spans(details.get("spans"))))
+    spans = tuple(_spans(details.get("spans")))
+    return Claim(phrase.text, score, key, source, term_id, spans, details.get("present") is False)
 
 
 def _spans(given: Any) -> Iterator[Span]:

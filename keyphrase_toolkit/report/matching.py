@@ -12,7 +12,6 @@ from keyphrase_toolkit.report.entries import Entry
 
 _REMEDY = "Give --corpus the documents that were labelled, with the same --…-field options"
 _NOTHING = Claimed(Prediction(None, ()), [])
-# Chance alone finds about one phrase in a hundred in the wrong document.
 _LEAST_SHARE_PRESENT, _ENOUGH_PHRASES = 0.1, 20
 
 
@@ -58,9 +57,8 @@ def check_texts(entries: Sequence[Entry]) -> None:
         "documents that have changed since they were labelled, and lack some present phrases",
     )
     present = sum(bool(own.spans) for _, own in mentions)
-    # A source shows that kptk itself called the phrases absent.
-    unexplained = sum(not own.claim.source for _, own in mentions)
-    if unexplained >= _ENOUGH_PHRASES and present < _LEAST_SHARE_PRESENT * unexplained:
+    expected = sum(not own.claim.is_absent for _, own in mentions)
+    if expected >= _ENOUGH_PHRASES and present < _LEAST_SHARE_PRESENT * expected:
         _warn(
             f"only {present:,} of {len(mentions):,} phrases occur in their documents, so the "
             f"corpus may be the wrong one. {_REMEDY}."

@@ -24,7 +24,10 @@ class Occurrences:
     def of_claims(self, claims: Sequence[Claim]) -> list[Sequence[Span]]:
         """One false span shows that the text has changed, and then none is believed."""
         is_unchanged = all(self._fits(span, claim) for claim in claims for span in claim.spans)
-        return [c.spans if c.spans and is_unchanged else self.find(c.text) for c in claims]
+        return [
+            own.spans if is_unchanged and (own.spans or own.is_absent) else self.find(own.text)
+            for own in claims
+        ]
 
     def find(self, phrase: str) -> list[Span]:
         """By the phrase key; failing that, wherever evaluation takes the phrase to be present."""

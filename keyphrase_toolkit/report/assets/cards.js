@@ -26,8 +26,8 @@ function card(entry, view) {
 }
 
 function tally(entry) {
-  const count = (kind) => entry.mentions.filter(KINDS.get(kind).holds).length;
-  const [hits, gold] = [count("hit"), count("hit") + count("missed")];
+  const hits = mentionCount([entry], "hit");
+  const gold = hits + mentionCount([entry], "missed");
   return gold && element("span", { class: "tally" }, `${hits} of ${counted(gold, "gold phrase")}`);
 }
 

@@ -26,6 +26,13 @@ const KINDS = new Map([
   ["missed", { name: "Missed", holds: (own) => own.verdict === "missed" }],
 ]);
 
+function mentionCount(entries, kind) {
+  const { holds } = KINDS.get(kind);
+  let count = 0;
+  for (const entry of entries) for (const mention of entry.mentions) if (holds(mention)) count++;
+  return count;
+}
+
 // For each phrase, the number of these documents in which it is of this kind.
 function documentCounts(entries, kind = "") {
   const { holds } = KINDS.get(kind);

@@ -16,5 +16,5 @@ function fill(parent, children) {
   for (const child of children.flat()) if (child) parent.append(child);
 }
 
-const figure = (number) => number.toLocaleString("en", { maximumFractionDigits: 1 });
+const figure = new Intl.NumberFormat("en", { maximumFractionDigits: 1 }).format;
 const counted = (number, noun) => `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;

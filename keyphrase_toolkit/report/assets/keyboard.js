@@ -7,7 +7,9 @@ function makeOneTabStop(holder) {
   const links = [...holder.querySelectorAll("a")];
   links.forEach((link, place) => {
     link.tabIndex = place ? -1 : 0;
-    link.addEventListener("focus", () => links.forEach((own) => (own.tabIndex = own === link ? 0 : -1)));
+    link.addEventListener("focus", () => {
+      for (const own of links) own.tabIndex = own === link ? 0 : -1;
+    });
     link.addEventListener("keydown", (event) => {
       if (!ARROWS[event.key] || event.altKey || event.metaKey) return;
       event.preventDefault();

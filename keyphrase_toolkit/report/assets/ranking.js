@@ -3,8 +3,7 @@
 const RANKED = 100;
 
 function showCounts() {
-  const mentions = corpus.documents.flatMap((entry) => entry.mentions);
-  const count = (kind) => mentions.filter(KINDS.get(kind).holds).length;
+  const count = (kind) => mentionCount(corpus.documents, kind);
   const total = corpus.documents.length;
   const figures = [
     ["documents", figure(total)],

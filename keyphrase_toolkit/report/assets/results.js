@@ -12,7 +12,7 @@ function showResults(route) {
     const isWanted = (own) => holds(own) && (!route.phrase || own.phrase === phrase);
     return route.phrase || kind ? searched.filter((own) => own.mentions.some(isWanted)) : searched;
   };
-  const entries = ofKind(route.kind);
+  const entries = phrase ? bestFirst(ofKind(route.kind), phrase) : ofKind(route.kind);
   const isNarrowed = Boolean(route.phrase || terms.length);
   const pages = Math.ceil(entries.length / PAGE_SIZE);
   const page = Math.min(route.page, Math.max(0, pages - 1));
@@ -27,6 +27,11 @@ function showResults(route) {
   fill(byId("cards"), shown.map((entry) => card(entry, { phrase, terms })));
   if (!shown.length) fill(byId("cards"), [element("p", { class: "quiet" }, "Nothing matches.")]);
   fill(byId("pages"), pages > 1 ? pageLinks(route, page, pages) : []);
+}
+
+function bestFirst(entries, phrase) {
+  const scoreIn = (entry) => entry.mentions.find((own) => own.phrase === phrase).score ?? 0;
+  return entries.sort((a, b) => scoreIn(b) - scoreIn(a));
 }
 
 function headingOf(route, phrase, terms) {

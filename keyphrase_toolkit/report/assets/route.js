@@ -13,5 +13,6 @@ function currentRoute() {
 const addressOf = (route) => `#${new URLSearchParams(Object.entries(route).filter(([, v]) => v))}`;
 
 function phraseLink(phrase, kind, attributes, ...children) {
-  return element("a", { href: addressOf({ phrase: phrase.key, kind }), ...attributes }, ...children);
+  const href = addressOf({ phrase: phrase.key, kind });
+  return element("a", { href, ...attributes }, ...children);
 }

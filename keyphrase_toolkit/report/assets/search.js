@@ -16,6 +16,13 @@ function searchable(entry) {
   return entry.searchable;
 }
 
+// A little at a time, while nothing else is to be done, so that the first search is quick too.
+function prepareSearch(first = 0) {
+  const batch = corpus.documents.slice(first, first + 200);
+  batch.forEach(searchable);
+  if (batch.length) setTimeout(() => prepareSearch(first + batch.length));
+}
+
 const hasTerms = (entry, terms) => terms.every((term) => searchable(entry).includes(term));
 
 // As [start, end] among the code points, though folding changes their number.

@@ -36,9 +36,11 @@ byId("opening").remove();
 document.querySelector("main").hidden = false;
 showCounts();
 showRanking();
+// The reader may have begun to type while the page was opening.
 byId("search").value ||= currentRoute().search;
 showResults({ ...currentRoute(), search: byId("search").value });
 redrawMapOnResize();
+prepareSearch();
 
 addEventListener("hashchange", onNavigation);
 addEventListener("keydown", onKey);
