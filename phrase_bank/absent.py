@@ -8,7 +8,7 @@ import numpy as np
 
 from keyphrase_toolkit.core.keyphrase import Keyphrase
 from keyphrase_toolkit.engine.embedding import Embedder
-from keyphrase_toolkit.engine.lookup import MISSING, find_rows, values_at
+from keyphrase_toolkit.engine.lookup import find_rows, values_at
 from keyphrase_toolkit.engine.selection import varied
 from phrase_bank.borrowing import BorrowingRules
 from phrase_bank.candidates import commonness
@@ -22,7 +22,7 @@ _NEAREST_PHRASES = 100
 _SHORTLIST = 20
 # Below these a guess is noise. They are what keeps a small bank quiet.
 _LEAST_RELATEDNESS = 0.1
-_LEAST_SCORE = 0.02
+LEAST_SCORE = 0.02
 # Words as common as "approach" suit every document a little, so they must suit this one well.
 _EVERYDAY_WORD = 2.0
 _LEAST_FOR_EVERYDAY_WORDS = 0.25
@@ -72,8 +72,8 @@ class AbsentPhrases:
     def _guesses(
         self, context: Context, nearest: np.ndarray, coined: list[Generated], vectors: np.ndarray
     ) -> _Guesses:
-        coverage = context.coverage()
-        scattered = np.flatnonzero(coverage == 1)
+        touched, coverage = context.coverage()
+        scattered = touched[coverage == 1]
         found = (scattered, context.votes[0], nearest, context.generated_absent_rows)
         rows = np.unique(np.concatenate(found))
         rows = rows[self.rules.frequent_enough(rows)]
@@ -84,7 +84,7 @@ class AbsentPhrases:
             self.tables.strings("text", rows) + [phrase.text for phrase in coined],
             np.concatenate([self.vectors.of_rows(rows), vectors]),
             # The generator coins phrases from the document's words, so having them proves nothing.
-            np.pad(coverage[rows], (0, len(coined))),
+            np.pad(values_at(coverage, find_rows(touched, rows)), (0, len(coined))),
             np.arange(len(rows) + len(coined)) < len(rows),
         )
 
@@ -100,10 +100,8 @@ class AbsentPhrases:
         allowed = (
             i
             for i in np.argsort(-scores, kind="stable")
-            if scores[i] >= _LEAST_SCORE
-            and not self._is_a_modifier(rows[i], texts[i])
-            and not context.mined.contains(keys[i], texts[i])
-            and self.rules.may_borrow(rows[i], texts[i], context.mined)
+            if scores[i] >= LEAST_SCORE
+            and self.rules.may_offer(rows[i], keys[i], texts[i], context.mined)
         )
         shortlist = list(islice(allowed, max(_SHORTLIST, 2 * count)))
 
@@ -123,7 +121,7 @@ class AbsentPhrases:
         chosen = varied(
             phrases, relatedness, count, WEIGHTS.repetition, context.mined.language.linking_keys
         )
-        return [phrase for phrase in chosen if phrase.score >= _LEAST_SCORE]
+        return [phrase for phrase in chosen if phrase.score >= LEAST_SCORE]
 
     def _scores(self, context: Context, guesses: _Guesses, votes: np.ndarray) -> np.ndarray:
         relatedness = self.embedder.relatedness(guesses.vectors @ context.vector)
@@ -137,12 +135,9 @@ class AbsentPhrases:
             titles=values_at(self.tables.counts["in_title"], guesses.rows),
             commonness=common,
         )
-        least = np.where(common > _EVERYDAY_WORD, _LEAST_FOR_EVERYDAY_WORDS, _LEAST_RELATEDNESS)
-        return np.where(relatedness >= least, scores, 0)
+        return np.where(related_enough(relatedness, common), scores, 0)
 
-    def _is_a_modifier(self, row: int, text: str) -> bool:
-        """Such as "large-scale", which passes for a noun only now and then."""
-        counts = self.tables.counts
-        if "-" not in text or " " in text:
-            return False
-        return row == MISSING or 2 * counts["alone"][row] < counts["documents"][row]
+
+def related_enough(relatedness: np.ndarray, commonness: np.ndarray) -> np.ndarray:
+    least = np.where(commonness > _EVERYDAY_WORD, _LEAST_FOR_EVERYDAY_WORDS, _LEAST_RELATEDNESS)
+    return relatedness >= least

@@ -1,7 +1,7 @@
 """The phrase bank: what a corpus's own text says about its phrases."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from operator import length_hint
 from os import PathLike
 from pathlib import Path
@@ -17,15 +17,16 @@ from keyphrase_toolkit.core.language import LANGUAGES, check_language
 from keyphrase_toolkit.core.languages import Language, language_for
 from keyphrase_toolkit.core.languages.census import Census
 from keyphrase_toolkit.core.settings import (
-    PRESETS,
+    BANK_PRESETS,
     check_choice,
     check_count,
     default_embedding_model,
 )
-from keyphrase_toolkit.engine.embedding import load_embedder
+from keyphrase_toolkit.engine.atomic import write_errors
 from keyphrase_toolkit.engine.lookup import MISSING
 from keyphrase_toolkit.engine.pretrained import lasting_name
-from keyphrase_toolkit.engine.progress import document_batches, progress_bar
+from keyphrase_toolkit.engine.progress import progress_bar
+from keyphrase_toolkit.engine.scratch import Scratch
 from keyphrase_toolkit.engine.storage import (
     MANIFEST,
     FolderFormat,
@@ -33,27 +34,18 @@ from keyphrase_toolkit.engine.storage import (
     SavedFolder,
     save_folder,
 )
+from keyphrase_toolkit.engine.workers import Workers
 from phrase_bank.generator.stored import StoredGenerator
-from phrase_bank.mining.miner import mine
-from phrase_bank.mining.tagger import load_tagger
-from phrase_bank.shards import Shard, ShardBuilder
+from phrase_bank.growth import mined_shards
+from phrase_bank.settings import BankSettings
+from phrase_bank.shards import Shard
 from phrase_bank.tables import BankTables, repeated
 from phrase_bank.vectors import PhraseVectors
 
-BANK_FORMAT = FolderFormat("phrase bank", 2, "Make one with `kptk bank build`")
+BANK_FORMAT = FolderFormat("phrase bank", 3, "Make one with `kptk bank build`")
 
 # Up to this many phrases, those seen once are embedded too, so that `search` finds them.
 _SMALL_BANK = 20_000
-_MINING_BATCH = 128
-
-
-@dataclass(frozen=True)
-class BankSettings:
-    preset: str
-    language: str
-    embedding_model: str
-    spacy_model: str | None
-    embed_rare: bool
 
 
 @dataclass(frozen=True)
@@ -86,11 +78,14 @@ class PhraseBank:
         shards: list[Shard],
         tables: BankTables,
         vectors: PhraseVectors,
+        scratch: Scratch,
     ) -> None:
         self._settings = settings
         self._shards = shards
         self._tables = tables
         self._vectors = vectors
+        self._scratch = scratch
+        self._format_version = BANK_FORMAT.version
         self._generators: dict[str, StoredGenerator] = {}
         self._stored_as: dict[Path, bytes] = {}
 
@@ -104,6 +99,10 @@ class PhraseBank:
         embedding_model: str | PathLike[str] | None = None,
         spacy_model: str | PathLike[str] | None = None,
         embed_rare: bool = True,
+        workers: int | None = None,
+        ray: str | None = None,
+        device: str = "auto",
+        scratch: str | PathLike[str] | None = None,
         progress: bool = True,
     ) -> Self:
         """Learn a bank from unlabelled documents, reading them once.
@@ -112,22 +111,25 @@ class PhraseBank:
 
         `embed_rare=False` leaves phrases seen once without vectors even in a small bank. That is
         quicker, and only hides them from `search`.
+
+        A large bank waits for `save` inside the folder `scratch`, or else the temporary one.
         """
-        language = check_language(language)
+        language, preset = check_language(language), check_choice("preset", preset, BANK_PRESETS)
         if embedding_model is None:
-            embedding_model = default_embedding_model(language)
+            embedding_model = default_embedding_model(language, preset)
         settings = BankSettings(
-            check_choice("preset", preset, PRESETS),
+            preset,
             language,
             lasting_name(embedding_model),
             None if spacy_model is None else lasting_name(spacy_model),
             embed_rare,
         )
+        pool = Workers(workers, ray)
         # Both models fail now, if at all, not after the mining.
-        load_tagger(settings.spacy_model, language_for(language))
-        tables = BankTables.derive([])
-        bank = cls(settings, [], tables, _embed(settings, tables, None, progress=False))
-        bank.add(documents, progress=progress)
+        settings.tagger()
+        vectors = PhraseVectors.none(settings.embedder(device).dimensions)
+        bank = cls(settings, [], BankTables.derive([], Scratch()), vectors, Scratch(scratch))
+        bank._add(documents, pool, device, progress=progress, census=True)
         return bank
 
     @classmethod
@@ -141,7 +143,7 @@ class PhraseBank:
             if (
                 manifest["key_version"] != KEY_VERSION
                 or settings.language not in LANGUAGES
-                or not {settings.preset, *manifest.get("generators", ())} <= set(PRESETS)
+                or not {settings.preset, *manifest.get("generators", ())} <= set(BANK_PRESETS)
             ):
                 raise StorageError(
                     f"{path} has a phrase key, language or preset that this release does not know",
@@ -151,7 +153,8 @@ class PhraseBank:
             tables = BankTables.read(folder)
             if sum(len(shard.documents) for shard in shards) != len(tables.fingerprints):
                 raise ValueError("its shards and its tables differ in their documents")
-            bank = cls(settings, shards, tables, PhraseVectors.read(folder))
+            bank = cls(settings, shards, tables, PhraseVectors.read(folder), Scratch(path))
+            bank._format_version = manifest["format_version"]
             for preset in manifest.get("generators", ()):
                 bank._generators[preset] = StoredGenerator.read(folder, preset, language_of(bank))
         bank._stored_as[Path(path).resolve()] = folder.manifest_bytes
@@ -161,7 +164,7 @@ class PhraseBank:
         """Write to a new folder, or over a bank. A failure or a kill leaves the old one whole."""
 
         def write(folder: FolderWriter) -> None:
-            for number, shard in enumerate(self._shards):
+            for number, shard in enumerate(self._shards_as_written()):
                 shard.write(folder, number)
             self._tables.write(folder)
             self._vectors.write(folder)
@@ -178,42 +181,67 @@ class PhraseBank:
             description["generators"] = {name: g.description() for name, g in generators.items()}
         place = Path(path).resolve()
         self._stored_as[place] = save_folder(
-            Path(path), self._format, description, write, replacing=self._stored_as.get(place)
+            Path(path), BANK_FORMAT, description, write, replacing=self._stored_as.get(place)
         )
+        self._format_version = BANK_FORMAT.version
 
-    def add(self, documents: Iterable[str | Document], *, progress: bool = True) -> Added:
+    def add(
+        self,
+        documents: Iterable[str | Document],
+        *,
+        workers: int | None = None,
+        ray: str | None = None,
+        device: str = "auto",
+        progress: bool = True,
+    ) -> Added:
         """Take in more documents, with the result of one build over all. `save` stores them."""
-        census = Census(language_of(self))
-        added = self._add(documents, census, progress)
-        census.warn()
-        return added
+        return self._add(documents, Workers(workers, ray), device, progress=progress, census=True)
 
     def _add(
-        self, documents: Iterable[str | Document], census: Census | None, progress: bool
+        self,
+        documents: Iterable[str | Document],
+        workers: Workers,
+        device: str,
+        *,
+        progress: bool,
+        census: bool,
     ) -> Added:
-        tagger = load_tagger(self._settings.spacy_model, language_of(self))
-        shards, builder = list(self._shards), ShardBuilder()
+        embedder, languages = self._settings.embedder(device), Census(language_of(self))
         seen: set[int] = set()
-        read = 0
+        skipped = 0
+
+        def new_documents() -> Iterator[Document]:
+            nonlocal skipped
+            for document in as_documents(documents):
+                languages.count([document] if census else [])
+                mark = fingerprint(document)
+                if mark in seen or self._tables.holds(mark):
+                    skipped += 1
+                    bar.update()
+                else:
+                    seen.add(mark)
+                    yield document
+
+        shards = self._shards_as_written()
         with progress_bar("Mining", "documents", length_hint(documents), show=progress) as bar:
-            for batch in document_batches(as_documents(documents), _MINING_BATCH):
-                if census:
-                    census.count(batch)
-                for mined in mine(list(self._new_among(batch, seen)), tagger):
-                    builder.add(mined)
-                    if builder.is_full:
-                        shards.append(builder.finish())
-                        builder = ShardBuilder()
-                read += len(batch)
-                bar.update(len(batch))
-        if len(builder):
-            shards.append(builder.finish())
+            for shard, full in mined_shards(new_documents(), self._settings, workers, bar.update):
+                shards.append(self._spilled(shard, len(shards)) if full else shard)
         if seen:
-            tables = BankTables.derive(shards)
-            earlier = (self._tables, self._vectors) if self._shards else None
-            vectors = _embed(self._settings, tables, earlier, progress=progress)
+            tables = BankTables.derive(shards, self._scratch)
+            everything = self._settings.embed_rare and len(tables.phrases) <= _SMALL_BANK
+            rows = np.flatnonzero(repeated(tables.phrases) | everything)
+            earlier = (self._tables, self._vectors)
+            vectors = PhraseVectors.build(tables, rows, embedder, earlier, progress=progress)
             self._shards, self._tables, self._vectors = shards, tables, vectors
-        return Added(len(seen), read - len(seen))
+        languages.warn()
+        return Added(len(seen), skipped)
+
+    def _shards_as_written(self) -> list[Shard]:
+        return [shard.in_todays_format() for shard in self._shards]
+
+    def _spilled(self, shard: Shard, number: int) -> Shard:
+        with write_errors(self._scratch.parent):
+            return shard.spilled(self._scratch.folder, number)
 
     def info(self) -> dict[str, Any]:
         return {
@@ -225,7 +253,7 @@ class PhraseBank:
             "language": self._settings.language,
             "embedding_model": self._settings.embedding_model,
             "spacy_model": self._settings.spacy_model,
-            "format_version": self._format.version,
+            "format_version": self._format_version,
             "generators": {
                 preset: generator.info(self._tables.fingerprints)
                 for preset, generator in sorted(self._generators.items())
@@ -237,10 +265,11 @@ class PhraseBank:
         check_count("top_k", top_k)
         if not isinstance(query, str) or not query.strip():
             raise SettingError("the query is empty", "Give a word, a phrase or a sentence")
-        embedder = load_embedder(self._settings.embedding_model)
+        embedder = self._settings.embedder()
         self._vectors.check_model(embedder)
         vector = embedder.embed([Document(query).text.lower()])
         [cosines], [rows] = self._vectors.nearest(vector, top_k)
+        cosines, rows = cosines[rows != MISSING], rows[rows != MISSING]
         hits = [
             SearchHit(**asdict(phrase), similarity=round(float(cosine), 4))
             for phrase, cosine in zip(self._phrases_at(rows), cosines, strict=True)
@@ -258,21 +287,9 @@ class PhraseBank:
         for first in range(0, len(order), 1000):
             yield from self._phrases_at(order[first : first + 1000])
 
-    @property
-    def _format(self) -> FolderFormat:
-        """With no generator, a bank stays readable by releases that know only version 1."""
-        return BANK_FORMAT if self._generators else replace(BANK_FORMAT, version=1)
-
     def _phrases_at(self, rows: np.ndarray) -> list[BankPhrase]:
         columns = self._tables.phrases.select(["text", "key", "documents", "occurrences"])
         return [BankPhrase(**row) for row in columns.take(rows).to_pylist()]
-
-    def _new_among(self, documents: list[Document], seen: set[int]) -> Iterator[Document]:
-        for document in documents:
-            mark = fingerprint(document)
-            if mark not in seen and not self._tables.holds(mark):
-                seen.add(mark)
-                yield document
 
 
 def contents_of(bank: PhraseBank) -> tuple[BankSettings, BankTables, PhraseVectors]:
@@ -284,9 +301,16 @@ def language_of(bank: PhraseBank) -> Language:
     return language_for(bank._settings.language)
 
 
-def add_quietly(bank: PhraseBank, documents: Iterable[str | Document], *, progress: bool) -> None:
+def add_quietly(
+    bank: PhraseBank,
+    documents: Iterable[str | Document],
+    workers: Workers,
+    device: str,
+    *,
+    progress: bool,
+) -> None:
     """With no warning about their language, for documents that are about to be labelled too."""
-    bank._add(documents, None, progress)
+    bank._add(documents, workers, device, progress=progress, census=False)
 
 
 def generators_of(bank: PhraseBank) -> dict[str, StoredGenerator]:
@@ -295,28 +319,15 @@ def generators_of(bank: PhraseBank) -> dict[str, StoredGenerator]:
 
 
 def preset_for(bank: PhraseBank, asked: str | None) -> str:
-    return check_choice("preset", asked or bank._settings.preset, PRESETS)
+    return bank._settings.serving(asked).preset
 
 
 def columns_of(bank: PhraseBank) -> pa.Table:
     """The documents' `id`, `title`, `text` and `fingerprint`, in the order of their coming."""
-    return pa.concat_tables(shard.documents for shard in bank._shards or [ShardBuilder().finish()])
+    return pa.concat_tables(shard.documents for shard in bank._shards or [Shard.of([])])
 
 
 def documents_of(bank: PhraseBank, rows: np.ndarray) -> Iterator[Document]:
     columns = columns_of(bank).select(["id", "title", "text"])
     for row in rows:  # `take` would first join the shards, and so read them all
         yield Document(**columns.slice(row, 1).to_pylist()[0])
-
-
-def _embed(
-    settings: BankSettings,
-    tables: BankTables,
-    earlier: tuple[BankTables, PhraseVectors] | None,
-    *,
-    progress: bool,
-) -> PhraseVectors:
-    everything = settings.embed_rare and len(tables.phrases) <= _SMALL_BANK
-    rows = np.flatnonzero(repeated(tables.phrases) | everything)
-    embedder = load_embedder(settings.embedding_model)
-    return PhraseVectors.build(tables, rows, embedder, earlier, progress=progress)

@@ -3,6 +3,9 @@
 import math
 from collections.abc import Container
 from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
 
 from keyphrase_toolkit.core.keyphrase import Span
 from keyphrase_toolkit.core.languages import ENGLISH, Language
@@ -12,9 +15,14 @@ from phrase_bank.mining.miner import MinedDocument, MinedPhrase, Occurrence
 from phrase_bank.mining.patterns import NOUNS
 from phrase_bank.sources import BANK, GENERATOR
 
+# Embedding is most of the cost, and candidates below this place hardly ever reach the top ten.
+SHORTLIST = 24
+
+Number = TypeVar("Number", float, np.ndarray)
+
 _COUNTS = ("documents", "plain", "alone", "in_title")
 # With no title, the first words play its part.
-_OPENING_WORDS = 12
+OPENING_WORDS = 12
 # Words below 2.5 on the Zipf scale (once in three million) are all equally rare.
 _RARE_WORD = 10**-6.5
 # Nineteen forum posts in twenty reach this share of asking words, and one abstract in seventy.
@@ -70,11 +78,7 @@ class Candidate:
 def find_candidates(context: Context, *, plain: bool) -> list[Candidate]:
     """Everything but the two features that need vectors. `plain` keeps to AutoKeyGen's pattern."""
     mined, tables = context.mined, context.tables
-    phrases = {
-        key: phrase
-        for key, phrase in mined.phrases.items()
-        if (phrase.plain if plain else not _is_vague(mined, phrase))
-    }
+    phrases = {key: phrase for key, phrase in mined.phrases.items() if phrase.plain or not plain}
     generated = _generated_besides(phrases, context) if plain else {}
     phrases |= generated
     rows = tables.rows_of(list(phrases))
@@ -92,11 +96,12 @@ def find_candidates(context: Context, *, plain: bool) -> list[Candidate]:
         occurrences = phrase.occurrences if key in generated else mined.all_occurrences(key)
         first, text = occurrences[0], mined.best_spelling(occurrences)
         documents -= own
-        if not plain and documents <= 0 and _runs_past_the_subject(mined, phrase):
+        if not plain and is_unfit(mined, phrase, unknown=documents <= 0):
             continue
         in_titles -= own and mined.in_title(phrase.occurrences[0])
         recurrences = len(occurrences) - 1 + max(documents, 0) + mined.in_title(first)
-        completeness = 1.0 if phrase.alone else (alone + 0.5) / (documents + 3)
+        completeness = 1.0 if phrase.alone else wholeness(alone, documents)
+        firmness = mined.grammar.firmness(mined.classes[slice(*phrase.occurrences[0])])
         candidates.append(
             Candidate(
                 text=text,
@@ -105,15 +110,15 @@ def find_candidates(context: Context, *, plain: bool) -> list[Candidate]:
                 words=_length(mined, first, text),
                 count=len(occurrences),
                 position=first.start - (not mined.in_title(first)),
-                in_title=first.start < (mined.title_end or _OPENING_WORDS + 1),
-                has_acronym=any(_is_abbreviated(mined, o) for o in occurrences),
+                in_title=first.start < (mined.title_end or OPENING_WORDS + 1),
+                has_acronym=any(is_abbreviated(mined, o) for o in occurrences),
                 conversational=conversational,
                 document_words=mined.length,
                 bank_documents=context.other_documents,
                 document_frequency=max(as_plain - own if plain and phrase.plain else documents, 0),
                 commonness=commonness(key, text, mined.language),
-                completeness=min(completeness, _cohesion(mined, phrase, recurrences)),
-                title_rate=(max(in_titles, 0) + 0.5) / (documents + 5),
+                completeness=min(completeness, cohesion(firmness, recurrences)),
+                title_rate=title_rate(max(in_titles, 0), documents),
                 neighbour_share=neighbour_share,
                 source=GENERATOR if key in generated else BANK,
             )
@@ -133,10 +138,17 @@ def _length(mined: MinedDocument, occurrence: Occurrence, text: str) -> int:
     return sum(form.lower() not in mined.language.function_words for form in forms) or 1
 
 
-def _cohesion(mined: MinedDocument, phrase: MinedPhrase, recurrences: int) -> float:
+def wholeness(alone: Number, documents: Number) -> Number:
+    return (alone + 0.5) / (documents + 3)
+
+
+def title_rate(in_titles: Number, documents: Number) -> Number:
+    return (in_titles + 0.5) / (documents + 5)
+
+
+def cohesion(firmness: Number, recurrences: Number) -> Number:
     """Grammar cannot tell "reconnaissance de la parole" from "fin de la réunion", but use can."""
-    start, end = phrase.occurrences[0]
-    return (recurrences + mined.grammar.firmness(mined.classes[start:end])) / (recurrences + 1)
+    return (recurrences + firmness) / (recurrences + 1)
 
 
 def commonness(key: str, text: str, language: Language) -> float:
@@ -150,14 +162,24 @@ def commonness(key: str, text: str, language: Language) -> float:
 
 def _is_conversational(mined: MinedDocument) -> bool:
     asking = sum(form.lower() in mined.language.asking_words for form in mined.forms)
-    return asking >= max(_ASKING_SHARE * mined.length, 2)
+    return asks_enough(asking, mined)
+
+
+def asks_enough(asking_words: int, mined: MinedDocument) -> bool:
+    return asking_words >= max(_ASKING_SHARE * mined.length, 2)
+
+
+def is_unfit(mined: MinedDocument, phrase: MinedPhrase, *, unknown: bool) -> bool:
+    """`unknown` means that no other document of the bank has it."""
+    return _is_vague(mined, phrase) or (unknown and _runs_past_the_subject(mined, phrase))
 
 
 def _is_vague(mined: MinedDocument, phrase: MinedPhrase) -> bool:
     """A "new method" is no term, though "best practice" may be if the text keeps using it."""
+    if phrase.alone or len(phrase.occurrences) > 1:
+        return False
     start, end = phrase.occurrences[0]
-    vague = any(form.lower() in mined.language.vague_modifiers for form in mined.forms[start:end])
-    return vague and not phrase.alone and len(phrase.occurrences) < 2
+    return any(form.lower() in mined.language.vague_modifiers for form in mined.forms[start:end])
 
 
 def _runs_past_the_subject(mined: MinedDocument, phrase: MinedPhrase) -> bool:
@@ -165,20 +187,19 @@ def _runs_past_the_subject(mined: MinedDocument, phrase: MinedPhrase) -> bool:
     if mined.language is not ENGLISH:  # elsewhere a verb does not look like a plural
         return False
     start, end = phrase.occurrences[-1]
-    if end >= mined.title_end or any(own in NOUNS for own in mined.classes[:start]):
+    if (
+        end >= mined.title_end
+        or any(own in NOUNS for own in mined.classes[:start])
+        or not mined.forms[end - 1].islower()
+        or mined.forms[end] in (":", "-", "of")
+        or mined.keys[end - 1] in mined.keys[mined.title_end :]
+    ):
         return False
     subject = mined.phrases.get(" ".join(filter(None, mined.keys[start : end - 1])))
-    return (
-        subject is not None
-        and subject.alone > 0
-        and not mined.in_title(subject.occurrences[-1])
-        and mined.forms[end - 1].islower()
-        and mined.forms[end] not in (":", "-", "of")
-        and mined.keys[end - 1] not in mined.keys[mined.title_end :]
-    )
+    return subject is not None and subject.alone > 0 and not mined.in_title(subject.occurrences[-1])
 
 
-def _is_abbreviated(mined: MinedDocument, occurrence: Occurrence) -> bool:
+def is_abbreviated(mined: MinedDocument, occurrence: Occurrence) -> bool:
     match mined.forms[occurrence.end : occurrence.end + 3]:
         case ["(", short, ")"]:
             return short[0].lower() == mined.forms[occurrence.start][0].lower()

@@ -15,6 +15,9 @@ from keyphrase_toolkit.engine.lookup import MISSING
 from phrase_bank.mining.miner import MinedDocument
 from phrase_bank.tables import BankTables
 
+# Similarities are cubed, so that a few close documents outweigh many distant ones.
+SHARPNESS = 3
+
 _NEIGHBOURS = 100
 _PASSAGE_WORDS = 110
 _MOST_PASSAGES = 8
@@ -53,27 +56,22 @@ class Context:
 
     @cached_property
     def votes(self) -> tuple[np.ndarray, np.ndarray]:
-        """Phrase rows, ascending, and the share of the neighbours that hold each.
-
-        Similarities are cubed, so that a few close documents outweigh many distant ones.
-        """
+        """Phrase rows, ascending, and the share of the neighbours that hold each."""
         if not self.with_neighbours:
             return np.empty(0, int), np.empty(0)
         neighbours = self.tables.neighbours.search(self.mined.terms, _NEIGHBOURS)
         held: csr_array = self.tables.document_phrases[neighbours.rows]
-        weights = neighbours.similarities.astype(float) ** 3
+        weights = neighbours.similarities.astype(float) ** SHARPNESS
         rows, places = np.unique(held.indices, return_inverse=True)
         totals = np.bincount(places, np.repeat(weights, np.diff(held.indptr)), len(rows))
         return rows, totals / (weights.sum() or 1)
 
-    def coverage(self) -> np.ndarray:
-        """For each phrase of the bank, the share of its terms that the document has."""
+    def coverage(self) -> tuple[np.ndarray, np.ndarray]:
+        """Rows of the phrases that have any of the document's terms, and the share of them."""
         terms = self.tables.neighbours.term_rows(self.mined.terms)
         held = self.tables.term_phrases[terms[terms != MISSING]].indices
-        coverage = np.zeros(len(self.tables.phrases), dtype=np.float32)
         rows, counts = np.unique(held, return_counts=True)
-        coverage[rows] = counts / self.tables.counts["terms"][rows]
-        return coverage
+        return rows, (counts / self.tables.counts["terms"][rows]).astype(np.float32)
 
 
 def document_vectors(documents: Sequence[MinedDocument], embedder: Embedder) -> list[np.ndarray]:

@@ -1,33 +1,31 @@
 """The unsupervised tier as an `Extractor`."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
-from operator import length_hint
 
-from keyphrase_toolkit.core.document import Document, as_document, as_documents
+from keyphrase_toolkit.core.document import Document, as_document
 from keyphrase_toolkit.core.errors import KptkWarning, SettingError
-from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument
-from keyphrase_toolkit.core.languages.census import Census
+from keyphrase_toolkit.core.keyphrase import LabelledDocument
 from keyphrase_toolkit.core.settings import (
     DEFAULT_ABSENT_K,
     DEFAULT_BOOST,
     DEFAULT_TOP_K,
+    PRESETS,
     check_list_settings,
     check_positive,
 )
 from keyphrase_toolkit.core.steering import Steering
 from keyphrase_toolkit.core.vocabulary import Terms
-from keyphrase_toolkit.engine.embedding import load_embedder
-from keyphrase_toolkit.engine.progress import LABELLING_BATCH, document_batches, progress_bar
+from keyphrase_toolkit.engine.batch_extractor import BatchExtractor
 from keyphrase_toolkit.engine.steering.steerer import Ranked, Steerer
-from phrase_bank.bank import PhraseBank, contents_of, generators_of, language_of, preset_for
+from phrase_bank.bank import PhraseBank, generators_of, language_of, preset_for
 from phrase_bank.candidates import Candidate
 from phrase_bank.ranking import Generate, Ranking
 from phrase_bank.scoring import Scorer
 
 
-class UnsupervisedExtractor:
+class UnsupervisedExtractor(BatchExtractor):
     """Labels documents against a bank as it is now; with no bank, each document on its own.
 
     `top_k` counts present phrases and `absent_k` absent ones. `preset` defaults to the bank's.
@@ -55,6 +53,7 @@ class UnsupervisedExtractor:
         max_words: int | None = None,
         vocabulary: Terms | None = None,
         vocabulary_only: bool = False,
+        device: str = "auto",
     ) -> None:
         check_list_settings(top_k, absent_k, min_score)
         check_positive("boost", boost)
@@ -72,40 +71,23 @@ class UnsupervisedExtractor:
                 f"the bank is {type(bank).__name__}, not a PhraseBank",
                 "Open a saved one with PhraseBank.load(folder)",
             )
-        bank = bank or empty_bank("en")
+        bank = bank or empty_bank("en", preset)
         self._language = language_of(bank)
         self._top_k, self._absent_k, self._min_score = top_k, absent_k, min_score
         preset = preset_for(bank, preset)
-        generate = _generator_of(bank, preset, boost) if generator else None
-        self._ranking = Ranking(bank, preset, scorer=scorer, generate=generate)
+        generate = _generator_of(bank, preset, boost, device) if generator else None
+        self._ranking = Ranking(bank, preset, scorer=scorer, generate=generate, device=device)
+        self._embedder = self._ranking.embedder
         self._steerer: Steerer | None = None
         if steering:
-            embedder = load_embedder(contents_of(bank)[0].embedding_model)
             self._steerer = Steerer(
                 steering,
                 self._language,
-                embedder,
+                self._embedder,
                 top_k=top_k,
                 absent_k=absent_k,
                 min_score=min_score,
             )
-
-    def extract(self, document: str | Document) -> list[Keyphrase]:
-        """The keyphrases of one document: present ones first, each kind best first."""
-        [result] = self.label([as_document(document)], progress=False)
-        return list(result.keyphrases)
-
-    def label(
-        self, documents: Iterable[str | Document], *, progress: bool = True
-    ) -> Iterator[LabelledDocument]:
-        """One result for each document, in order, reading only a batch ahead."""
-        census = Census(self._language)
-        with progress_bar("Labelling", "documents", length_hint(documents), show=progress) as bar:
-            for batch in document_batches(as_documents(documents), LABELLING_BATCH):
-                census.count(batch)
-                yield from self._label_batch(batch)
-                bar.update(len(batch))
-        census.warn()
 
     def candidates(self, document: str | Document) -> list[Candidate]:
         """Every present candidate with its features, in order of first occurrence."""
@@ -126,13 +108,15 @@ class UnsupervisedExtractor:
         return [Ranked(*lists) for lists in self._ranking.best(documents, top_k, absent_k)]
 
 
-def _generator_of(bank: PhraseBank, preset: str, boost: float) -> Generate | None:
+def _generator_of(bank: PhraseBank, preset: str, boost: float, device: str) -> Generate | None:
     generators = generators_of(bank)
     if preset in generators:
+        from keyphrase_toolkit.engine.device import choose_device
         from phrase_bank.generator.decoding import PhraseGenerator
 
-        return PhraseGenerator(generators[preset], boost, paper=preset == "paper").generate
-    if generators:
+        paper, device = preset == "paper", choose_device(device).type
+        return PhraseGenerator(generators[preset], boost, paper=paper, device=device).generate
+    if generators and preset in PRESETS:
         message = (
             f"the bank has no generator for the {preset} preset, so none is used. "
             f"`kptk bank train-generator --preset {preset}` trains one."
@@ -141,7 +125,11 @@ def _generator_of(bank: PhraseBank, preset: str, boost: float) -> Generate | Non
     return None
 
 
-@cache
-def empty_bank(language: str) -> PhraseBank:
+def empty_bank(language: str, preset: str | None) -> PhraseBank:
     """Shared, so it must not be added to."""
-    return PhraseBank.build([], language=language)
+    return _empty_bank(language, "fast" if str(preset).lower() == "fast" else "default")
+
+
+@cache
+def _empty_bank(language: str, preset: str) -> PhraseBank:
+    return PhraseBank.build([], language=language, preset=preset)

@@ -34,7 +34,8 @@ class PaperAbsentPhrases:
         return [self._best(*pair, count) for pair in zip(contexts, vectors, strict=True)]
 
     def _best(self, context: Context, vectors: np.ndarray, count: int) -> list[Keyphrase]:
-        rows = np.flatnonzero((context.coverage() == 1) & (self.tables.counts["plain"] >= 2))
+        touched, coverage = context.coverage()
+        rows = touched[(coverage == 1) & (self.tables.counts["plain"][touched] >= 2)]
         keys = self.tables.strings("key", rows)
         scattered = list(islice(self._scattered(context, rows, keys), count))
         known = set(keys)

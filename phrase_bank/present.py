@@ -9,14 +9,11 @@ from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.core.keyphrase import Keyphrase
 from keyphrase_toolkit.engine.embedding import Embedder
 from keyphrase_toolkit.engine.selection import best_first, varied
-from phrase_bank.candidates import Candidate, find_candidates
+from phrase_bank.candidates import SHORTLIST, Candidate, find_candidates
 from phrase_bank.context import Context
 from phrase_bank.scoring import WEIGHTS, Scorer, default_scores
 from phrase_bank.tables import BankTables
 from phrase_bank.vectors import PhraseVectors
-
-# Embedding is most of the cost, and candidates below this place hardly ever reach the top ten.
-_SHORTLIST = 24
 
 
 @dataclass(frozen=True)
@@ -39,7 +36,7 @@ class PresentPhrases:
         ]
 
     def by_default(self, contexts: Sequence[Context], count: int) -> list[list[Keyphrase]]:
-        size = max(_SHORTLIST, 2 * count)
+        size = max(SHORTLIST, 2 * count)
         shortlists = [_shortlist(find_candidates(c, plain=False), size) for c in contexts]
         completed = self._with_vectors(contexts, shortlists)
         return [

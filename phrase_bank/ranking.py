@@ -5,7 +5,7 @@ from functools import partial
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.keyphrase import Keyphrase
-from keyphrase_toolkit.engine.embedding import load_embedder
+from keyphrase_toolkit.engine.static_embedding import StaticEmbedder
 from phrase_bank.absent import AbsentPhrases
 from phrase_bank.bank import PhraseBank, contents_of, language_of
 from phrase_bank.borrowing import BorrowingRules
@@ -13,10 +13,13 @@ from phrase_bank.candidates import Candidate
 from phrase_bank.context import Context, Generated, document_vectors
 from phrase_bank.estimates import EstimatingEmbedder
 from phrase_bank.mining.miner import MinedDocument, mine
-from phrase_bank.mining.tagger import load_tagger
 from phrase_bank.paper_absent import PaperAbsentPhrases
 from phrase_bank.present import PresentPhrases
+from phrase_bank.quick.absent import best_absent
+from phrase_bank.quick.batch import Batch
+from phrase_bank.quick.present import best_present
 from phrase_bank.scoring import Scorer, paper_scores
+from phrase_bank.vectors import PhraseVectors
 
 Lists = tuple[list[Keyphrase], list[Keyphrase]]
 """Present phrases and absent ones."""
@@ -32,15 +35,19 @@ class Ranking:
         scorer: Scorer | None = None,
         generate: Generate | None = None,
         estimated: bool = False,
+        device: str = "auto",
     ) -> None:
         """`estimated` gives up some accuracy to run without the embedding model."""
         settings, tables, vectors = contents_of(bank)
-        self._paper = preset == "paper"
+        settings = settings.serving(preset)
+        self._paper, fast = preset == "paper", preset == "fast"
         self._scorer = scorer or (paper_scores if self._paper else None)
         self._needs_neighbours = not self._paper or scorer is not None
         self._tables, self._generate = tables, generate
-        self._tagger = load_tagger(settings.spacy_model, language_of(bank))
-        embedder = load_embedder(settings.embedding_model)
+        self._tagger, self._rules = settings.tagger(), BorrowingRules(tables)
+        self.embedder = embedder = settings.embedder(device)
+        # The fast preset makes its vectors as it goes, which is how any bank can serve it.
+        vectors = PhraseVectors.none(embedder.dimensions) if fast else vectors.on(embedder.device)
         vectors.check_model(embedder)
         if estimated:
             embedder = EstimatingEmbedder(embedder, tables, vectors, language_of(bank))
@@ -51,10 +58,12 @@ class Ranking:
         self._absent = (
             PaperAbsentPhrases(tables, vectors, embedder)
             if self._paper
-            else AbsentPhrases(tables, vectors, embedder, BorrowingRules(tables))
+            else AbsentPhrases(tables, vectors, embedder, self._rules)
         )
 
     def best(self, documents: Sequence[Document], top_k: int, absent_k: int) -> list[Lists]:
+        if isinstance(self.embedder, StaticEmbedder):
+            return self._best_quickly(documents, self.embedder, top_k, absent_k)
         contexts = self._read(documents, absent=absent_k > 0, neighbours=self._needs_neighbours)
         present, absent = self._best_present(contexts, top_k), self._best_absent(contexts, absent_k)
         return list(zip(present, absent, strict=True))
@@ -62,6 +71,20 @@ class Ranking:
     def candidates(self, documents: Sequence[Document]) -> list[list[Candidate]]:
         contexts = self._read(documents, absent=False, neighbours=True)
         return self._present.candidates(contexts, plain=self._paper)
+
+    def _best_quickly(
+        self, documents: Sequence[Document], embedder: StaticEmbedder, top_k: int, absent_k: int
+    ) -> list[Lists]:
+        batch = Batch(mine(documents, self._tagger), self._tables, embedder)
+        present: list[list[Keyphrase]] = [[] for _ in documents]
+        absent = best_absent(batch, self._rules, absent_k) if absent_k else present
+        if self._scorer:
+            present = self._best_present(
+                self._read(documents, absent=False, neighbours=True), top_k
+            )
+        elif top_k:
+            present = best_present(batch, top_k)
+        return list(zip(present, absent, strict=True))
 
     def _read(
         self, documents: Sequence[Document], *, absent: bool, neighbours: bool

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from operator import attrgetter
 
 import numpy as np
 from scipy.special import expit
@@ -43,41 +44,64 @@ _LEAST_FACTOR = 0.01
 _RECURRING = 100
 
 
+@dataclass(frozen=True)
+class Features:
+    """Columns of what `Candidate` describes."""
+
+    count: np.ndarray
+    in_title: np.ndarray
+    has_acronym: np.ndarray
+    relatedness: np.ndarray
+    commonness: np.ndarray
+    words: np.ndarray
+    completeness: np.ndarray
+    title_rate: np.ndarray
+    conversational: np.ndarray
+    document_frequency: np.ndarray
+    topicality: np.ndarray
+    """How much more the neighbours use the phrase than the bank as a whole does."""
+
+
 def default_scores(candidates: Sequence[Candidate]) -> list[float]:
-    return expit([_log_odds(candidate) for candidate in candidates]).tolist()
+    names = [own.name for own in fields(Features)]
+    columns = attrgetter(*names[:-1])
+    rows = [(*columns(candidate), _topicality(candidate)) for candidate in candidates]
+    table = np.array(rows, float).reshape(-1, len(names))
+    return expit(present_log_odds(Features(*table.T))).tolist()
 
 
-def _log_odds(candidate: Candidate) -> float:
-    # How much more the neighbours use the phrase than the bank as a whole does.
-    bank_share = candidate.document_frequency / max(candidate.bank_documents, 1)
-    topicality = (candidate.neighbour_share + 0.004) / (bank_share + 0.004)
-    prominence = candidate.count + candidate.in_title + 2 * candidate.has_acronym
+def present_log_odds(features: Features) -> np.ndarray:
+    prominence = features.count + features.in_title + 2 * features.has_acronym
     return (
         _PRESENT_OFFSET
-        + WEIGHTS.count * math.log(prominence)
-        + WEIGHTS.relatedness * candidate.relatedness
-        - WEIGHTS.commonness * candidate.commonness
-        - WEIGHTS.length * max(candidate.words - 2, 0)
-        + WEIGHTS.completeness * math.log(candidate.completeness)
-        + WEIGHTS.topicality * math.log(topicality)
-        + WEIGHTS.title_rate * math.log(10 * candidate.title_rate)
-        + (_fitness_as_a_tag(candidate) if candidate.conversational else 0)
+        + WEIGHTS.count * np.log(prominence)
+        + WEIGHTS.relatedness * features.relatedness
+        - WEIGHTS.commonness * features.commonness
+        - WEIGHTS.length * np.maximum(features.words - 2, 0)
+        + WEIGHTS.completeness * np.log(features.completeness)
+        + WEIGHTS.topicality * np.log(features.topicality)
+        + WEIGHTS.title_rate * np.log(10 * features.title_rate)
+        + features.conversational * _fitness_as_a_tag(features)
     )
 
 
-def _fitness_as_a_tag(candidate: Candidate) -> float:
+def _topicality(candidate: Candidate) -> float:
+    bank_share = candidate.document_frequency / max(candidate.bank_documents, 1)
+    return (candidate.neighbour_share + 0.004) / (bank_share + 0.004)
+
+
+def _fitness_as_a_tag(features: Features) -> np.ndarray:
     """Posts are filed under terms that recur, and their longer phrases are often mere wording."""
-    if candidate.document_frequency:
-        return WEIGHTS.topicality * math.log1p(min(candidate.document_frequency, _RECURRING))
-    return -WEIGHTS.length if candidate.words > 1 else 0
+    recurring = WEIGHTS.topicality * np.log1p(np.minimum(features.document_frequency, _RECURRING))
+    return np.where(features.document_frequency, recurring, -WEIGHTS.length * (features.words > 1))
 
 
 def absent_scores(
     *,
     votes: np.ndarray,
-    from_bank: np.ndarray,
-    relatedness: np.ndarray,
-    coverage: np.ndarray,
+    from_bank: np.ndarray | float,
+    relatedness: np.ndarray | float,
+    coverage: np.ndarray | float,
     titles: np.ndarray,
     commonness: np.ndarray | float,
 ) -> np.ndarray:

@@ -1,113 +1,132 @@
 """What a bank keeps of its documents, unpruned. Everything else is derived from these."""
 
-from collections import Counter
-from dataclasses import dataclass, fields
-from typing import Any, Self
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from keyphrase_toolkit.core.document import fingerprint
-from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
-from phrase_bank.mining.miner import MinedDocument, MinedPhrase
-from phrase_bank.mining.tagger import WordClass
+from keyphrase_toolkit.engine.lookup import number_by_hash
+from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder, mapped_table
+from phrase_bank.mining.mentions import Mentions
+from phrase_bank.tally import Tally
 
 SHARD_DOCUMENTS = 5000
+SHARD_MENTIONS = 750_000
 
-_REPEATED_STRING = pa.dictionary(pa.int32(), pa.string())
-_SCHEMAS = {
-    "documents": pa.schema(
-        {
-            "id": pa.large_string(),
-            "title": pa.large_string(),
-            "text": pa.large_string(),
-            "fingerprint": pa.uint64(),
-        }
-    ),
-    "terms": pa.schema({"document": pa.int32(), "term": _REPEATED_STRING, "count": pa.int32()}),
-    "mentions": pa.schema(
-        {
-            "document": pa.int32(),
-            "key": _REPEATED_STRING,
-            "count": pa.int32(),
-            "alone": pa.bool_(),
-            "plain": pa.bool_(),
-            "in_title": pa.bool_(),
-            "has_name": pa.bool_(),
-        }
-    ),
-    "spellings": pa.schema(
-        {"key": pa.string(), "text": pa.string(), "in_texts": pa.int32(), "in_titles": pa.int32()}
-    ),
-}
+FLAGS = ("alone", "plain", "in_title", "has_name")
+COUNTS = ("documents", "occurrences", *FLAGS)
+# Bits of a mention's `value`.
+OCCURS, ALONE, IN_TITLE = 1, 2, 4
+
+_TABLES = ("documents", "vocabulary", "terms", "keys", "mentions", "spellings")
+_FIRST_CONDENSED_VERSION = 3
 
 
 @dataclass(frozen=True)
 class Shard:
-    """`document` columns count from the shard's own first document."""
+    """`vocabulary` and `keys` are sorted by hash, so shards merge without reading a string."""
 
-    documents: pa.Table
-    terms: pa.Table
-    mentions: pa.Table
-    spellings: pa.Table
+    tables: Mapping[str, pa.Table]
+    files: Mapping[str, Path] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, parts: Sequence[Tally]) -> Self:
+        """With no parts, an empty one."""
+        parts = parts or [Tally.of(Mentions([]))]
+        firsts = np.cumsum([0, *(len(part.documents) for part in parts[:-1])], dtype=np.int32)
+
+        def joined(name: str) -> tuple[pa.Table, np.ndarray]:
+            tables = [getattr(part, name) for part in parts]
+            owners = [t["document"].to_numpy() + n for t, n in zip(tables, firsts, strict=True)]
+            return pa.concat_tables(tables), np.concatenate(owners)
+
+        tables = {"documents": pa.concat_tables(part.documents for part in parts)}
+        tables |= _terms(*joined("terms")) | _phrases(*joined("mentions"))
+        spellings = pa.concat_tables(part.spellings for part in parts)
+        rows = pc.index_in(spellings["key"], tables["keys"]["key"].combine_chunks())
+        tables["spellings"] = summed_spellings(spellings.set_column(0, "row", rows))
+        return cls({name: table.combine_chunks() for name, table in tables.items()})
 
     @classmethod
     def read(cls, folder: SavedFolder, number: int) -> Self:
-        return cls(**{name: folder.table(f"shard-{number:05}-{name}") for name in _SCHEMAS})
+        if folder.manifest["format_version"] < _FIRST_CONDENSED_VERSION:
+            return cls({name: folder.table(_name(number, name)) for name in Tally._fields})
+        return cls._in_files({name: folder.file(_name(number, name)).resolve() for name in _TABLES})
 
-    def write(self, folder: FolderWriter, number: int) -> None:
-        for table in fields(self):
-            folder.table(f"shard-{number:05}-{table.name}", getattr(self, table.name))
-
-
-class ShardBuilder:
-    def __init__(self) -> None:
-        self._rows: dict[str, list[tuple[Any, ...]]] = {name: [] for name in _SCHEMAS}
-        self._in_texts: Counter[tuple[str, str]] = Counter()
-        self._in_titles: Counter[tuple[str, str]] = Counter()
-
-    def __len__(self) -> int:
-        return len(self._rows["documents"])
+    @classmethod
+    def _in_files(cls, files: Mapping[str, Path]) -> Self:
+        return cls({name: mapped_table(path) for name, path in files.items()}, files)
 
     @property
-    def is_full(self) -> bool:
-        return len(self) >= SHARD_DOCUMENTS or len(self._rows["mentions"]) > 150 * SHARD_DOCUMENTS
+    def documents(self) -> pa.Table:
+        return self.tables["documents"]
 
-    def add(self, mined: MinedDocument) -> None:
-        number, document = len(self), mined.document
-        self._rows["documents"].append(
-            (document.id, document.title, document.text, fingerprint(document))
-        )
-        self._rows["terms"] += [(number, term, count) for term, count in mined.terms.items()]
-        for key, phrase in mined.phrases.items():
-            self._rows["mentions"].append(
-                (
-                    number,
-                    key,
-                    len(phrase.occurrences),
-                    phrase.alone > 0,
-                    phrase.plain > 0,
-                    mined.in_title(phrase.occurrences[0]),
-                    _has_name(mined, phrase),
-                )
-            )
-            for occurrence in phrase.occurrences:
-                counts = self._in_titles if mined.in_title(occurrence) else self._in_texts
-                counts[key, mined.spelling(occurrence)] += 1
+    def in_todays_format(self) -> Self:
+        if "keys" in self.tables:
+            return self
+        return self.of([Tally(**self.tables)])
 
-    def finish(self) -> Shard:
-        self._rows["spellings"] = [
-            (*spelling, self._in_texts[spelling], self._in_titles[spelling])
-            for spelling in self._in_texts | self._in_titles
-        ]
-        return Shard(**{name: _table(self._rows[name], _SCHEMAS[name]) for name in _SCHEMAS})
+    def borrow(self, name: str) -> pa.Table:
+        """Mapped anew, so that its pages leave this process when the table is dropped."""
+        try:
+            return mapped_table(self.files[name])
+        except (KeyError, OSError):
+            return self.tables[name]
+
+    def write(self, folder: FolderWriter, number: int) -> None:
+        for name in _TABLES:
+            if name in self.files and self.files[name].exists():
+                folder.adopt(_name(number, name), self.files[name])
+            else:
+                folder.table(_name(number, name), self.tables[name])
+
+    def spilled(self, folder: Path, number: int) -> Self:
+        writer = FolderWriter(folder)
+        self.write(writer, number)
+        return self._in_files({name: writer.path_of(_name(number, name)) for name in _TABLES})
 
 
-def _has_name(mined: MinedDocument, phrase: MinedPhrase) -> bool:
-    """Whether it holds a proper name or a code each time that it occurs in the text."""
-    in_text = [o for o in phrase.occurrences if not mined.in_title(o)] or phrase.occurrences
-    return all(WordClass.NAME in mined.classes[start:end] for start, end in in_text)
+def summed_spellings(spellings: pa.Table) -> pa.Table:
+    """By `row`, its commonest first. Titles, with capitals of their own, only break ties."""
+    counts = ["in_texts", "in_titles"]
+    summed = spellings.group_by(["row", "text"], use_threads=False).aggregate(
+        [(name, "sum") for name in counts]
+    )
+    columns = {"row": summed["row"], "text": summed["text"]}
+    columns |= {name: summed[f"{name}_sum"].cast(pa.int32()) for name in counts}
+    order = [("row", "ascending"), *((name, "descending") for name in (*counts, "text"))]
+    return pa.table(columns).sort_by(order)
 
 
-def _table(rows: list[tuple[Any, ...]], schema: pa.Schema) -> pa.Table:
-    columns = [pa.array([row[i] for row in rows], type) for i, type in enumerate(schema.types)]
-    return pa.table(columns, schema=schema)
+def _terms(terms: pa.Table, owners: np.ndarray) -> dict[str, pa.Table]:
+    hashes, _, rows = number_by_hash(terms["term"])
+    documents = np.bincount(rows, minlength=len(hashes)).astype(np.int32)
+    return {
+        "vocabulary": pa.table({"hash": hashes, "documents": documents}),
+        "terms": _cells(owners, rows, terms["count"].to_numpy()),
+    }
+
+
+def _phrases(mentions: pa.Table, owners: np.ndarray) -> dict[str, pa.Table]:
+    hashes, keys, rows = number_by_hash(mentions["key"])
+    flags = {name: mentions[name].to_numpy() for name in FLAGS}
+    weights = {"documents": None, "occurrences": mentions["count"].to_numpy(), **flags}
+    counts = {n: np.bincount(rows, weights[n], len(hashes)).astype(np.int32) for n in COUNTS}
+    bits = (OCCURS + ALONE * flags["alone"] + IN_TITLE * flags["in_title"]).astype(np.int8)
+    return {
+        "keys": pa.table({"hash": hashes, "key": keys} | counts),
+        "mentions": _cells(owners, rows, bits),
+    }
+
+
+def _cells(owners: np.ndarray, rows: np.ndarray, values: np.ndarray) -> pa.Table:
+    order = np.argsort(owners.astype(np.int64) << 32 | rows)
+    return pa.table({"document": owners[order], "row": rows[order], "value": values[order]})
+
+
+def _name(number: int, table: str) -> str:
+    return f"shard-{number:05}-{table}"

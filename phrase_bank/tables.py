@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from typing import Self
 
 import numpy as np
@@ -14,18 +15,16 @@ from keyphrase_toolkit.engine.lookup import (
     MISSING,
     find_rows,
     hashes_of,
-    number_by_hash,
     read_matrix,
     write_matrix,
 )
 from keyphrase_toolkit.engine.neighbours import NeighbourIndex
+from keyphrase_toolkit.engine.progress import batches
+from keyphrase_toolkit.engine.scratch import Scratch
+from keyphrase_toolkit.engine.sparse import stacked, transposed
 from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
-from phrase_bank.shards import Shard, ShardBuilder
-
-_FLAGS = ("alone", "plain", "in_title", "has_name")
-
-# Bits of a cell of `document_phrases`.
-_OCCURS, _ALONE, _IN_TITLE = 1, 2, 4
+from phrase_bank.counting import count_phrases
+from phrase_bank.shards import ALONE, IN_TITLE, Shard
 
 
 @dataclass(frozen=True)
@@ -40,26 +39,23 @@ class BankTables:
     neighbours: NeighbourIndex
 
     @classmethod
-    def derive(cls, shards: Sequence[Shard]) -> Self:
+    def derive(cls, shards: Sequence[Shard], scratch: Scratch) -> Self:
         """The result depends on the documents and their order, not on where the shards are cut."""
-        shards = shards or [ShardBuilder().finish()]
-        total = sum(len(shard.documents) for shard in shards)
-
-        terms, documents = _merge(shards, "terms")
-        term_hashes, _, columns = number_by_hash(terms["term"])
-        counts = _matrix(terms["count"].to_numpy(), documents, columns, total, len(term_hashes))
-        neighbours = NeighbourIndex.build(term_hashes, counts)
-
-        phrases, document_phrases = _count_phrases(shards, total)
-        term_phrases = _term_phrases(phrases, term_hashes)
+        shards = shards or [Shard.of([])]
+        neighbours = _index_terms(shards, scratch)
+        phrases, rows = count_phrases(shards, scratch)
+        holders = phrases["documents"].to_numpy()
+        blocks = map(_block, shards, repeat("mentions"), rows, repeat(len(phrases)))
+        document_phrases = stacked(blocks, holders.sum(), len(phrases), np.int8, scratch)
+        term_phrases = _term_phrases(phrases, neighbours.term_hashes)
         sizes = np.bincount(term_phrases.indices, minlength=len(phrases))
-        fingerprints = np.concatenate([s.documents["fingerprint"].to_numpy() for s in shards])
+        fingerprints = [np.array(shard.borrow("documents")["fingerprint"]) for shard in shards]
         return cls(
             phrases.append_column("terms", pa.array(sizes, pa.int32())),
             document_phrases,
-            document_phrases.T.tocsr(),
+            transposed(document_phrases, holders, scratch),
             term_phrases,
-            np.sort(fingerprints),
+            np.sort(np.concatenate(fingerprints)),
             neighbours,
         )
 
@@ -99,7 +95,7 @@ class BankTables:
     def title_phrases(self, document: int) -> np.ndarray:
         """Rows of a document's whole noun phrases that are in its title."""
         cells = slice(*self.document_phrases.indptr[document : document + 2])
-        wanted = _ALONE | _IN_TITLE
+        wanted = ALONE | IN_TITLE
         rows, bits = self.document_phrases.indices[cells], self.document_phrases.data[cells]
         return rows[bits & wanted == wanted]
 
@@ -112,67 +108,41 @@ def repeated(phrases: pa.Table) -> np.ndarray:
     return np.maximum(phrases["alone"].to_numpy(), phrases["plain"].to_numpy()) >= 2
 
 
-def _count_phrases(shards: Sequence[Shard], total: int) -> tuple[pa.Table, csr_array]:
-    mentions, documents = _merge(shards, "mentions")
-    hashes, keys, rows = number_by_hash(mentions["key"])
-    flags = {name: mentions[name].to_numpy() for name in _FLAGS}
+def _index_terms(shards: Sequence[Shard], scratch: Scratch) -> NeighbourIndex:
+    def hashes_in(shard: Shard) -> np.ndarray:
+        return shard.borrow("vocabulary")["hash"].to_numpy().copy()
 
-    def tally(weights: np.ndarray | None) -> np.ndarray:
-        return np.bincount(rows, weights, minlength=len(hashes)).astype(np.int64)
+    hashes = np.empty(0, np.uint64)
+    for some in batches(shards, 100):
+        hashes = np.union1d(hashes, np.concatenate(list(map(hashes_in, some))))
 
-    counts = {"documents": tally(None), "occurrences": tally(mentions["count"].to_numpy())}
-    counts |= {name: tally(flag) for name, flag in flags.items()}
-    kept = counts["alone"] + counts["plain"] > 0
-    keys = keys.filter(kept)
-    phrases = pa.table(
-        {"hash": hashes[kept], "key": keys, "text": _commonest_spellings(shards, keys)}
-        | {name: column[kept] for name, column in counts.items()}
-    )
+    def columns(shard: Shard) -> np.ndarray:
+        return np.searchsorted(hashes, hashes_in(shard)).astype(np.int32)
 
-    cells = (_OCCURS + _ALONE * flags["alone"] + _IN_TITLE * flags["in_title"]).astype(np.int8)
-    used = kept[rows]
-    columns = (np.cumsum(kept) - 1)[rows[used]]
-    return phrases, _matrix(cells[used], documents[used], columns, total, len(phrases))
+    frequencies = np.zeros(len(hashes), np.int64)
+    for shard in shards:
+        frequencies[columns(shard)] += shard.borrow("vocabulary")["documents"].to_numpy()
+    blocks = (_block(shard, "terms", columns(shard), len(hashes)) for shard in shards)
+    documents = sum(len(shard.documents) for shard in shards)
+    return NeighbourIndex.of_blocks(hashes, frequencies, documents, blocks, scratch)
 
 
-def _commonest_spellings(shards: Sequence[Shard], keys: pa.Array) -> pa.Array:
-    """Titles only break ties, since their capitals are not the phrase's own."""
-    spellings = pa.concat_tables(shard.spellings for shard in shards)
-    rows = pc.index_in(spellings["key"], keys)
-    ranked = (
-        spellings.append_column("row", rows)
-        .filter(pc.is_valid(rows))
-        .group_by(["row", "text"])
-        .aggregate([("in_texts", "sum"), ("in_titles", "sum")])
-        .sort_by(
-            [("row", "ascending")]
-            + [(name, "descending") for name in ("in_texts_sum", "in_titles_sum", "text")]
-        )
-    )
-    _, firsts = np.unique(ranked["row"].to_numpy(), return_index=True)
-    return ranked["text"].take(firsts).combine_chunks()
+def _block(shard: Shard, name: str, columns: np.ndarray, width: int) -> csr_array:
+    """A shard's cells, with its own rows made the bank's `columns`, and dropped where `MISSING`."""
+    cells, height = shard.borrow(name), len(shard.documents)
+    owners, found, values = (cells[own].to_numpy() for own in ("document", "row", "value"))
+    found = columns[found]
+    kept = np.flatnonzero(found != MISSING)
+    bounds = np.searchsorted(owners[kept], np.arange(height + 1, dtype=np.int32)).astype(np.int32)
+    return csr_array((values[kept], found[kept], bounds), shape=(height, width))
 
 
 def _term_phrases(phrases: pa.Table, term_hashes: np.ndarray) -> csr_array:
-    chosen = np.flatnonzero(repeated(phrases))
-    stems = [dict.fromkeys(key.split()) for key in phrases["key"].take(chosen).to_pylist()]
-    rows = np.repeat(chosen, np.fromiter(map(len, stems), np.int64))
-    columns = find_rows(term_hashes, hashes_of(stem for own in stems for stem in own))
-    known = columns != MISSING
-    ones = np.ones(int(known.sum()), np.int8)
-    return _matrix(ones, columns[known], rows[known], len(term_hashes), len(phrases))
-
-
-def _merge(shards: Sequence[Shard], name: str) -> tuple[pa.Table, np.ndarray]:
-    """One table of all the shards, and each row's document counted from the bank's first."""
-    tables = [getattr(shard, name) for shard in shards]
-    firsts = np.cumsum([0, *(len(shard.documents) for shard in shards[:-1])], dtype=np.int32)
-    documents = [t["document"].to_numpy() + first for t, first in zip(tables, firsts, strict=True)]
-    return pa.concat_tables(tables), np.concatenate(documents)
-
-
-def _matrix(
-    cells: np.ndarray, rows: np.ndarray, columns: np.ndarray, height: int, width: int
-) -> csr_array:
-    where = (rows.astype(np.int32), columns.astype(np.int32))
-    return csr_array((cells, where), shape=(height, width))
+    chosen = np.flatnonzero(repeated(phrases)).astype(np.int32)
+    words = pc.split_pattern(phrases["key"].take(chosen).combine_chunks(), " ")
+    stems = words.flatten().dictionary_encode()
+    terms = find_rows(term_hashes, hashes_of(stems.dictionary.to_pylist())).astype(np.int32)
+    terms, rows = terms[stems.indices.to_numpy()], chosen[words.value_parent_indices().to_numpy()]
+    known = terms != MISSING
+    cells = (np.ones(int(known.sum()), bool), (terms[known], rows[known]))
+    return csr_array(cells, shape=(len(term_hashes), len(phrases))).astype(np.int8)

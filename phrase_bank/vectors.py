@@ -1,18 +1,20 @@
 """The bank's phrases as vectors."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Protocol, Self
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from keyphrase_toolkit.core.errors import ModelError
 from keyphrase_toolkit.engine.embedding import Embedder
 from keyphrase_toolkit.engine.lookup import MISSING, find_rows
 from keyphrase_toolkit.engine.progress import progress_bar
 from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
-from keyphrase_toolkit.engine.vector_index import VectorIndex
+from keyphrase_toolkit.engine.vector_index import Step, VectorIndex
 from phrase_bank.tables import BankTables
 
 _STEP = 2048
@@ -44,19 +46,24 @@ class PhraseVectors:
         progress: bool,
     ) -> Self:
         """Vectors for `rows`, taken from the `earlier` state of the bank where it has them."""
-        index = VectorIndex.empty(embedder.dimensions)
-        with progress_bar("Embedding", "phrases", len(rows), show=progress) as bar:
-            for first in range(0, len(rows), _STEP):
-                step = rows[first : first + _STEP]
-                texts = tables.strings("text", step)
-                if earlier:
-                    old_tables, old = earlier
-                    old_rows = old_tables.rows_of(tables.strings("key", step))
-                    index.add(old.of_spellings(old_tables, old_rows, texts, embedder))
-                else:
-                    index.add(embedder.embed([text.lower() for text in texts]))
-                bar.update(len(step))
-        return cls(index, rows)
+        if earlier:
+            earlier[1].check_model(embedder)
+
+        def steps() -> Iterator[Step]:
+            with progress_bar("Embedding", "phrases", len(rows), show=progress) as bar:
+                for first in range(0, len(rows), _STEP):
+                    own = tables.phrases.select(["hash", "text"]).take(rows[first : first + _STEP])
+                    places = _places_in(earlier, own) if earlier else np.full(len(own), MISSING)
+                    texts = own["text"].filter(places == MISSING).to_pylist()
+                    yield Step(places, embedder.embed([text.lower() for text in texts]))
+                    bar.update(len(own))
+
+        index = earlier[1].index if earlier else None
+        return cls(VectorIndex.build(steps(), len(rows), embedder.dimensions, index), rows)
+
+    @classmethod
+    def none(cls, dimensions: int) -> Self:
+        return cls(VectorIndex.build([], 0, dimensions), np.empty(0, int))
 
     @classmethod
     def read(cls, folder: SavedFolder) -> Self:
@@ -95,9 +102,12 @@ class PhraseVectors:
         return [vectors[start:end] for start, end in pairwise(np.cumsum([0, *map(len, groups)]))]
 
     def nearest(self, queries: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-        """Cosines, and rows of the phrase table."""
+        """Cosines, and rows of the phrase table or `MISSING`."""
         cosines, places = self.index.nearest(queries, count)
-        return cosines, self.rows[places]
+        return cosines, np.where(places == MISSING, MISSING, self.rows[places])
+
+    def on(self, device: str) -> Self:
+        return replace(self, index=self.index.on_gpu) if device == "cuda" else self
 
     def check_model(self, embedder: Embedder) -> None:
         if embedder.dimensions != self.index.dimensions:
@@ -106,3 +116,14 @@ class PhraseVectors:
                 f"dimensions, but the bank's vectors have {self.index.dimensions}",
                 "Put back the model that the bank was built with, or build the bank again",
             )
+
+
+def _places_in(earlier: tuple[BankTables, PhraseVectors], phrases: pa.Table) -> np.ndarray:
+    """Of the earlier vectors, for the phrases whose commonest spelling is still the same."""
+    tables, vectors = earlier
+    rows = find_rows(tables.counts["hash"], phrases["hash"].to_numpy())
+    places = find_rows(vectors.rows, rows)
+    held = np.flatnonzero(places != MISSING)
+    spellings = (tables.phrases["text"].take(rows[held]), phrases["text"].take(held))
+    places[held[pc.not_equal(*map(pc.utf8_lower, spellings)).to_numpy()]] = MISSING
+    return places

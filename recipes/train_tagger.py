@@ -156,30 +156,34 @@ def words_per_second(tagger: Tagger, tagged: list[Tagged]) -> float:
     return sum(map(len, texts)) / (time.perf_counter() - started)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def options(description: str | None, teacher: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("corpora", nargs="+", type=Path)
     parser.add_argument("--out", required=True, type=Path)
-    parser.add_argument("--teacher", default="en_core_web_sm")
+    parser.add_argument("--teacher", default=teacher)
     parser.add_argument("--documents", type=int, default=5000, help="at most, from each corpus")
     parser.add_argument("--epochs", type=int, default=5)
-    args = parser.parse_args()
+    return parser
 
-    teacher = load_tagger(args.teacher)
+
+def lessons(
+    teacher: Tagger, corpora: list[Path], most: int
+) -> tuple[list[Tagged], dict[Path, list[Tagged]]]:
+    """Texts to train on, and each corpus's held-out ones."""
     training: list[Tagged] = []
     held_out: dict[Path, list[Tagged]] = {}
-    for path in args.corpora:
+    for path in corpora:
         documents = list(read_corpus(path))
         random.Random(0).shuffle(documents)
-        documents = documents[: args.documents]
+        documents = documents[:most]
         cut = max(1, int(len(documents) * HELD_OUT_SHARE))
         held_out[path] = teach(teacher, documents[:cut])
         training += teach(teacher, documents[cut:])
         print(f"{path}: {sum(len(tags) for _, tags in training):,} words so far", flush=True)
+    return training, held_out
 
-    save(train(training, args.epochs), args.out)
 
-    student = load_word_class_tagger(args.out)
+def report(student: Tagger, teacher: Tagger, held_out: dict[Path, list[Tagged]]) -> None:
     print("agreement on held-out text (word classes / noun phrases): as written, lower, title")
     for path, tagged in held_out.items():
         figures = (agreement(student, tagged, case) for case in (list, lower_case, title_case))
@@ -187,6 +191,14 @@ def main() -> None:
     timed = next(iter(held_out.values()))
     for name, tagger in (("student", student), ("teacher", teacher)):
         print(f"{name}: {words_per_second(tagger, timed):,.0f} words a second")
+
+
+def main() -> None:
+    args = options(__doc__, teacher="en_core_web_sm").parse_args()
+    teacher = load_tagger(args.teacher)
+    training, held_out = lessons(teacher, args.corpora, args.documents)
+    save(train(training, args.epochs), args.out)
+    report(load_word_class_tagger(args.out), teacher, held_out)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ FRAGMENTS = st.sampled_from(
 TEXTS = st.text(max_size=40) | st.lists(FRAGMENTS, max_size=30).map("".join)
 
 
-UNSUPERVISED = ["default", "paper", "no bank", "default generator", "paper generator"]
+UNSUPERVISED = ["default", "paper", "fast", "no bank", "default generator", "paper generator"]
 SUPERVISED = {
     "tagger": {"generator": False, "memory": False},
     "no memory": {"memory": False, "beam": 3},

@@ -28,10 +28,13 @@ def build(
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace a bank that is already there.")
     ] = False,
-    preset: Annotated[str, typer.Option(help=options.PRESET_HELP, metavar="NAME")] = "default",
+    preset: Annotated[str, typer.Option(help=options.BANK_PRESET_HELP, metavar="NAME")] = "default",
     language: options.Language = None,
     embedding_model: options.EmbeddingModel = None,
     spacy_model: options.SpacyModel = None,
+    workers: options.Workers = None,
+    ray: options.Ray = None,
+    device: options.Device = "auto",
     text_field: options.TextField = None,
     title_field: options.TitleField = None,
     id_field: options.IdField = None,
@@ -61,6 +64,10 @@ def build(
         language="en" if language is None else language,
         embedding_model=embedding_model or None,
         spacy_model=spacy_model,
+        workers=workers,
+        ray=ray,
+        device=device,
+        scratch=next(own for own in out.absolute().parents if own.exists()),
     )
     _check_free(out, overwrite)  # another build may have ended first
     bank.save(out)
@@ -73,6 +80,9 @@ def build(
 def add(
     folder: options.BankFolder,
     inputs: options.Inputs,
+    workers: options.Workers = None,
+    ray: options.Ray = None,
+    device: options.Device = "auto",
     text_field: options.TextField = None,
     title_field: options.TitleField = None,
     id_field: options.IdField = None,
@@ -92,7 +102,7 @@ def add(
         on_error=on_error,
     )
     corpus.check()
-    added, skipped = bank.add(corpus)
+    added, skipped = bank.add(corpus, workers=workers, ray=ray, device=device)
     if added:
         bank.save(folder)
     tell(
@@ -107,6 +117,10 @@ def add(
 @app.command()
 def info(folder: options.BankFolder, as_json: options.AsJson = False) -> None:
     """Check a bank, and show its size and settings."""
+    from keyphrase_toolkit.engine.storage import SavedFolder
+    from phrase_bank.bank import BANK_FORMAT
+
+    SavedFolder(folder, BANK_FORMAT, thorough=True)
     facts = _load(folder).info()
     if as_json:
         print(json.dumps(facts))

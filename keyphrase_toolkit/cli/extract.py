@@ -17,7 +17,6 @@ from keyphrase_toolkit.core.settings import (
     DEFAULT_ABSENT_K,
     DEFAULT_BOOST,
     DEFAULT_TOP_K,
-    DEVICES,
     MODES,
     check_choice,
 )
@@ -48,7 +47,7 @@ def extract(
     preset: Annotated[
         str | None,
         typer.Option(
-            help=options.PRESET_HELP, metavar="NAME", show_default="the bank's or the model's"
+            help=options.BANK_PRESET_HELP, metavar="NAME", show_default="the bank's or the model's"
         ),
     ] = None,
     top_k: Annotated[
@@ -120,9 +119,12 @@ def extract(
     resume: Annotated[
         bool, _output("Go on with a stopped run, or refuse if anything has changed.", "--resume")
     ] = False,
-    device: Annotated[
-        str, typer.Option(metavar="NAME", help=f"Where --model runs: {', '.join(DEVICES)}.")
-    ] = "auto",
+    highlight: Annotated[
+        bool, _output("Show each text with its phrases marked in it.", "--highlight")
+    ] = False,
+    workers: options.Workers = None,
+    ray: options.Ray = None,
+    device: options.Device = "auto",
     language: options.Language = None,
     embedding_model: options.EmbeddingModel = None,
     spacy_model: options.SpacyModel = None,
@@ -138,7 +140,6 @@ def extract(
         mode,
         supervised={
             "--model": model,
-            "--device": device.lower() != "auto",
             "--no-memory": not memory,
             "--beam": beam != 1,
         },
@@ -153,6 +154,9 @@ def extract(
     out = file_named(out)
     if resume and out is None:
         raise SettingError("--resume needs the file that was being written", "Give --out FILE")
+    if highlight and format_name:
+        raise SettingError("--highlight is a format of its own", "Leave out --format")
+    format_name = "highlight" if highlight else format_name
     layout = Layout(separator, keep_columns, into, only_unlabelled)
     format_name = choose_format(format_name, out, layout, terminal=sys.stdout.isatty())
     corpus = read_corpus(
@@ -177,6 +181,7 @@ def extract(
         vocabulary_only=vocabulary_only,
     )
 
+    from keyphrase_toolkit.engine.workers import Workers
     from keyphrase_toolkit.labelling.job import Job
     from keyphrase_toolkit.labelling.method import Method
 
@@ -200,7 +205,7 @@ def extract(
         spacy_model=spacy_model,
         steering=steered,
     )
-    start, earlier = partial(method.start, corpus), 0
+    start, earlier = partial(method.start, corpus, Workers(workers, ray)), 0
     if out:
         try:
             earlier = job.save(start, out, method.recipe() | {"kptk": __version__}, resume=resume)

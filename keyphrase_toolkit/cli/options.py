@@ -39,6 +39,7 @@ OnError = Annotated[
 ]
 
 PRESET_HELP = f"{' or '.join(PRESETS)}; paper is the published method alone."
+BANK_PRESET_HELP = f"fast (no transformer), {PRESET_HELP}"
 Language = Annotated[
     str | None,
     typer.Option(
@@ -69,6 +70,19 @@ SettingsFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Hyperparameters, as TOML or JSON.")
 ]
 Device = Annotated[str, typer.Option(metavar="NAME", help=f"{', '.join(DEVICES)}.")]
+Workers = Annotated[
+    int | None,
+    typer.Option(
+        min=1,
+        metavar="N",
+        help="Processes to share the work; the result is the same.",
+        show_default="1, or on Ray one for each core",
+    ),
+]
+Ray = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Work on this Ray cluster; `local` starts one here."),
+]
 Restart = Annotated[
     bool, typer.Option("--restart", help="Discard an unfinished run instead of resuming it.")
 ]

@@ -29,6 +29,10 @@ class SettingError(KptkError, ValueError):
     """An argument with a value that kptk does not take."""
 
 
+class WorkerError(KptkError):
+    """What stopped the work in another process."""
+
+
 class KptkWarning(UserWarning):
     """Work goes on, but perhaps not as the user meant."""
 

@@ -8,10 +8,13 @@ from keyphrase_toolkit.core.errors import SettingError
 
 MODES = ("unsupervised", "supervised")
 PRESETS = ("default", "paper")
+"""Those that a model or a generator can be trained for."""
+BANK_PRESETS = ("fast", *PRESETS)
 NETWORKS = ("tagger", "generator")
 MOST_BEAM = 50
 DEVICES = ("auto", "cpu", "cuda", "mps")
 DEFAULT_EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+BUILT_IN_VECTORS = "built-in"
 DEFAULT_BACKBONES = {"default": DEFAULT_EMBEDDING_MODEL, "paper": "google-bert/bert-base-uncased"}
 MULTILINGUAL_EMBEDDING_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MULTILINGUAL_BACKBONES = {
@@ -23,8 +26,10 @@ DEFAULT_ABSENT_K = 5
 DEFAULT_BOOST = 2.0
 
 
-def default_embedding_model(language: str) -> str:
-    return DEFAULT_EMBEDDING_MODEL if language == "en" else MULTILINGUAL_EMBEDDING_MODEL
+def default_embedding_model(language: str, preset: str = "default") -> str:
+    if language != "en":
+        return MULTILINGUAL_EMBEDDING_MODEL
+    return BUILT_IN_VECTORS if preset == "fast" else DEFAULT_EMBEDDING_MODEL
 
 
 def default_backbone(preset: str, language: str) -> str:

@@ -91,6 +91,10 @@ def staging_folder(parent: Path) -> Iterator[Path]:
         shutil.rmtree(holder, ignore_errors=True)
 
 
+def is_staged(path: Path) -> bool:
+    return path.parent.parent.name.startswith(PARTIAL)
+
+
 @contextmanager
 def write_errors(path: Path) -> Iterator[None]:
     try:

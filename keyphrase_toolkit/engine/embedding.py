@@ -24,18 +24,23 @@ _UNRELATED = (
 class Embedder:
     """Loads its model on first use, and remembers the latest phrases."""
 
-    def __init__(self, model_name: str) -> None:
-        self.model_name = model_name
+    def __init__(self, model_name: str, device: str = "cpu") -> None:
+        self.model_name, self.device = model_name, device
         self._phrases: OrderedDict[str, np.ndarray] = OrderedDict()
         self._lock = threading.RLock()
 
     @cached_property
     def _model(self) -> Any:
-        return _load_model(self.model_name)
+        return _load_model(self.model_name, self.device)
 
     @cached_property
     def _unrelated(self) -> np.ndarray:
         return self.embed(_UNRELATED)
+
+    @cached_property
+    def _floor(self) -> float:
+        pairs = (self._unrelated @ self._unrelated.T)[np.triu_indices(len(_UNRELATED), 1)]
+        return min(float(pairs.mean()), 0.99)
 
     @property
     def dimensions(self) -> int:
@@ -46,9 +51,7 @@ class Embedder:
 
         Some models put everything above 0.7, which would defeat every weight and threshold.
         """
-        pairs = (self._unrelated @ self._unrelated.T)[np.triu_indices(len(_UNRELATED), 1)]
-        floor = min(float(pairs.mean()), 0.99)
-        return (cosines - floor) / (1 - floor)
+        return (cosines - self._floor) / (1 - self._floor)
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         if not texts:
@@ -104,12 +107,16 @@ class Embedder:
         return vectors.astype(np.float32, copy=False)
 
 
-@lru_cache(maxsize=2)
-def load_embedder(model_name: str) -> Embedder:
-    return Embedder(model_name)
+def load_embedder(model_name: str, device: str = "auto") -> Embedder:
+    from keyphrase_toolkit.engine.device import choose_device
+
+    return _embedder_on(model_name, choose_device(device).type)
 
 
-def _load_model(name: str) -> Any:
+_embedder_on = lru_cache(maxsize=2)(Embedder)
+
+
+def _load_model(name: str, device: str) -> Any:
     remedy = (
         "Give --embedding-model the name or folder of a sentence-transformers model with "
         "safetensors weights; a name needs the network on first use"
@@ -118,7 +125,8 @@ def _load_model(name: str) -> Any:
     def load(**where: bool) -> Any:
         from sentence_transformers import SentenceTransformer
 
-        return SentenceTransformer(name, model_kwargs={"use_safetensors": True}, **where)
+        options = {"use_safetensors": True}
+        return SentenceTransformer(name, device=device, model_kwargs=options, **where)
 
     model = load_pretrained(load, name, "embedding model", remedy)
 

@@ -2,16 +2,18 @@
 
 import json
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from keyphrase_toolkit.core.document import stable_hash
 from keyphrase_toolkit.core.errors import StorageError
 from keyphrase_toolkit.engine.atomic import reserved, write_errors
+
+Entry = TypeVar("Entry")
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,10 @@ class Journal:
         with self._file.open("r+b") as file:
             file.truncate(whole)
 
-    def append(self, entry: Mapping[str, Any] | Sequence[Any]) -> None:
+    def append(self, entry: Entry) -> Entry:
         with self._file.open("ab") as file:
             file.write(f"{json.dumps(entry)}\n".encode())
+        return entry
 
     def discard(self) -> None:
         self._file.unlink(missing_ok=True)

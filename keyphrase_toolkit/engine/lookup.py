@@ -1,6 +1,6 @@
 """Stored structures that are ready as soon as they are mapped: string lookup and sparse rows."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import pyarrow as pa
@@ -12,8 +12,8 @@ from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
 MISSING = -1
 
 
-def hashes_of(texts: Iterable[str]) -> np.ndarray:
-    return np.fromiter(map(stable_hash, texts), dtype=np.uint64)
+def hashes_of(texts: Iterable[str], hash_of: Callable[[str], int] = stable_hash) -> np.ndarray:
+    return np.fromiter(map(hash_of, texts), dtype=np.uint64)
 
 
 def find_rows(sorted_hashes: np.ndarray, wanted: np.ndarray) -> np.ndarray:

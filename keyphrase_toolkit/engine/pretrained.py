@@ -17,17 +17,26 @@ def lasting_name(model: str | PathLike[str]) -> str:
 
 
 def load_pretrained(load: Callable[..., T], name: str, role: str, remedy: str) -> T:
+    """`fetch_pretrained` for a model that torch runs."""
+
+    def guarded(**where: bool) -> T:
+        with _quietly_and_without_pickles():
+            return load(**where)
+
+    return fetch_pretrained(guarded, name, role, remedy)
+
+
+def fetch_pretrained(load: Callable[..., T], name: str, role: str, remedy: str) -> T:
     """`load` passes its keyword arguments on to the library."""
     if not name or (name.startswith((".", "/", "~")) and not Path(name).is_dir()):
         raise ModelError(f"the {role}'s folder {name!r} does not exist", remedy)
     try:
-        with _quietly_and_without_pickles():
-            try:  # a cached model must work offline, and without the hub's delay
-                return load(local_files_only=True)
-            except (OSError, ValueError, TypeError):
-                if _is_missing(name):
-                    _reach_hub(name)
-                return load()
+        try:  # a cached model must work offline, and without the hub's delay
+            return load(local_files_only=True)
+        except (OSError, ValueError, TypeError):
+            if _is_missing(name):
+                _reach_hub(name)
+            return load()
     except KptkError:
         raise
     except Exception as error:  # a model's files can fail in any way that its libraries can

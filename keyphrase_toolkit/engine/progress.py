@@ -1,6 +1,6 @@
 """Batches, and progress bars over long work."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -46,3 +46,16 @@ def document_batches(documents: Iterable[Document], size: int) -> Iterator[list[
             batch, characters = [], 0
     if batch:
         yield batch
+
+
+class Again:
+    """An iterable from a generator's function, with a length for a progress bar."""
+
+    def __init__(self, items: Callable[[], Iterator[Any]], count: int = 0) -> None:
+        self._items, self._count = items, count
+
+    def __iter__(self) -> Iterator[Any]:
+        return self._items()
+
+    def __length_hint__(self) -> int:
+        return max(self._count, 0)

@@ -8,6 +8,8 @@ import numpy as np
 from scipy.special import expit, logit
 
 from keyphrase_toolkit.core.keyphrase import Keyphrase, Span
+from keyphrase_toolkit.engine.embedding import Embedder
+from keyphrase_toolkit.engine.sparse import bounds_of
 
 SCORE_DIGITS = 4
 
@@ -44,17 +46,59 @@ def varied(
     left = sorted(range(len(phrases)), key=lambda i: phrases[i].key)
     chosen: list[Keyphrase] = []
     while left and len(chosen) < count:
-        lowered = log_odds - penalty * repeats * np.maximum(repeats - 1, 1)
+        lowered = _lowered(log_odds, repeats, penalty)
         best = left.pop(int(np.argmax(lowered[left])))
         phrase = replace(phrases[best], score=float(expit(lowered[best])))
-        if count <= _SHORT_LIST and phrase.score < _WEAK and _only_occurs_inside(phrase, chosen):
+        if adds_little(phrase, chosen, count):
             continue
         chosen.append(phrase)
         in_words = [len(own & words[best]) >= min(len(own), len(words[best]), 2) for own in words]
-        repeats += np.maximum(
-            in_words, ((relatedness[best] - _ALIKE) / (_SAME - _ALIKE)).clip(0, 1)
-        )
+        repeats += np.maximum(in_words, _likeness(relatedness[best]))
     return best_first(chosen, count)
+
+
+def varied_in_groups(
+    groups: np.ndarray,
+    group_count: int,
+    log_odds: np.ndarray,
+    vectors: np.ndarray,
+    embedder: Embedder,
+    count: int,
+    penalty: float,
+) -> list[list[tuple[int, float]]]:
+    """`varied` for many lists at once, by meaning alone: for each group, places and their scores.
+
+    `groups` must be ascending.
+    """
+    sizes = np.bincount(groups, minlength=group_count)
+    firsts, each = bounds_of(sizes)[:-1], np.arange(group_count)
+    cells = (groups, np.arange(len(groups)) - firsts[groups])
+    left = np.full((group_count, sizes.max(initial=0)), -np.inf)
+    padded = np.zeros((*left.shape, vectors.shape[1]), np.float32)
+    left[cells], padded[cells] = log_odds, vectors
+    repeats = np.zeros(left.shape)
+    steps = min(count, left.shape[1])
+    places, scores = np.empty((group_count, steps), int), np.empty((group_count, steps))
+    for step in range(steps):
+        lowered = _lowered(left, repeats, penalty)
+        best = lowered.argmax(axis=1)
+        places[:, step], scores[:, step] = firsts + best, expit(lowered[each, best])
+        left[each, best] = -np.inf
+        repeats += _likeness(embedder.relatedness((padded @ padded[each, best, :, None])[..., 0]))
+    rows = zip(places.tolist(), scores.round(SCORE_DIGITS).tolist(), sizes.tolist(), strict=True)
+    return [list(zip(own, scored, strict=True))[:size] for own, scored, size in rows]
+
+
+def adds_little(phrase: Keyphrase, chosen: list[Keyphrase], count: int) -> bool:
+    return count <= _SHORT_LIST and phrase.score < _WEAK and _only_occurs_inside(phrase, chosen)
+
+
+def _lowered(log_odds: np.ndarray, repeats: np.ndarray, penalty: float) -> np.ndarray:
+    return log_odds - penalty * repeats * np.maximum(repeats - 1, 1)
+
+
+def _likeness(relatedness: np.ndarray) -> np.ndarray:
+    return ((relatedness - _ALIKE) / (_SAME - _ALIKE)).clip(0, 1)
 
 
 def _only_occurs_inside(phrase: Keyphrase, chosen: list[Keyphrase]) -> bool:

@@ -7,6 +7,7 @@ moved in beside them, and replacing the manifest is the single step that changes
 import hashlib
 import json
 import re
+import shutil
 import tempfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
@@ -22,12 +23,12 @@ from filelock import FileLock
 from safetensors import SafetensorError
 
 from keyphrase_toolkit.core.errors import StorageError, first_line
-from keyphrase_toolkit.engine.atomic import flush_to_disk, staging_folder, write_errors
+from keyphrase_toolkit.engine.atomic import flush_to_disk, is_staged, staging_folder, write_errors
 
 MANIFEST = "manifest.json"
 
-# Larger files are checked by size alone, so that opening stays quick.
-_LARGEST_CHECKED = 1 << 29
+# Opening stays quick: past this many bytes, smallest files first, only sizes are checked.
+_MOST_BYTES_CHECKED = 1 << 29
 _NEW_FOLDER = "Choose a new or an empty folder"
 _STORED_NAME = re.compile(r"[\w-]+\.[0-9a-f]{8}\.(arrow|json|npy|faiss|safetensors)")
 
@@ -44,8 +45,8 @@ class FolderFormat:
 
 
 class FolderWriter:
-    def __init__(self, staging: Path) -> None:
-        self._staging = staging
+    def __init__(self, staging: Path, destination: Path | None = None) -> None:
+        self._staging, self._destination = staging, destination
         self.files: dict[str, dict[str, Any]] = {}
 
     def table(self, name: str, table: pa.Table) -> None:
@@ -74,14 +75,30 @@ class FolderWriter:
         path = self._staging / f"{name}.{extension}"
         write(path)
         flush_to_disk(path)
-        stored = path.rename(path.with_name(f"{name}.{_checksum(path)}.{extension}"))
+        self._note(name, path.rename(path.with_name(f"{name}.{_checksum(path)}.{extension}")))
+
+    def adopt(self, name: str, written: Path) -> None:
+        """A file that another writer has written under this name. Another bank's is copied."""
+        staged = self._staging / written.name
+        if written.parent == self._destination or is_staged(written):
+            with suppress(OSError):  # another disk, or one with no links
+                staged.hardlink_to(written)
+        if not staged.exists():
+            shutil.copyfile(written, staged)
+            flush_to_disk(staged)
+        self._note(name, staged)
+
+    def path_of(self, name: str) -> Path:
+        return self._staging / self.files[name]["file"]
+
+    def _note(self, name: str, stored: Path) -> None:
         self.files[name] = {"file": stored.name, "bytes": stored.stat().st_size}
 
 
 class SavedFolder:
     """A folder whose manifest has been read and whose files have been found whole."""
 
-    def __init__(self, path: Path, expected: FolderFormat) -> None:
+    def __init__(self, path: Path, expected: FolderFormat, *, thorough: bool = False) -> None:
         self.path = path
         self._format = expected
         if not (path / MANIFEST).is_file():
@@ -95,15 +112,17 @@ class SavedFolder:
             self.manifest: dict[str, Any] = json.loads(self.manifest_bytes)
             self._check_format()
             files = [(str(f["file"]), int(f["bytes"])) for f in self.manifest["files"].values()]
-        for name, size in files:
+        checked = 0
+        for name, size in sorted(files, key=lambda file: file[1]):
+            checked += size
             with self.reading(name):
-                self._check_file(name, size)
+                self._check_file(name, size, content=thorough or checked <= _MOST_BYTES_CHECKED)
 
     def file(self, name: str) -> Path:
         return self.path / self.manifest["files"][name]["file"]
 
     def table(self, name: str) -> pa.Table:
-        return pa.ipc.open_file(pa.memory_map(str(self.file(name)))).read_all()
+        return mapped_table(self.file(name))
 
     def array(self, name: str) -> np.ndarray:
         return np.asarray(np.load(self.file(name), mmap_mode="r", allow_pickle=False))
@@ -151,14 +170,19 @@ class SavedFolder:
                 "Upgrade kptk",
             )
 
-    def _check_file(self, name: str, size: int) -> None:
+    def _check_file(self, name: str, size: int, *, content: bool) -> None:
         if not _STORED_NAME.fullmatch(name):
             raise ValueError("not a name that kptk writes")
         path = self.path / name
         if path.stat().st_size != size:
             raise ValueError(f"it has {path.stat().st_size:,} bytes instead of {size:,}")
-        if size <= _LARGEST_CHECKED and _checksum(path) != name.split(".")[1]:
+        if content and _checksum(path) != name.split(".")[1]:
             raise ValueError("its content has changed")
+
+
+def mapped_table(path: Path) -> pa.Table:
+    with pa.memory_map(str(path)) as file:  # the mapping lasts as long as the table
+        return pa.ipc.open_file(file).read_all()
 
 
 def check_destination(path: Path, folder_format: FolderFormat) -> bool:
@@ -214,7 +238,7 @@ def save_folder(
     with write_errors(path):
         existed = path.exists()
         with staging_folder(path if existed else path.parent) as staging:
-            writer = FolderWriter(staging)
+            writer = FolderWriter(staging, path.resolve())
             write(writer)
             header = {"kind": folder_format.kind, "format_version": folder_format.version}
             manifest = json.dumps({**header, **description, "files": writer.files}, indent=1)

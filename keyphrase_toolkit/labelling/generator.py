@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.core.keyphrase import LabelledDocument
 from keyphrase_toolkit.core.settings import check_positive
 from keyphrase_toolkit.corpus.predictions import PredictionSource
@@ -15,8 +16,8 @@ from keyphrase_toolkit.engine.device import choose_device
 from keyphrase_toolkit.engine.progress import progress_bar
 from keyphrase_toolkit.engine.training.checkpoints import Checkpoints
 from keyphrase_toolkit.engine.training.settings import SettingsSource
+from keyphrase_toolkit.labelling.method import Folder
 from keyphrase_toolkit.labelling.silver import labels_by_row
-from keyphrase_toolkit.labelling.unsupervised import Folder
 from phrase_bank.bank import PhraseBank, columns_of, generators_of, preset_for
 from phrase_bank.generator.settings import PRESET_SETTINGS
 from phrase_bank.generator.silver import labelled_batches
@@ -41,7 +42,7 @@ def train_generator(
     saved at the end. A `PhraseBank` is changed in memory only.
     """
     opened = _opened(bank)
-    preset = preset_for(opened, preset)
+    preset = _preset_to_teach(opened, preset)
     chosen = PRESET_SETTINGS[preset].changed_by(settings)
     chosen = chosen.changed_by(None if seed is None else {"seed": seed})
     if max_minutes is not None:
@@ -83,13 +84,21 @@ def silver_labels(
     opened = _opened(bank)
     rows = np.arange(opened.info()["documents"])
     with progress_bar("Labelling", "documents", len(rows), show=progress) as bar:
-        for batch in labelled_batches(opened, preset_for(opened, preset), rows):
+        for batch in labelled_batches(opened, _preset_to_teach(opened, preset), rows):
             yield from batch
             bar.update(len(batch))
 
 
 def training_folder(bank: Folder, preset: str) -> Path:
     return Path(bank) / "training" / preset
+
+
+def _preset_to_teach(bank: PhraseBank, asked: str | None) -> str:
+    if (preset := preset_for(bank, asked)) == "fast":
+        raise SettingError(
+            "the fast preset has no generator", "Use a bank built with --preset default"
+        )
+    return preset
 
 
 def _opened(bank: PhraseBank | Folder) -> PhraseBank:

@@ -3,14 +3,14 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import CorpusError, SettingError
-from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument, Span
 from keyphrase_toolkit.corpus.columns import Record
 from keyphrase_toolkit.corpus.output.formats import WRITERS
 from keyphrase_toolkit.corpus.output.layout import Labelled, Layout, Table
@@ -18,15 +18,9 @@ from keyphrase_toolkit.corpus.output.workbook import check_fits
 from keyphrase_toolkit.corpus.reading import Corpus
 from keyphrase_toolkit.engine.atomic import is_device, replacing_bytes
 from keyphrase_toolkit.engine.journal import Journal, journal_for
-from keyphrase_toolkit.engine.progress import LABELLING_BATCH, document_batches
-
-_MOST_BATCHES_IN_CHUNK = 16
-
-
-class Labeller(NamedTuple):
-    label: Callable[[Iterable[Document]], Iterator[LabelledDocument]]
-    forget: Callable[[], None] = lambda: None
-    """Empties the caches by which earlier documents could change a score's last digit."""
+from keyphrase_toolkit.engine.progress import Again
+from keyphrase_toolkit.labelling.chunks import Packed, unpack
+from keyphrase_toolkit.labelling.method import Labeller
 
 
 @dataclass
@@ -48,13 +42,13 @@ class Job:
         self.survey = Survey()
         for _ in self._surveyed(self.survey):
             pass
-        self._table = Table(layout, _Again(corpus.records), term_ids=term_ids)
+        self._table = Table(layout, Again(corpus.records), term_ids=term_ids)
         if format_name == "xlsx":
             check_fits(self._table)
 
     def stream(self, start: Callable[[], Labeller], out: IO[bytes]) -> None:
-        chunks = self._chunks(start(), 0, 0)
-        self._write((phrases for chunk in chunks for phrases in chunk), out)
+        with self._started(start, 0, 0) as chunks:
+            self._write(chunks, out)
 
     def save(
         self, start: Callable[[], Labeller], out: Path, settings: Mapping[str, Any], *, resume: bool
@@ -68,57 +62,41 @@ class Job:
         recipe = {"the input": self.survey.digest, "--format": self._format, **options, **settings}
         with journal_for(out) as journal:
             sizes = _finished_chunks(journal, recipe, out, insist=resume)
-            labeller = start()  # the earlier run is kept if this one cannot even start
-            if sizes:
-                journal.mend()
-            else:
-                journal.begin(recipe)
-            try:
-                for chunk in self._chunks(labeller, len(sizes), sum(sizes)):
-                    journal.append([[phrase.to_dict() for phrase in own] for own in chunk])
-                stored = chain.from_iterable(journal.chunks())
-                with replacing_bytes(out, staging=journal.folder) as stream:
-                    self._write((map(_keyphrase, own) for own in stored), stream)
-            except CorpusError:  # the results are no longer those of the input that was surveyed
-                journal.discard()
-                raise
+            # The earlier run is kept if this one cannot even start.
+            with self._started(start, len(sizes), sum(sizes)) as chunks:
+                if sizes:
+                    journal.mend()
+                else:
+                    journal.begin(recipe)
+                try:
+                    with replacing_bytes(out, staging=journal.folder) as stream:
+                        self._write(chain(journal.chunks(), map(journal.append, chunks)), stream)
+                except CorpusError:  # the results are no longer those of the surveyed input
+                    journal.discard()
+                    raise
             journal.discard()
         return sum(sizes)
 
-    def _chunks(
-        self, labeller: Labeller, first: int, skipped: int
-    ) -> Iterator[Iterator[tuple[Keyphrase, ...]]]:
-        """Each chunk is whole batches and starts with empty caches, so a job can begin at any."""
-        ends: set[int] = set()
+    @contextmanager
+    def _started(
+        self, start: Callable[[], Labeller], first: int, skipped: int
+    ) -> Iterator[Iterator[list[Packed]]]:
+        """The remaining chunks, once the first of them has shown that the workers can work."""
 
         def documents() -> Iterator[Document]:
             wanted = (own.document for own in self._corpus.records() if self._layout.wants(own))
-            batches = document_batches(islice(wanted, skipped, None), LABELLING_BATCH)
-            read = 0
-            for number, opening in enumerate(batches, start=first):
-                labeller.forget()
-                # Small at first, so that a short job has something to resume too.
-                size = min(2 ** min(number, 10), _MOST_BATCHES_IN_CHUNK)
-                chunk = [*opening, *chain.from_iterable(islice(batches, size - 1))]
-                read += len(chunk)
-                ends.add(read)
-                yield from chunk
+            return islice(wanted, skipped, None)
 
-        def up_to_an_end(opening: tuple[int, LabelledDocument]) -> Iterator[tuple[Keyphrase, ...]]:
-            for count, result in chain([opening], results):
-                yield result.keyphrases
-                if count in ends:
-                    return
+        with closing(start()(Again(documents, self.survey.wanted - skipped), first)) as chunks:
+            yield chain(list(islice(chunks, 1)), chunks)
 
-        remaining = _Again(documents, self.survey.wanted - skipped)
-        results = enumerate(labeller.label(remaining), start=1)
-        return map(up_to_an_end, results)
+    def _write(self, chunks: Iterable[list[Packed]], out: IO[bytes]) -> None:
+        lists = map(unpack, chain.from_iterable(chunks))
 
-    def _write(self, lists: Iterator[Iterable[Keyphrase]], out: IO[bytes]) -> None:
         def results() -> Iterator[Labelled]:
             survey = Survey()
             for record in self._surveyed(survey):
-                yield record, tuple(next(lists, ()) if self._layout.wants(record) else ())
+                yield record, next(lists, ()) if self._layout.wants(record) else ()
             next(lists, None)  # lets the labeller end, and give its last warnings
             if survey != self.survey:
                 raise CorpusError("the input changed while it was labelled", "Run this again")
@@ -136,19 +114,6 @@ class Job:
         survey.digest = digest.hexdigest()
 
 
-class _Again:
-    """An iterable from a generator's function, with a length for a progress bar."""
-
-    def __init__(self, items: Callable[[], Iterator[Any]], count: int = 0) -> None:
-        self._items, self._count = items, count
-
-    def __iter__(self) -> Iterator[Any]:
-        return self._items()
-
-    def __length_hint__(self) -> int:
-        return max(self._count, 0)
-
-
 def _finished_chunks(
     journal: Journal, recipe: Mapping[str, Any], out: Path, *, insist: bool
 ) -> list[int]:
@@ -161,7 +126,3 @@ def _finished_chunks(
             "Repeat its command to finish it, or leave out --resume to begin again",
         )
     return [] if changed else list(map(len, journal.chunks()))
-
-
-def _keyphrase(stored: Mapping[str, Any]) -> Keyphrase:
-    return Keyphrase(**{**stored, "spans": tuple(Span(**span) for span in stored["spans"])})

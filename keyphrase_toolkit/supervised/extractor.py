@@ -4,17 +4,15 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from numbers import Integral
-from operator import length_hint
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from keyphrase_toolkit.core.document import Document, as_document, as_documents, fingerprint
+from keyphrase_toolkit.core.document import Document, fingerprint
 from keyphrase_toolkit.core.errors import KptkWarning, SettingError
-from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument
+from keyphrase_toolkit.core.keyphrase import LabelledDocument
 from keyphrase_toolkit.core.language import check_same_language
 from keyphrase_toolkit.core.languages import language_for
-from keyphrase_toolkit.core.languages.census import Census
 from keyphrase_toolkit.core.settings import (
     MOST_BEAM,
     PRESETS,
@@ -25,16 +23,16 @@ from keyphrase_toolkit.core.settings import (
 from keyphrase_toolkit.core.steering import Steering
 from keyphrase_toolkit.core.vocabulary import Terms
 from keyphrase_toolkit.engine.acceleration import use_onednn
+from keyphrase_toolkit.engine.batch_extractor import BatchExtractor
 from keyphrase_toolkit.engine.device import choose_device
 from keyphrase_toolkit.engine.embedding import load_embedder
-from keyphrase_toolkit.engine.progress import LABELLING_BATCH, document_batches, progress_bar
 from keyphrase_toolkit.engine.steering.steerer import Ranked, Steerer
 from keyphrase_toolkit.supervised.findings import Request, findings_in
 from keyphrase_toolkit.supervised.model import VALID_FILE, SupervisedModel
 from keyphrase_toolkit.supervised.threshold import MOST_CHOSEN
 
 
-class SupervisedExtractor:
+class SupervisedExtractor(BatchExtractor):
     """Labels documents as those that a model was trained on were labelled. Made by `load`."""
 
     def __init__(
@@ -44,16 +42,18 @@ class SupervisedExtractor:
         request: Request,
         min_score: float,
         steering: Steering,
+        device: str,
     ) -> None:
         self._model, self._folder, self._request = model, folder, request
-        self._min_score = min_score
+        self._min_score, self._language = min_score, language_for(model.language)
         self._seen = frozenset(model.seen.tolist())
         self._steerer: Steerer | None = None
         if steering:
+            self._embedder = load_embedder(default_embedding_model(model.language), device)
             self._steerer = Steerer(
                 steering,
-                language_for(model.language),
-                load_embedder(default_embedding_model(model.language)),
+                self._language,
+                self._embedder,
                 top_k=request.top_k,
                 absent_k=request.absent_k,
                 min_score=min_score,
@@ -120,31 +120,14 @@ class SupervisedExtractor:
         for part in filter(None, (model.tagger, model.generator)):
             use_onednn(part.network.to(on_device).encoder)
         request = Request(parts, preset != "paper", int(beam), top_k, absent_k)
-        return cls(model, Path(path), request, min_score, steering)
+        return cls(model, Path(path), request, min_score, steering, device)
 
     def info(self) -> dict[str, Any]:
         """The preset, the backbone, and each part's settings and training, as in the manifest."""
         return self._model.description()
 
-    def extract(self, document: str | Document) -> list[Keyphrase]:
-        """The keyphrases of one document, best first."""
-        [result] = self.label([as_document(document)], progress=False)
-        return list(result.keyphrases)
-
-    def label(
-        self, documents: Iterable[str | Document], *, progress: bool = True
-    ) -> Iterator[LabelledDocument]:
-        """One result for each document, in order, reading only a batch ahead."""
-        warned, census = False, Census(language_for(self._model.language))
-        with progress_bar("Labelling", "documents", length_hint(documents), show=progress) as bar:
-            for batch in document_batches(as_documents(documents), LABELLING_BATCH):
-                warned = warned or self._warn_of_seen(batch)
-                census.count(batch)
-                yield from self._label_batch(batch)
-                bar.update(len(batch))
-        census.warn()
-
     def _label_batch(self, documents: list[Document]) -> Iterator[LabelledDocument]:
+        self._warn_of_seen(documents)
         if self._steerer:
             yield from self._steerer.label(documents, self._ranked)
             return
@@ -163,7 +146,7 @@ class SupervisedExtractor:
             lists.append(Ranked(found.present, found.absent, decided))
         return lists
 
-    def _warn_of_seen(self, documents: list[Document]) -> bool:
+    def _warn_of_seen(self, documents: list[Document]) -> None:
         seen = next((d for d in documents if fingerprint(d) in self._seen), None)
         if seen:
             message = (
@@ -171,4 +154,4 @@ class SupervisedExtractor:
                 f"scores on them overstate it. Evaluate on others: {self._folder / VALID_FILE}"
             )
             warnings.warn(message, KptkWarning, stacklevel=3)
-        return seen is not None
+            self._seen = frozenset()  # once is enough

@@ -23,11 +23,13 @@ _LEAST_PROBABILITY = 0.001
 
 
 class PhraseGenerator:
-    def __init__(self, stored: StoredGenerator, boost: float, *, paper: bool) -> None:
+    def __init__(
+        self, stored: StoredGenerator, boost: float, *, paper: bool, device: str = "cpu"
+    ) -> None:
         """The paper takes a beam's width of phrases; we take all that are likely enough."""
         self._most = stored.settings.beam_width if paper else None
         self._settings, self._vocabulary = stored.settings, stored.vocabulary
-        self._model = _model_of(stored)
+        self._model = _model_of(stored, device)
         self._beam = BeamSearch(
             model=self._model,
             start=START_ABSENT if self._settings.absent_only else START,
@@ -36,7 +38,7 @@ class PhraseGenerator:
             boost=boost,
             least_probability=0 if paper else _LEAST_PROBABILITY,
             **{
-                name: torch.from_numpy(self._vocabulary.flags(name))
+                name: torch.from_numpy(self._vocabulary.flags(name)).to(device)
                 for name in ("written", "opens", "closes")
             },
         )
@@ -55,7 +57,7 @@ class PhraseGenerator:
 
     def _words_among(self, text: np.ndarray) -> torch.Tensor:
         counts = np.bincount(text, minlength=len(self._vocabulary))[: self._vocabulary.outputs]
-        return torch.from_numpy(counts > 0) & self._beam.written
+        return torch.from_numpy(counts > 0).to(self._model.device) & self._beam.written
 
     def _phrases(self, hypotheses: list[Hypothesis]) -> list[Generated]:
         language = self._vocabulary.language
@@ -82,7 +84,7 @@ def _repeats_a_word(keys: list[str]) -> bool:
 
 
 @lru_cache(maxsize=2)
-def _model_of(stored: StoredGenerator) -> EncoderDecoder:
+def _model_of(stored: StoredGenerator, device: str) -> EncoderDecoder:
     """Kept, since `kptk.extract` makes an extractor for each call."""
     with torch.random.fork_rng([]):
         model = EncoderDecoder(stored.vocabulary, stored.settings)
@@ -93,4 +95,4 @@ def _model_of(stored: StoredGenerator) -> EncoderDecoder:
             f"the bank's generator does not fit its settings: {first_line(error)}",
             "Restore the bank from a copy, or run `kptk bank train-generator` again",
         ) from error
-    return model.eval()
+    return model.to(device).eval()

@@ -12,7 +12,6 @@ import torch
 
 from keyphrase_toolkit.core.document import stable_hash
 from keyphrase_toolkit.core.errors import CorpusError
-from keyphrase_toolkit.engine.embedding import load_embedder
 from keyphrase_toolkit.engine.training.checkpoints import Checkpoints
 from keyphrase_toolkit.engine.training.loop import train
 from phrase_bank.bank import PhraseBank, columns_of, contents_of
@@ -80,7 +79,7 @@ def teach(
     vocabulary, examples = make_examples(bank, rows, labels, settings)
     check_size(len(examples), "those with labels that it can learn are")
     held_out = min(int(_HELD_OUT_SHARE * len(examples)), _MOST_HELD_OUT)
-    embedder = load_embedder(contents_of(bank)[0].embedding_model)
+    embedder = contents_of(bank)[0].embedder(device.type)
     task = GeneratorTask(vocabulary, examples[held_out:], examples[:held_out], settings, embedder)
     state = train(
         task,

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, takewhile
+from itertools import accumulate, chain, compress, count, repeat, takewhile
 from typing import NamedTuple
 
 from keyphrase_toolkit.core.document import FIELDS, Document, Field
@@ -13,6 +13,7 @@ from keyphrase_toolkit.core.keys import scoring_key
 from keyphrase_toolkit.core.words import BREAK, Word
 from keyphrase_toolkit.engine.neighbours import terms_of
 from phrase_bank.mining.grammars import Grammar, grammar_of
+from phrase_bank.mining.grammars.base import Place
 from phrase_bank.mining.tagger import Tagger, WordClass
 
 _TITLE_END = Word(BREAK, 0, 0)
@@ -47,28 +48,37 @@ class MinedDocument:
         self.classes = classes
         self.forms = [word.form for word in words]
         self.keys = list(map(self.language.word_key, self.forms))
-        self.length = sum(map(bool, self.keys))
+        self.length = len(words) - self.keys.count("")
 
     @cached_property
     def phrases(self) -> dict[str, MinedPhrase]:
         """By key, in order of first occurrence."""
-        whole, parts, plain = self.grammar.extents(self.classes)
         phrases: dict[str, MinedPhrase] = {}
-        for extent in sorted(whole.union(plain, parts)):
-            start, end = extent
-            key = " ".join(filter(None, self.keys[start:end]))
-            if len(key) == 1 and not self._is_one_letter_name(start):
-                continue
+        for key, (start, end, whole, plain) in zip(*self.keyed_places(), strict=True):
             phrase = phrases.get(key) or phrases.setdefault(key, MinedPhrase())
             phrase.occurrences.append(Occurrence(start, end))
-            phrase.alone += extent in whole
-            phrase.plain += extent in plain
+            phrase.alone += whole
+            phrase.plain += plain
         return phrases
+
+    def keyed_places(self) -> tuple[list[str], list[Place]]:
+        """Every occurrence of a phrase, in order."""
+        places, own = self.grammar.places(self.classes), self.keys
+        keys = [
+            own[start] if end - start == 1 else " ".join(filter(None, own[start:end]))
+            for start, end, _, _ in places
+        ]
+        if 1 not in map(len, keys):
+            return keys, places
+        kept = [
+            len(k) != 1 or self._is_one_letter_name(p[0]) for k, p in zip(keys, places, strict=True)
+        ]
+        return list(compress(keys, kept)), list(compress(places, kept))
 
     @cached_property
     def terms(self) -> Counter[str]:
         """The stems by which documents are compared."""
-        return Counter(term for form in self.forms for term in terms_of(form, self.language))
+        return Counter(chain.from_iterable(map(terms_of, self.forms, repeat(self.language))))
 
     @cached_property
     def stems(self) -> Counter[str]:
@@ -82,9 +92,12 @@ class MinedDocument:
 
     def best_spelling(self, occurrences: Sequence[Occurrence]) -> str:
         """The commonest in running text, where capitals mean something; then the first."""
+        spellings = list(map(self.spelling, occurrences))
+        if len(set(spellings)) == 1:
+            return spellings[0]
         votes: Counter[str] = Counter()
-        for occurrence in occurrences:
-            votes[self.spelling(occurrence)] += self._trust_in_capitals(occurrence)
+        for spelling, occurrence in zip(spellings, occurrences, strict=True):
+            votes[spelling] += self._trust_in_capitals(occurrence)
         return votes.most_common(1)[0][0]
 
     def span(self, occurrence: Occurrence) -> Span:
@@ -92,12 +105,18 @@ class MinedDocument:
         return Span(where, self.words[occurrence.start].start, self.words[occurrence.end - 1].end)
 
     def all_occurrences(self, key: str) -> list[Occurrence]:
-        """Also where the tagger missed the phrase. A lone word must not be a verb or a pronoun."""
-        found = self.phrases[key].occurrences
+        return self.with_missed(key, self.phrases[key].occurrences, self._runs[key])
+
+    def with_missed(
+        self, key: str, found: list[Occurrence], runs: list[Occurrence]
+    ) -> list[Occurrence]:
+        """Also the runs that the tagger missed. A lone word must not be a verb or a pronoun."""
+        if runs == found:
+            return _apart(found)
         spellings = {self.forms[start].lower() for start, _ in found} - self.language.function_words
         missed = (
             run
-            for run in self._runs[key]
+            for run in runs
             if " " in key
             or (
                 self.classes[run.start] != WordClass.VERB
@@ -108,7 +127,17 @@ class MinedDocument:
 
     def find(self, key: str) -> list[Occurrence]:
         """Where any phrase occurs as whole words, whatever their classes."""
-        return _apart(self._runs_of([key])[key])
+        return _apart(self.runs_with(key))
+
+    def runs_with(self, key: str) -> list[Occurrence]:
+        """Every run of words that has the key, whatever their classes."""
+        text, words_at = self._joined_keys
+        runs, at = [], -1
+        while (at := text.find(f" {key} ", at + 1)) >= 0:
+            start, end = words_at.get(at), words_at.get(at + len(key) + 1)
+            if start is not None and end is not None and end - start <= self.grammar.longest:
+                runs.append(Occurrence(start, end))
+        return runs
 
     def contains(self, key: str, text: str) -> bool:
         """Whether the phrase key or the scoring key finds a phrase here."""
@@ -118,12 +147,15 @@ class MinedDocument:
         )
 
     @cached_property
-    def _runs(self) -> dict[str, list[Occurrence]]:
-        return self._runs_of(self.phrases)
+    def _joined_keys(self) -> tuple[str, dict[int, int]]:
+        """With the number of the word after each space that stands between words."""
+        spaces = accumulate(map((1).__add__, map(len, self.keys)), initial=0)
+        return f" {' '.join(self.keys)} ", dict(zip(spaces, count()))
 
-    def _runs_of(self, wanted: Iterable[str]) -> dict[str, list[Occurrence]]:
-        """Every run of words that has one of the keys, whatever their classes."""
-        runs: dict[str, list[Occurrence]] = {key: [] for key in wanted}
+    @cached_property
+    def _runs(self) -> dict[str, list[Occurrence]]:
+        """For all the phrases in one pass, where a search for each would be slow on a book."""
+        runs: dict[str, list[Occurrence]] = {key: [] for key in self.phrases}
         openings = {key.partition(" ")[0] for key in runs}
         for start, first in enumerate(self.keys):
             if first.partition(" ")[0] in openings:

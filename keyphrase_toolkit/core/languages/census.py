@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import KptkWarning
@@ -84,6 +84,12 @@ def other_language(document: Document, expected: str) -> str | None:
     return (best if best in LANGUAGE_NAMES else UNSUPPORTED) if is_plain else None
 
 
+def strangers_among(documents: Iterable[Document], expected: str) -> list[tuple[str, str]]:
+    """The id and the language of each that seems to be in another."""
+    found = ((document.id, other_language(document, expected)) for document in documents)
+    return [(id, other) for id, other in found if other]
+
+
 def language_of_most(documents: Sequence[Document]) -> str:
     """English, unless more than half of a sample are plainly in one other supported language."""
     sample = documents[:: len(documents) // _SAMPLE + 1]
@@ -110,12 +116,14 @@ class Census:
         self._others: Counter[str] = Counter()
         self._example = ""
 
-    def count(self, documents: Iterable[Document]) -> None:
-        for document in documents:
-            self._total += 1
-            if other := other_language(document, self._language.code):
-                self._others[other] += 1
-                self._example = self._example or document.id
+    def count(self, documents: Collection[Document]) -> None:
+        self.add(len(documents), strangers_among(documents, self._language.code))
+
+    def add(self, total: int, strangers: Iterable[tuple[str, str]]) -> None:
+        self._total += total
+        for id, other in strangers:
+            self._others[other] += 1
+            self._example = self._example or id
 
     def warn(self) -> None:
         if not (count := self._others.total()):

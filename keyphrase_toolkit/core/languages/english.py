@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from keyphrase_toolkit.core import language
 from keyphrase_toolkit.core.languages.base import Language
+from keyphrase_toolkit.core.words import join_words
 
 
 class English(Language):
@@ -20,6 +21,9 @@ class English(Language):
 
     def glued(self, forms: Iterable[str]) -> list[str]:
         return list(forms)
+
+    def join(self, forms: Iterable[str]) -> str:
+        return join_words(forms)
 
     def words_of(self, phrase: str) -> list[str]:
         return phrase.split()

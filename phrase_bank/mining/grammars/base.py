@@ -16,6 +16,10 @@ class Extents(NamedTuple):
     """AutoKeyGen's: longest runs of adjectives and nouns, up to four words."""
 
 
+Place = tuple[int, int, bool, bool]
+"""An extent, and whether it is whole and whether it is plain."""
+
+
 class Grammar(ABC):
     language: Language
     longest: int
@@ -27,6 +31,11 @@ class Grammar(ABC):
 
     @abstractmethod
     def extents(self, classes: str) -> Extents: ...
+
+    def places(self, classes: str) -> list[Place]:
+        """All the extents, in order."""
+        whole, parts, plain = self.extents(classes)
+        return [(*own, own in whole, own in plain) for own in sorted(whole.union(plain, parts))]
 
     def firmness(self, classes: str) -> float:
         """How far its classes alone make a phrase a term, from 0 to 1. Use must show the rest."""

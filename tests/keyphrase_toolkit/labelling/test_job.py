@@ -1,34 +1,41 @@
 import io
 import json
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 import keyphrase_toolkit as kptk
+from keyphrase_toolkit.core.languages import ENGLISH
 from keyphrase_toolkit.corpus.output.layout import Layout
-from keyphrase_toolkit.engine.progress import LABELLING_BATCH, document_batches
-from keyphrase_toolkit.labelling.job import Job, Labeller
+from keyphrase_toolkit.engine.batch_extractor import BatchExtractor
+from keyphrase_toolkit.engine.workers import Workers
+from keyphrase_toolkit.labelling.chunks import labelled_chunks
+from keyphrase_toolkit.labelling.job import Job
 
 
-class Counting:
+class Counting(BatchExtractor):
     """Its phrases show the batch that a document was in, and what the caches held."""
 
     def __init__(self, stop_after=None):
         self.labelled = self.cached = 0
         self.stop_after = stop_after
+        self._language, self._embedder = ENGLISH, self
 
     def start(self):
-        return Labeller(self.label, lambda: setattr(self, "cached", 0))
+        return partial(labelled_chunks, lambda: self, Workers())
 
-    def label(self, documents):
-        for batch in document_batches(documents, LABELLING_BATCH):
-            for document in batch:
-                if self.labelled == self.stop_after:
-                    raise KeyboardInterrupt
-                self.labelled, self.cached = self.labelled + 1, self.cached + 1
-                text, span = f"{batch[0].id} {self.cached}", kptk.Span("text", 0, 1)
-                phrase = kptk.Keyphrase(text, "é", 1 / 3, True, "bank", (span,))
-                yield kptk.LabelledDocument(document, (phrase,))
+    def forget_phrases(self):
+        self.cached = 0
+
+    def _label_batch(self, batch):
+        for document in batch:
+            if self.labelled == self.stop_after:
+                raise KeyboardInterrupt
+            self.labelled, self.cached = self.labelled + 1, self.cached + 1
+            text, span = f"{batch[0].id} {self.cached}", kptk.Span("text", 0, 1)
+            phrase = kptk.Keyphrase(text, "é", 1 / 3, True, "bank", (span,))
+            yield kptk.LabelledDocument(document, (phrase,))
 
 
 @pytest.fixture(autouse=True)
