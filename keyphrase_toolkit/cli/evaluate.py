@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from keyphrase_toolkit.cli import options
+from keyphrase_toolkit.cli import options, steering
 from keyphrase_toolkit.cli.messages import tell
 from keyphrase_toolkit.core.convention import CONVENTIONS
 from keyphrase_toolkit.core.errors import SettingError
@@ -57,6 +57,8 @@ def evaluate(
     ] = False,
     embedding_model: options.EmbeddingModel = None,
     language: GoldLanguage = None,
+    vocabulary: steering.VocabularyFile = None,
+    vocabulary_only: steering.VocabularyOnly = False,
     convention: ConventionName = "default",
     padded: Padded = None,
     average: Average = None,
@@ -91,6 +93,8 @@ def evaluate(
         semantic=semantic,
         embedding_model=embedding_model,
         language=language,
+        vocabulary=vocabulary,
+        vocabulary_only=vocabulary_only,
     )
     print(json.dumps(result.to_dict(), indent=1) if as_json else evaluation_text(result))
     _warn(predictions, result.ids)
@@ -112,6 +116,8 @@ def compare(
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="For the resampling.")] = 0,
     embedding_model: options.EmbeddingModel = None,
     language: GoldLanguage = None,
+    vocabulary: steering.VocabularyFile = None,
+    vocabulary_only: steering.VocabularyOnly = False,
     convention: ConventionName = "default",
     padded: Padded = None,
     average: Average = None,
@@ -148,6 +154,8 @@ def compare(
         skip_empty=skip_empty,
         embedding_model=embedding_model,
         language=language,
+        vocabulary=vocabulary,
+        vocabulary_only=vocabulary_only,
     )
     print(json.dumps(result.to_dict(), indent=1) if as_json else comparison_text(result, a, b))
     _warn(a, result.ids_a)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from keyphrase_toolkit.cli import options
+from keyphrase_toolkit.cli import options, steering
 from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.core.settings import DEFAULT_BACKBONES
 from keyphrase_toolkit.corpus.reading import read_corpus
@@ -65,6 +65,8 @@ def train(
         bool, typer.Option(help="End by scoring the unsupervised tier too.")
     ] = True,
     language: options.Language = None,
+    vocabulary: steering.VocabularyFile = None,
+    vocabulary_only: steering.VocabularyOnly = False,
     text_field: options.TextField = None,
     title_field: options.TitleField = None,
     id_field: options.IdField = None,
@@ -102,6 +104,8 @@ def train(
         preset=preset,
         only=only,
         language=language,
+        vocabulary=vocabulary,
+        vocabulary_only=vocabulary_only,
         settings=settings,
         seed=seed,
         max_minutes=max_minutes,

@@ -1,6 +1,7 @@
 """Any tool's predictions, from a file or from Python."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from numbers import Real
 from os import PathLike
 from pathlib import Path
@@ -14,13 +15,24 @@ from keyphrase_toolkit.corpus.cells import cell_text, split_cell
 from keyphrase_toolkit.corpus.columns import PredictionColumns
 from keyphrase_toolkit.corpus.files import find_files
 from keyphrase_toolkit.corpus.formats import TABLE
+from keyphrase_toolkit.corpus.output.layout import ID_COLUMNS
 from keyphrase_toolkit.corpus.output.text import without_formula_guard
 from keyphrase_toolkit.corpus.reading import codec
 
 PredictionSource = str | PathLike[str] | Mapping[Any, Any] | Iterable[Any]
+_Entries = list[tuple[PredictedPhrase, str | None]]
+"""Phrases with their term ids."""
 
 _COLUMNS = PredictionColumns()
 _LIST_REMEDY = 'Give a list of strings, or of objects with a "text"'
+
+
+@dataclass(frozen=True, slots=True)
+class TermPrediction(Prediction):
+    """One that was made with a vocabulary."""
+
+    term_ids: tuple[str | None, ...]
+    """One for each phrase."""
 
 
 def read_predictions(source: PredictionSource, encoding: str = "utf-8") -> list[Prediction]:
@@ -67,21 +79,38 @@ def _from_item(item: Any) -> Prediction:
     if isinstance(item, Prediction):
         return item
     if isinstance(item, LabelledDocument | Document):
-        return Prediction(item.id or None, _phrases(item.keyphrases))
+        return _prediction(item.id, _phrases(item.keyphrases))
     if isinstance(item, Mapping):
         return _from_record(item)
     if isinstance(item, str):
         raise CorpusError("it is one string", "Give a list of phrases for each document")
-    return Prediction(None, _phrases(item))
+    return _prediction(None, _phrases(item))
 
 
 def _from_record(record: Mapping[str, Any]) -> Prediction:
     id_column, list_columns = _COLUMNS.find(tuple(record))
     # kptk's own tables have a column for each kind, and a comma there is part of a phrase.
     lone_mark = "," if len(list_columns) == 1 else ";"
-    lists = (record[column] for column in list_columns)
-    phrases = (_phrases(_as_list(cell, lone_mark)) for cell in lists)
-    return Prediction(cell_text(record, id_column) or None, sum(phrases, ()))
+    phrases = []
+    for column in list_columns:
+        own = _phrases(_as_list(record[column], lone_mark))
+        ids = ID_COLUMNS.get(column)
+        phrases += _with_ids(own, cell_text(record, ids)) if ids in record else own
+    return _prediction(cell_text(record, id_column), phrases)
+
+
+def _prediction(name: str | None, entries: _Entries) -> Prediction:
+    phrases, ids = tuple(own for own, _ in entries), tuple(own for _, own in entries)
+    name = name or None
+    return TermPrediction(name, phrases, ids) if any(ids) else Prediction(name, phrases)
+
+
+def _with_ids(entries: _Entries, cell: str) -> _Entries:
+    """The count shows the separator, since a gap between two bars looks like DSpace's."""
+    for mark in ("||", ";", "|", "\n"):
+        if cell and len(ids := cell.split(mark)) == len(entries):
+            return [(p, own.strip() or None) for (p, _), own in zip(entries, ids, strict=True)]
+    return entries
 
 
 def _as_list(cell: Any, lone_mark: str) -> Any:
@@ -90,12 +119,17 @@ def _as_list(cell: Any, lone_mark: str) -> Any:
     return split_cell(cell, lone_mark) if isinstance(cell, str) else cell
 
 
-def _phrases(items: Any) -> tuple[PredictedPhrase, ...]:
+def _phrases(items: Any) -> _Entries:
     if items is None or (isinstance(items, float) and items != items):
-        return ()
+        return []
     if isinstance(items, Mapping | bytes) or not isinstance(items, Iterable):
         raise CorpusError(f"the keyphrases are a {type(items).__name__}, not a list", _LIST_REMEDY)
-    return tuple(map(_phrase, items))
+    return [(_phrase(item), _term_id(item)) for item in items]
+
+
+def _term_id(item: Any) -> str | None:
+    given = item.get("term_id") if isinstance(item, Mapping) else getattr(item, "term_id", None)
+    return str(given) if isinstance(given, str | int) else None
 
 
 def _phrase(item: Any) -> PredictedPhrase:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from keyphrase_toolkit.core.errors import CorpusError, SettingError
+from keyphrase_toolkit.core.steering import Steering
 from keyphrase_toolkit.core.vocabulary import Term, Terms, Vocabulary, as_phrases, as_vocabulary
 from keyphrase_toolkit.corpus.cells import cell_phrases, cell_text, split_cell
 from keyphrase_toolkit.corpus.files import CorpusFile
@@ -55,6 +56,12 @@ def read_vocabulary(source: VocabularySource) -> Vocabulary:
             "Give a term on each line or row, or SKOS concepts with a skos:prefLabel",
         )
     return Vocabulary(terms)
+
+
+def vocabulary_steering(source: VocabularySource | None, only: bool) -> Steering:
+    """For the jobs that take a vocabulary, and no other steering."""
+    vocabulary = None if source is None else read_vocabulary(source)
+    return Steering(vocabulary=vocabulary, vocabulary_only=only)
 
 
 def is_file(name: str | Path) -> bool:

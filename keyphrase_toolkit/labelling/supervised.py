@@ -22,9 +22,11 @@ from keyphrase_toolkit.core.settings import (
 )
 from keyphrase_toolkit.corpus.predictions import PredictionSource
 from keyphrase_toolkit.corpus.reading import Source, read_corpus
+from keyphrase_toolkit.corpus.vocabulary import VocabularySource, vocabulary_steering
 from keyphrase_toolkit.engine.atomic import replacing_file
 from keyphrase_toolkit.engine.device import choose_device
 from keyphrase_toolkit.engine.pretrained import lasting_name
+from keyphrase_toolkit.engine.steering.labels import PreferredLabels
 from keyphrase_toolkit.engine.storage import check_destination
 from keyphrase_toolkit.engine.training.checkpoints import Checkpoints
 from keyphrase_toolkit.engine.training.settings import SettingsSource
@@ -55,6 +57,8 @@ def train(
     preset: str | None = None,
     only: str | None = None,
     language: str | None = None,
+    vocabulary: VocabularySource | None = None,
+    vocabulary_only: bool = False,
     settings: SettingsSource | None = None,
     seed: int | None = None,
     max_minutes: float | None = None,
@@ -68,7 +72,8 @@ def train(
 
     `documents` and `valid` are whatever `read_corpus` takes. `silver` is whatever `evaluate` takes
     as predictions, and stands in for the documents' own keyphrases. `only` is "tagger" or
-    "generator". `language` defaults to that of `init`, or else English. The same call resumes a
+    "generator". `language` defaults to that of `init`, or else English. `vocabulary` maps the
+    labels to its preferred terms, and `vocabulary_only` drops the others. The same call resumes a
     stopped run. `baseline=False` does not score the unsupervised tier, and `progress=False` prints
     nothing.
     """
@@ -82,6 +87,7 @@ def train(
         raise StorageError(
             f"{out} already holds a model", "Choose another folder, or replace it with --overwrite"
         )
+    steering = vocabulary_steering(vocabulary, vocabulary_only)
     earlier = None if init is None else SupervisedModel.load(init)
     preset = check_choice("preset", preset or (earlier.preset if earlier else "default"), PRESETS)
     plan = plan_for(preset, only, settings, seed, earlier)
@@ -90,9 +96,10 @@ def train(
         _check_fits(earlier, preset, name)
         check_same_language(language, earlier.language, "the model given to --init")
     language = language or (earlier.language if earlier else "en")
+    labels = PreferredLabels(steering, language_for(language))
     split = split_documents(
-        _labelled(documents, silver),
-        None if valid is None else read_corpus(valid),
+        labels.relabelled(_labelled(documents, silver)),
+        None if valid is None else labels.relabelled(list(read_corpus(valid))),
         most_valid=plan.tagger.valid_documents,
         needs_present="tagger" in plan.networks,
         seen_before=frozenset(earlier.seen.tolist() if earlier else ()),

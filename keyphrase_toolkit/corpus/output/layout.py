@@ -13,8 +13,8 @@ from keyphrase_toolkit.corpus.names import is_dublin_core
 
 Labelled = tuple[Record, Sequence[Keyphrase]]
 
-_NEW_COLUMNS = ("present_keyphrases", "absent_keyphrases")
-_ID_COLUMNS = ("present_term_ids", "absent_term_ids")
+ID_COLUMNS = {"present_keyphrases": "present_term_ids", "absent_keyphrases": "absent_term_ids"}
+"""Each new column of phrases, with that of their ids in a vocabulary."""
 
 
 @dataclass(frozen=True)
@@ -57,8 +57,9 @@ class Table:
         self._separator = layout.separator or ("||" if is_dublin_core(self.into or "") else "; ")
         cells = (record.cells.get(self.into) for record in records) if self.into else ()
         self._holds_lists = any(isinstance(cell, list) for cell in cells)
-        new = _NEW_COLUMNS + _ID_COLUMNS if term_ids else _NEW_COLUMNS
-        self.header = self._own if self.into else beside(self._own, new)
+        # An earlier run's ids get the prefix in any case, or they would pass for these phrases'.
+        every = beside(self._own, [*ID_COLUMNS, *ID_COLUMNS.values()])
+        self.header = self._own if self.into else every if term_ids else every[: -len(ID_COLUMNS)]
 
     def rows(self, results: Iterable[Labelled]) -> Iterator[list[Any]]:
         for record, phrases in results:
