@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 import keyphrase_toolkit
-from keyphrase_toolkit.cli import bank, evaluate, extract, report, train
+from keyphrase_toolkit.cli import bank, evaluate, extract, report, serve, train
 from keyphrase_toolkit.cli.messages import tell
 from keyphrase_toolkit.core.errors import KptkError, KptkWarning, first_line
 
@@ -24,6 +24,7 @@ app.command("train")(train.train)
 app.command("evaluate")(evaluate.evaluate)
 app.command("compare")(evaluate.compare)
 app.command("report")(report.report)
+app.command("serve")(serve.serve)
 app.add_typer(bank.app, name="bank")
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -14,8 +14,11 @@ from keyphrase_toolkit.core.errors import CorpusError, SettingError
 from keyphrase_toolkit.core.keyphrase import Keyphrase
 from keyphrase_toolkit.core.settings import check_count
 from keyphrase_toolkit.corpus.reading import Source, read_corpus
-from keyphrase_toolkit.labelling.tiers import AnyExtractor, Folder, extractor_from, open_source
+from keyphrase_toolkit.labelling.tiers import Folder, Tier
 from phrase_bank.bank import PhraseBank
+
+if TYPE_CHECKING:
+    from keyphrase_toolkit.labelling.tiers import AnyExtractor
 
 Lists = list[Sequence[Keyphrase]]
 
@@ -55,10 +58,7 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
     def fit_transform(self, X: Source, y: object = None) -> csr_matrix:
         check_count("min_df", self.min_df)
         documents = _documents_in(X)
-        self._fitted_with = (
-            open_source(self.bank, self.model, self._options, documents),
-            self._options,
-        )
+        self._tier = Tier.open(self.bank, self.model, self._options, documents)
         self._extractor: AnyExtractor | None = None
         lists = self._label(documents)
         self._choose_columns(lists)
@@ -83,7 +83,7 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
         return tags
 
     def _label(self, documents: list[Document]) -> Lists:
-        self._extractor = self._extractor or extractor_from(*self._fitted_with)
+        self._extractor = self._extractor or self._tier.extractor()
         return [own.keyphrases for own in self._extractor.label(documents, progress=False)]
 
     def _choose_columns(self, lists: Lists) -> None:

@@ -23,11 +23,11 @@ class KeyphraseComponent:
     def __init__(
         self, bank: str | None, model: str | None, spans_key: str, options: dict[str, Any]
     ) -> None:
-        from keyphrase_toolkit.labelling.tiers import extractor_from, open_source
+        from keyphrase_toolkit.labelling.tiers import Tier
 
         self.spans_key = spans_key
         self._arguments = (bank, model, spans_key, options)
-        self._extractor = extractor_from(open_source(bank, model, options), options)
+        self._extractor = Tier.open(bank, model, options).extractor()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker of `nlp.pipe(n_process=...)` opens the bank or the model for itself."""

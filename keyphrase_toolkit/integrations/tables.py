@@ -6,10 +6,10 @@ from keyphrase_toolkit.core.errors import CorpusError
 from keyphrase_toolkit.corpus.frames import is_a, is_frame
 from keyphrase_toolkit.corpus.output.layout import beside
 from keyphrase_toolkit.corpus.reading import read_corpus
-from keyphrase_toolkit.labelling.tiers import Folder, extractor_from, open_source
+from keyphrase_toolkit.labelling.tiers import Folder, Tier
 from phrase_bank.bank import PhraseBank
 
-NewColumns = dict[str, list[list[str]]]
+NewColumns = dict[str, list[list[str | None]]]
 
 
 def label_table(
@@ -25,6 +25,7 @@ def label_table(
     """A copy of a DataFrame, Series or Dataset with `present_keyphrases` and `absent_keyphrases`.
 
     With no `bank` and no `model`, a bank is learned from the table. `options` are the extractor's.
+    A `vocabulary` adds `present_term_ids` and `absent_term_ids`.
     """
     if not is_frame(table):
         raise CorpusError(
@@ -33,13 +34,19 @@ def label_table(
         )
     documents = read_corpus(table, text_field=text_field, title_field=title_field)
     documents.check()
-    extractor = extractor_from(open_source(bank, model, options, documents), options)
-    present, absent = [], []
-    for labelled in extractor.label(documents, progress=progress):
-        present.append([phrase.text for phrase in labelled.present])
-        absent.append([phrase.text for phrase in labelled.absent])
+    extractor = Tier.open(bank, model, options, documents).extractor()
+    results = [(own.present, own.absent) for own in extractor.label(documents, progress=progress)]
+    kinds = {"present": [own for own, _ in results], "absent": [own for _, own in results]}
+    wanted = {"keyphrases": "text"}
+    if options.get("vocabulary") is not None:
+        wanted["term_ids"] = "term_id"
+    new = {
+        f"{kind}_{suffix}": [[getattr(phrase, field) for phrase in own] for own in lists]
+        for suffix, field in wanted.items()
+        for kind, lists in kinds.items()
+    }
     add = _add_to_dataset if is_a(table, "datasets", "Dataset") else _add_to_data_frame
-    return add(table, {"present_keyphrases": present, "absent_keyphrases": absent})
+    return add(table, new)
 
 
 def _add_to_data_frame(table: Any, new: NewColumns) -> Any:

@@ -1,0 +1,1 @@
+"""`kptk serve`: either tier over HTTP. It needs the extra `server`."""

@@ -1,0 +1,85 @@
+"""The routes."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from importlib.resources import files
+from typing import Annotated, Any
+
+from fastapi import FastAPI, Query, Request, Response
+from fastapi.responses import JSONResponse
+
+from keyphrase_toolkit import __version__
+from keyphrase_toolkit.core.settings import DEFAULT_TOP_K
+from keyphrase_toolkit.server import schemas
+from keyphrase_toolkit.server.limits import BodyLimit, Line
+from keyphrase_toolkit.server.refusals import Refusal, explain_refusals
+from keyphrase_toolkit.server.service import Service
+
+_ASSETS = {
+    "/": ("page.html", "text/html"),
+    "/page.css": ("page.css", "text/css"),
+    "/page.js": ("page.js", "text/javascript"),
+}
+_ONLY_OWN_ASSETS = {"Content-Security-Policy": "default-src 'self'; img-src data:"}
+_REFUSED: dict[int | str, dict[str, Any]] = {"4XX": {"model": schemas.Refused}}
+_LONGEST_QUERY = 1000
+
+
+def create_app(service: Service, max_bytes: int) -> FastAPI:
+    # FastAPI's own pages of docs are left out, because they load their scripts from a CDN.
+    app = FastAPI(
+        title="kptk",
+        summary="Present and absent keyphrases",
+        version=__version__,
+        docs_url=None,
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.add_middleware(BodyLimit, max_bytes=max_bytes)
+    explain_refusals(app)
+    line = Line()
+
+    @app.post(
+        "/extract", response_model=schemas.Labelled | schemas.LabelledBatch, responses=_REFUSED
+    )
+    async def extract(body: schemas.ExtractRequest, request: Request) -> Response:
+        """The keyphrases of one document, or of each in a batch, in order."""
+        return await line.run(request, partial(_labelled, service, body))
+
+    @app.get("/search", response_model=list[schemas.Hit], responses=_REFUSED)
+    async def search(
+        request: Request,
+        query: Annotated[str, Query(max_length=_LONGEST_QUERY)],
+        top_k: Annotated[int, Query(ge=0, le=schemas.MOST_PHRASES)] = DEFAULT_TOP_K,
+    ) -> list[dict[str, Any]]:
+        """The bank's phrases that are nearest in meaning, nearest first."""
+        if service.facts["bank"] is None:
+            raise Refusal(404, "this server has no bank to search", "Start it with --bank BANK")
+        return await line.run(request, partial(service.search, query, top_k))
+
+    @app.get("/health")
+    async def health() -> schemas.Health:
+        """What is served. It answers at once, however busy the server is."""
+        return schemas.Health(version=__version__, waiting=line.length, **service.facts)
+
+    for path, (name, media_type) in _ASSETS.items():
+        app.add_route(path, _asset(name, media_type), include_in_schema=False)
+    return app
+
+
+def _labelled(service: Service, body: schemas.ExtractRequest) -> Response:
+    documents = [
+        own.to_document() for own in ([body] if body.documents is None else body.documents)
+    ]
+    results = service.label(documents, **body.settings())
+    lines = [labelled.to_dict() for labelled in results]
+    return JSONResponse(lines[0] if body.documents is None else {"documents": lines})
+
+
+def _asset(name: str, media_type: str) -> Callable[[Request], Awaitable[Response]]:
+    content = (files("keyphrase_toolkit.server") / "assets" / name).read_bytes()
+
+    async def answer(request: Request) -> Response:
+        return Response(content, media_type=media_type, headers=_ONLY_OWN_ASSETS)
+
+    return answer
