@@ -12,6 +12,7 @@ from typing import NamedTuple, Self
 
 import keyphrase_toolkit as kptk
 from benchmarks import systems
+from keyphrase_toolkit.engine.workers import thread_settings
 
 ROOT = Path(__file__).parent.parent
 FIVE_SETS = ("inspec", "nus", "semeval", "krapivin", "kp20k")
@@ -22,13 +23,14 @@ NAMES = {
     "kptk-generator": "kptk, big bank and generator",
     "kptk-alone": "kptk, one document at a time",
     "kptk-paper": "kptk, `paper` preset",
+    "kptk-fast": "kptk, `fast` preset",
+    "kptk-fast-bank": "kptk, `fast` preset, big bank",
     "keybert-vectorizers": "KeyBERT + KeyphraseVectorizers",
     "pytextrank": "PyTextRank",
     "yake": "YAKE",
     "keybert": "KeyBERT",
 }
-WITH_BIG_BANK = ("kptk-bank", "kptk-generator")
-_THREAD_SETTINGS = ("OMP", "MKL", "OPENBLAS", "BLIS", "RAYON")
+BIG_BANK_PRESETS = {"kptk-bank": "default", "kptk-generator": "default", "kptk-fast-bank": "fast"}
 
 
 class Cost(NamedTuple):
@@ -50,6 +52,10 @@ def common_options(
     return parser
 
 
+def megabytes_of(folder: Path) -> float:
+    return sum(file.stat().st_size for file in folder.glob("*.*")) / 1e6
+
+
 @dataclass(frozen=True)
 class Harness:
     data: Path
@@ -64,9 +70,8 @@ class Harness:
             sys.exit(f"{args.peers} holds no environment. Run `make peers`, or give --peers.")
         return harness
 
-    @property
-    def bank(self) -> Path:
-        return self.work / "bank"
+    def bank(self, preset: str) -> Path:
+        return self.work / f"{preset}-bank"
 
     def split(self, name: str, split: str) -> Path:
         path = self.data / name / f"{split}.jsonl.gz"
@@ -90,31 +95,30 @@ class Harness:
 
     def label(self, system: str, documents: Path, predictions: Path) -> Cost:
         predictions.parent.mkdir(parents=True, exist_ok=True)
-        bank = [self.bank] if system in WITH_BIG_BANK else []
+        bank = [self.bank(BIG_BANK_PRESETS[system])] if system in BIG_BANK_PRESETS else []
         return self.run(self.python_of(system), "label", system, documents, predictions, *bank)
 
-    def build_bank(self) -> Cost:
-        return self.run(
-            sys.executable, "build", self.without_gold("big", self.big_corpus()), self.bank
-        )
+    def build_bank(self, preset: str) -> Cost:
+        corpus = self.without_gold("big", self.big_corpus())
+        return self.run(sys.executable, "build", corpus, self.bank(preset), preset)
 
     def prepare_bank(self, systems: Sequence[str], *, keep: bool) -> None:
         """Builds and trains what these systems need; with `keep`, only what is missing."""
-        if set(systems) & set(WITH_BIG_BANK) and not (keep and self.bank.exists()):
-            self.build_bank()
+        for preset in {BIG_BANK_PRESETS[own] for own in systems if own in BIG_BANK_PRESETS}:
+            if not (keep and self.bank(preset).exists()):
+                self.build_bank(preset)
         if "kptk-generator" in systems and not self._has_generator():
-            print(self.run(sys.executable, "train", self.bank), file=sys.stderr)
+            print(self.run(sys.executable, "train", self.bank("default")), file=sys.stderr)
 
     def _has_generator(self) -> bool:
-        return "default" in kptk.PhraseBank.load(self.bank).info()["generators"]
+        return "default" in kptk.PhraseBank.load(self.bank("default")).info()["generators"]
 
     def run(self, python: Path | str, *arguments: Path | str) -> Cost:
         """Each job has a process of its own, so that none warms a cache for another."""
         print(*arguments, file=sys.stderr, flush=True)
-        threads = {f"{name}_NUM_THREADS": str(self.threads) for name in _THREAD_SETTINGS}
         finished = subprocess.run(
             [python, systems.__file__, *arguments],
-            env=os.environ | threads,
+            env=os.environ | thread_settings(self.threads),
             stdout=subprocess.PIPE,
             check=True,
         )

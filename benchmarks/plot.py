@@ -23,7 +23,7 @@ def redraw(work: Path, target: Path = PLOT) -> None:
 
     figure = Figure(figsize=(9, 4.5), layout="constrained")
     axes = figure.subplots()
-    for (system, name), marker in zip(NAMES.items(), cycle("oDd^v*sPX")):
+    for (system, name), marker in zip(NAMES.items(), cycle("oDd^v<>*sPX")):
         colour, label = "#666666" if system in PEERS else "#0b62a4", name.replace("`", "")
         axes.scatter(speeds[system], means[system], 55, colour, marker=marker, label=label)
     # The points lie too close together to carry their names.

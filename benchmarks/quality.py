@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import mean
 
 import keyphrase_toolkit as kptk
-from benchmarks.harness import FIVE_SETS, NAMES, WITH_BIG_BANK, Harness, common_options
+from benchmarks.harness import FIVE_SETS, NAMES, BIG_BANK_PRESETS, Harness, common_options
 from benchmarks.pages import publish, show, table
 from benchmarks.plot import MEANS_FILE, redraw
 from benchmarks.systems import PEERS
@@ -22,7 +22,8 @@ SETS = (*FIVE_SETS, "acm-cr", "stackexchange", "nus-full", "semeval-full")
 MAIN_MEASURE = "present F1@5"
 MEASURES = {"f1-at-5": MAIN_MEASURE, "f1-at-10": "present F1@10", "absent": "absent R@10"}
 # The big corpus is of abstracts, and these are not presets but other ways to call `default`.
-_FIVE_SETS_ONLY = (*WITH_BIG_BANK, "kptk-alone")
+_FIVE_SETS_ONLY = (*BIG_BANK_PRESETS, "kptk-alone")
+_GENERATOR_PAIR = ("kptk-bank", "kptk-generator")
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ def leads_table(results: Results, sets: list[str]) -> str:
 
 def generator_table(results: Results) -> str:
     """What the generator adds to the big bank: on each set, and on their documents together."""
-    pairs = {name: [results[s][name] for s in WITH_BIG_BANK] for name in results["kptk-bank"]}
+    pairs = {name: [results[s][name] for s in _GENERATOR_PAIR] for name in results["kptk-bank"]}
     jobs = {name: _joined([pair]) for name, pair in pairs.items()}
     rows = []
     for name, (gold, without, with_it) in (jobs | {"together": _joined(pairs.values())}).items():
@@ -110,7 +111,7 @@ def headline_table(results: Results) -> str:
     rows = [
         [NAMES[system], *(f"{mean_of_five(results[system], m):.1f}" for m in MEASURES.values())]
         for system in NAMES
-        if system not in ("kptk-alone", "kptk-paper")
+        if system not in ("kptk-alone", "kptk-paper", "kptk-generator", "kptk-fast-bank")
     ]
     return table(["", *MEASURES.values()], rows)
 
@@ -135,7 +136,7 @@ def main() -> None:
     blocks = {mark: figures_table(results, args.sets, m) for mark, m in MEASURES.items()}
     if "kptk" in results and set(results) & set(PEERS):
         blocks["leads"] = leads_table(results, args.sets)
-    if set(WITH_BIG_BANK) <= set(results):
+    if set(_GENERATOR_PAIR) <= set(results):
         blocks["generator"] = generator_table(results)
     show(blocks)
     if (args.systems, args.sets, args.split) == (list(NAMES), list(SETS), "test"):

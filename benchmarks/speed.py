@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 
 import keyphrase_toolkit as kptk
-from benchmarks.harness import NAMES, Cost, Harness, common_options
+from benchmarks.harness import NAMES, Cost, Harness, common_options, megabytes_of
 from benchmarks.pages import publish, show, table
 from benchmarks.plot import SPEEDS_FILE, redraw
 
@@ -39,20 +39,23 @@ def labelling(harness: Harness, systems: Sequence[str]) -> str:
 
 
 def bank(harness: Harness, systems: Sequence[str]) -> str:
-    building = harness.build_bank()
-    opening = harness.run(sys.executable, "open", harness.bank)
+    building = {preset: harness.build_bank(preset) for preset in ("default", "fast")}
+    opening = harness.run(sys.executable, "open", harness.bank("default"))
     corpus = list(harness.big_corpus())
     sample = random.Random(0).sample(corpus, min(YAKE_SAMPLE, len(corpus)))
     reading = harness.label(
         "yake", harness.without_gold("timed", sample), harness.work / "timed.jsonl"
     )
-    size = sum(file.stat().st_size for file in harness.bank.glob("*.*")) / 1e6
     jobs = {
-        f"kptk builds and saves a bank of {len(corpus):,} abstracts ({size:,.0f} MB)": building,
+        f"kptk builds and saves a `{preset}` bank of {len(corpus):,} abstracts "
+        f"({megabytes_of(harness.bank(preset)):,.0f} MB)": cost
+        for preset, cost in building.items()
+    }
+    jobs |= {
         f"YAKE reads them (scaled from {len(sample):,} drawn at random)": reading._replace(
             seconds=reading.seconds * len(corpus) / len(sample)
         ),
-        "kptk opens the bank, and checks its files": opening,
+        "kptk opens the `default` bank, and checks its files": opening,
     }
     return _jobs_table(jobs)
 

@@ -1,7 +1,7 @@
 """Run one job, and print what it cost as JSON.
 
     python benchmarks/systems.py label SYSTEM DOCUMENTS.jsonl PREDICTIONS.jsonl [BANK | MODEL]
-    python benchmarks/systems.py build DOCUMENTS.jsonl BANK
+    python benchmarks/systems.py build DOCUMENTS.jsonl BANK PRESET
     python benchmarks/systems.py train BANK
     python benchmarks/systems.py open BANK
     python benchmarks/systems.py evaluate PREDICTIONS.jsonl GOLD.jsonl
@@ -139,6 +139,8 @@ OURS: dict[str, Callable[..., Labeller]] = {
     "kptk-paper": partial(kptk, preset="paper"),
     "kptk-alone": partial(kptk, alone=True),
     "kptk-bank": kptk,
+    "kptk-fast": partial(kptk, preset="fast"),
+    "kptk-fast-bank": partial(kptk, preset="fast"),
     "kptk-fr": partial(kptk, language="fr"),
     "kptk-generator": partial(kptk, generator=True),
     "kptk-supervised": kptk_supervised,
@@ -181,13 +183,13 @@ def label_file(system: str, source: str, target: str, folder: str | None = None)
     return timing
 
 
-def build_bank(source: str, bank: str) -> Timing:
+def build_bank(source: str, bank: str, preset: str) -> Timing:
     started = time.perf_counter()
     import keyphrase_toolkit as kptk
 
-    kptk.PhraseBank.build([])
+    kptk.PhraseBank.build([], preset=preset)
     ready = time.perf_counter()
-    kptk.PhraseBank.build(kptk.read_corpus(source)).save(bank)
+    kptk.PhraseBank.build(kptk.read_corpus(source), preset=preset).save(bank)
     return ready - started, time.perf_counter() - ready
 
 
