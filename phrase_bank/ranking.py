@@ -5,6 +5,7 @@ from functools import partial
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.keyphrase import Keyphrase
+from keyphrase_toolkit.engine.garbage import collector_paused
 from keyphrase_toolkit.engine.static_embedding import StaticEmbedder
 from phrase_bank.absent import AbsentPhrases
 from phrase_bank.bank import PhraseBank, contents_of, language_of
@@ -61,6 +62,7 @@ class Ranking:
             else AbsentPhrases(tables, vectors, embedder, self._rules)
         )
 
+    @collector_paused()
     def best(self, documents: Sequence[Document], top_k: int, absent_k: int) -> list[Lists]:
         if isinstance(self.embedder, StaticEmbedder):
             return self._best_quickly(documents, self.embedder, top_k, absent_k)

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from keyphrase_toolkit.core.document import Document, fingerprint
+from keyphrase_toolkit.engine.garbage import collector_paused
 from phrase_bank.mining.mentions import Mentions
 from phrase_bank.mining.miner import mine
 from phrase_bank.mining.tagger import WordClass
@@ -40,6 +41,7 @@ def start_tallying(settings: BankSettings) -> Callable[[list[list[str]]], list[b
     """The work of one worker: from ids, titles and texts to a packed tally."""
     tagger = settings.tagger()
 
+    @collector_paused()
     def tally(chunk: list[list[str]]) -> list[bytes]:
         documents = [Document(text, title=title, id=id) for id, title, text in chunk]
         return Tally.of(Mentions(mine(documents, tagger))).pack()

@@ -1,6 +1,7 @@
 """The two ways of telling that two spellings are one phrase."""
 
 import re
+from functools import lru_cache
 
 import Stemmer
 
@@ -22,6 +23,10 @@ def scoring_key(text: str, language: Language = ENGLISH) -> str:
 
     It is the same in every language but Chinese, where each character counts as a word.
     """
-    stemmer = Stemmer.Stemmer("porter", 0)
     words = _LETTERS_AND_DIGITS.findall(language.for_scoring(text).lower())
-    return " ".join(stemmer.stemWords(words))
+    return " ".join(map(_porter_stem, words))
+
+
+@lru_cache(maxsize=1 << 16)
+def _porter_stem(word: str) -> str:
+    return Stemmer.Stemmer("porter", 0).stemWord(word)  # a shared one is not safe among threads

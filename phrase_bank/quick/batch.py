@@ -13,8 +13,8 @@ from phrase_bank.mining.mentions import Mentions
 from phrase_bank.mining.miner import MinedDocument
 from phrase_bank.tables import BankTables
 
-# In a document's vector, a word weighs its place plus this, to the power below.
-_OPENING, _DECAY = 10, -0.5
+# In a document's vector, a word weighs one over its place plus this.
+_OPENING = 10
 
 
 class Batch:
@@ -32,7 +32,14 @@ class Batch:
         self._words = embedder.word_vectors(mentions.numbered_forms[0])
         lengths = np.diff(mentions.first_words)
         places = ranges(np.zeros_like(lengths), lengths)
-        self.vectors = self._sums(mentions.first_words[:-1], lengths, (places + _OPENING) ** _DECAY)
+        self.vectors = self._sums(mentions.first_words[:-1], lengths, 1 / (places + _OPENING))
+
+    @property
+    def earliness(self) -> np.ndarray:
+        """Of each mention: 1 at the opening, and falling as a word's weight does."""
+        mentions = self.mentions
+        places = mentions.starts[mentions.firsts] - mentions.first_words[mentions.owner]
+        return _OPENING / (places + _OPENING)
 
     def vectors_of(self, chosen: np.ndarray) -> np.ndarray:
         """Of some mentions."""

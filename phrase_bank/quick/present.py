@@ -19,6 +19,9 @@ from phrase_bank.sources import BANK
 
 # A few of the best turn out vague or weak, and others take their places.
 _SPARE = 10
+# Sums of words deserve less trust than a transformer, and lack its liking for early phrases and
+# for those of several words.
+_RELATEDNESS, _EARLINESS = 2.0, 0.15
 
 Ranked = tuple[str, MinedPhrase, float]
 
@@ -26,11 +29,15 @@ Ranked = tuple[str, MinedPhrase, float]
 def best_present(batch: Batch, count: int) -> list[list[Keyphrase]]:
     mentions = batch.mentions
     features = _features(batch)
-    before = present_log_odds(features)
+    before = (
+        present_log_odds(features)
+        + _EARLINESS * np.log(batch.earliness)
+        + WEIGHTS.length * (features.words > 1)
+    )
     chosen = best_in_groups(mentions.owner, before, max(candidates.SHORTLIST, 2 * count))
     owners, vectors = mentions.owner[chosen], batch.vectors_of(chosen)
     cosines = np.einsum("ij,ij->i", vectors, batch.vectors[owners])
-    log_odds = before[chosen] + WEIGHTS.relatedness * batch.embedder.relatedness(cosines)
+    log_odds = before[chosen] + _RELATEDNESS * batch.embedder.relatedness(cosines)
 
     orders = varied_in_groups(
         owners,
