@@ -82,12 +82,18 @@ class Harness:
     def big_corpus(self) -> Iterable[kptk.Document]:
         return kptk.read_corpus(*(self.split(name, "train") for name in BIG_CORPUS))
 
+    def unseen_abstracts(self) -> Iterable[kptk.Document]:
+        """For timing alone. None of them is in the big corpus."""
+        tests = (self.split(name, "test") for name in ("acm-cr", *FIVE_SETS))
+        return kptk.read_corpus(self.split("acm-cr", "valid"), *tests)
+
     def without_gold(self, name: str, documents: Iterable[kptk.Document]) -> Path:
         """No system is ever handed a file that holds the answers."""
         path = self.work / "documents" / f"{name}.jsonl"
         path.parent.mkdir(parents=True, exist_ok=True)
         records = ({"id": d.id, "title": d.title, "text": d.text} for d in documents)
-        path.write_text("".join(f"{json.dumps(record)}\n" for record in records), "utf-8")
+        with path.open("w", encoding="utf-8") as out:
+            out.writelines(f"{json.dumps(record)}\n" for record in records)
         return path
 
     def python_of(self, system: str) -> Path:
@@ -112,6 +118,9 @@ class Harness:
 
     def _has_generator(self) -> bool:
         return "default" in kptk.PhraseBank.load(self.bank("default")).info()["generators"]
+
+    def command(self, *arguments: Path | str) -> Cost:
+        return self.run(sys.executable, "kptk", *arguments)
 
     def run(self, python: Path | str, *arguments: Path | str) -> Cost:
         """Each job has a process of its own, so that none warms a cache for another."""

@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import mean
 
 import keyphrase_toolkit as kptk
-from benchmarks.harness import FIVE_SETS, NAMES, BIG_BANK_PRESETS, Harness, common_options
+from benchmarks.harness import BIG_BANK_PRESETS, FIVE_SETS, NAMES, Harness, common_options
 from benchmarks.pages import publish, show, table
 from benchmarks.plot import MEANS_FILE, redraw
 from benchmarks.systems import PEERS

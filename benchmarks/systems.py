@@ -5,6 +5,7 @@
     python benchmarks/systems.py train BANK
     python benchmarks/systems.py open BANK
     python benchmarks/systems.py evaluate PREDICTIONS.jsonl GOLD.jsonl
+    python benchmarks/systems.py kptk ARGUMENTS...
 
 Each system imports only its own libraries, so this file runs in kptk's environment and in the
 peers'. The documents hold no keyphrases.
@@ -222,12 +223,26 @@ def evaluate_file(predictions: str, gold: str) -> Timing:
     return ready - started, time.perf_counter() - ready
 
 
+def run_command(*arguments: str) -> Timing:
+    """Its start-up counts as work."""
+    started = time.perf_counter()
+    from keyphrase_toolkit.cli import main
+
+    try:
+        main(list(arguments))
+    except SystemExit as end:
+        if end.code:
+            raise
+    return 0, time.perf_counter() - started
+
+
 JOBS: dict[str, Callable[..., Timing]] = {
     "label": label_file,
     "build": build_bank,
     "train": train_generator,
     "open": open_bank,
     "evaluate": evaluate_file,
+    "kptk": run_command,
 }
 
 

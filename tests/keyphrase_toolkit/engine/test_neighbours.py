@@ -5,7 +5,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from keyphrase_toolkit.engine.lookup import hashes_of
-from keyphrase_toolkit.engine.neighbours import NeighbourIndex
+from keyphrase_toolkit.engine.neighbours import Effort, NeighbourIndex
 
 
 def index_of(*texts):
@@ -38,3 +38,10 @@ def test_copies_of_each_other_count_once():
 
 def test_unknown_terms_find_nothing():
     assert len(search(index_of("a"), "b").rows) == len(search(index_of("a"), "").rows) == 0
+
+
+def test_a_bounded_search_reads_each_terms_weightiest_documents():
+    index = index_of("a b c d", "a e", "a f g", "z")
+    [found] = index.search_each([Counter("axy")], 10, Effort(terms=1, depth=2))
+    assert found.rows.tolist() == [1, 2]
+    assert found.similarities.tolist() == search(index, "a x y").similarities[:2].tolist()

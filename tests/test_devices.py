@@ -1,0 +1,48 @@
+"""What is made on a GPU agrees with the CPU, and opens there.
+
+The models' tests need neither spaCy nor faiss.
+"""
+
+import pytest
+
+import keyphrase_toolkit as kptk
+from keyphrase_toolkit.core.settings import DEFAULT_EMBEDDING_MODEL
+from keyphrase_toolkit.engine.embedding import load_embedder
+
+
+@pytest.fixture
+def gpu(device):
+    if device == "cpu":
+        pytest.skip("the CPU is what the others are compared with")
+    return device
+
+
+def keys_of(extractor, documents):
+    return {(own.id, p.key) for own in extractor.label(documents) for p in own.keyphrases}
+
+
+def agreement(a, b):
+    return len(a & b) / len(a | b)
+
+
+def test_embeddings(gpu, sample):
+    texts = [document.text for document in sample[:8]] + ["heat pump"]
+    there, here = (load_embedder(DEFAULT_EMBEDDING_MODEL, own) for own in (gpu, "cpu"))
+    assert there._model.device.type == gpu
+    assert there.embed(texts) == pytest.approx(here.embed(texts), abs=1e-3)
+
+
+def test_a_model(gpu, catalogued, train_small, tmp_path):
+    train_small(catalogued[:200], tmp_path, only=None, device=gpu)
+    there, here = (kptk.SupervisedExtractor.load(tmp_path, device=own) for own in (gpu, "cpu"))
+    assert agreement(keys_of(there, catalogued[200:]), keys_of(here, catalogued[200:])) > 0.95
+
+
+def test_a_bank_and_its_generator(gpu, subjects, small_generator, tmp_path):
+    pytest.importorskip("spacy")
+    pytest.importorskip("faiss")
+    kptk.PhraseBank.build(subjects, device=gpu).save(tmp_path)
+    kptk.train_generator(tmp_path, settings=small_generator, device=gpu)
+    bank = kptk.PhraseBank.load(tmp_path)
+    there, here = (kptk.UnsupervisedExtractor(bank, device=own) for own in (gpu, "cpu"))
+    assert agreement(keys_of(there, subjects[:40]), keys_of(here, subjects[:40])) > 0.95
