@@ -29,6 +29,7 @@ _HOMES = {
     "label_table": "keyphrase_toolkit.integrations.tables",
     "phrase_key": "keyphrase_toolkit.core.keys",
     "read_corpus": "keyphrase_toolkit.corpus.reading",
+    "read_vocabulary": "keyphrase_toolkit.corpus.vocabulary",
     "sample_corpus": "keyphrase_toolkit.corpus.reading",
     "silver_labels": "keyphrase_toolkit.labelling.generator",
     "train": "keyphrase_toolkit.labelling.supervised",
@@ -57,6 +58,7 @@ __all__ = [
     "label_table",
     "phrase_key",
     "read_corpus",
+    "read_vocabulary",
     "sample_corpus",
     "silver_labels",
     "train",
@@ -71,6 +73,7 @@ if TYPE_CHECKING:
     from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument, Span
     from keyphrase_toolkit.core.keys import phrase_key
     from keyphrase_toolkit.corpus.reading import read_corpus, sample_corpus
+    from keyphrase_toolkit.corpus.vocabulary import read_vocabulary
     from keyphrase_toolkit.evaluation.comparison import Comparison
     from keyphrase_toolkit.evaluation.scoring import Evaluation
     from keyphrase_toolkit.integrations.sklearn import KeyphraseVectorizer

@@ -50,7 +50,8 @@ def test_a_cluster_needs_a_saved_bank(sample):
 
 class TestOnRay:
     @pytest.fixture(scope="class", autouse=True)
-    def instance(self):
+    @classmethod
+    def instance(cls):
         pytest.importorskip("ray.data")
         from keyphrase_toolkit.engine.cluster import _connected
 

@@ -79,6 +79,7 @@ def test_a_seed_raises_its_subject_in_any_tier(steered):
 
 
 def test_terms_replace_their_variants_and_synonyms(steered, terms):
+    terms = kptk.read_vocabulary(terms)
     found = {p.term_id: p for p in steered(CLINIC, vocabulary=terms, vocabulary_only=True)}
     assert {own: (p.text, p.present) for own, p in found.items()} == {
         "D1": ("Hypertension", False),
@@ -136,7 +137,7 @@ def test_evaluation_maps_the_gold_alike(run, terms):
 
     def recall(*options):
         printed = run("evaluate", "guesses.jsonl", "--gold", "notes.csv", "--json", *options)[1]
-        return json.loads(printed)["figures"]["absent R@10"]
+        return json.loads(printed)["absent R@10"]
 
     assert recall() == 0
     assert recall("--vocabulary", terms) == 50

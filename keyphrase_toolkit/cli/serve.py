@@ -35,7 +35,7 @@ def serve(
     preset: Annotated[
         str | None,
         typer.Option(
-            help=options.PRESET_HELP, metavar="NAME", show_default="the bank's or the model's"
+            help=options.BANK_PRESET_HELP, metavar="NAME", show_default="the bank's or the model's"
         ),
     ] = None,
     top_k: Annotated[
@@ -98,7 +98,7 @@ def serve(
             top_k=top_k,
             absent_k=absent_k,
             min_score=min_score,
-            device=None if device.lower() == "auto" else device,
+            device=device,
             language=language,
             **vars(steered),
         )

@@ -38,7 +38,8 @@ class Vocabulary:
         by_id: dict[str, Term] = {}
         for term in (t for wanted in (code, "") for t in self.terms if t.language == wanted):
             if first := by_id.get(term.id):
-                term = first._replace(synonyms=(*first.synonyms, term.label, *term.synonyms))
+                label = () if term.label == first.label else (term.label,)
+                term = first._replace(synonyms=(*first.synonyms, *label, *term.synonyms))
             by_id[term.id] = term
         if not by_id:
             others = ", ".join(sorted({term.language for term in self.terms}))
@@ -59,7 +60,7 @@ def as_vocabulary(terms: Terms) -> Vocabulary:
         return terms
     if isinstance(terms, str | PathLike):
         raise SettingError(
-            "the vocabulary is a path or one string", "Open a file with read_vocabulary(path)"
+            "the vocabulary is a path or one string", "Open a file with kptk.read_vocabulary(path)"
         )
     if not isinstance(terms, Mapping):
         terms = dict.fromkeys(as_phrases("vocabulary", terms), ())

@@ -12,7 +12,8 @@ import pyarrow as pa
 from keyphrase_toolkit.core.errors import SettingError, WorkerError, first_line
 from keyphrase_toolkit.engine.workers import LOCAL, Reports
 
-_RESTARTS = 3
+# Ray would try for ever a chunk that kills each worker.
+_RESTARTS = {"max_restarts": 3, "max_task_retries": 3}
 
 
 class _Actor:
@@ -43,12 +44,11 @@ def on_ray(
             _Actor,
             fn_constructor_args=(work,),
             compute=ray.data.ActorPoolStrategy(size=min(count or there, len(blocks))),
-            batch_size=None,
+            batch_size=1,
             batch_format="pyarrow",
             num_cpus=1,
             num_gpus=int(gpu),
-            max_restarts=_RESTARTS,
-            max_task_retries=_RESTARTS,
+            ray_remote_args_fn=lambda: _RESTARTS,
         )
         try:
             for block in dataset.iter_batches(batch_size=None, batch_format="pyarrow"):

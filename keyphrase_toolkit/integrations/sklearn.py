@@ -14,7 +14,8 @@ from keyphrase_toolkit.core.errors import CorpusError, SettingError
 from keyphrase_toolkit.core.keyphrase import Keyphrase
 from keyphrase_toolkit.core.settings import check_count
 from keyphrase_toolkit.corpus.reading import Source, read_corpus
-from keyphrase_toolkit.labelling.tiers import Folder, Tier
+from keyphrase_toolkit.labelling.method import Folder
+from keyphrase_toolkit.labelling.tiers import Tier
 from phrase_bank.bank import PhraseBank
 
 if TYPE_CHECKING:

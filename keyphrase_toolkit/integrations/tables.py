@@ -6,7 +6,8 @@ from keyphrase_toolkit.core.errors import CorpusError
 from keyphrase_toolkit.corpus.frames import is_a, is_frame
 from keyphrase_toolkit.corpus.output.layout import beside
 from keyphrase_toolkit.corpus.reading import read_corpus
-from keyphrase_toolkit.labelling.tiers import Folder, Tier
+from keyphrase_toolkit.labelling.method import Folder
+from keyphrase_toolkit.labelling.tiers import Tier
 from phrase_bank.bank import PhraseBank
 
 NewColumns = dict[str, list[list[str | None]]]

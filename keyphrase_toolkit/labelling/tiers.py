@@ -4,7 +4,7 @@ The extractors' own signatures say which options there are, so a new one needs n
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from inspect import Parameter, signature
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self, cast
@@ -14,6 +14,7 @@ from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.core.language import check_same_language
 from keyphrase_toolkit.core.steering import Steering
 from keyphrase_toolkit.corpus.vocabulary import read_vocabulary
+from keyphrase_toolkit.labelling.method import Folder
 from phrase_bank.bank import PhraseBank
 from phrase_bank.extractor import UnsupervisedExtractor
 
@@ -21,8 +22,6 @@ if TYPE_CHECKING:
     from keyphrase_toolkit.supervised.extractor import SupervisedExtractor
 
     AnyExtractor = UnsupervisedExtractor | SupervisedExtractor
-
-Folder = str | PathLike[str]
 
 _ONLY_FOR_LEARNING = ("language", "embedding_model", "spacy_model")
 
@@ -65,12 +64,15 @@ class Tier:
         options = {**self.options, **changes}
         if isinstance(self.source, PhraseBank):
             return UnsupervisedExtractor(self.source, **options)
-        own = cast("SupervisedExtractor", loaded)
-        request = replace(
-            own._request, top_k=options.get("top_k"), absent_k=options.get("absent_k")
+        from keyphrase_toolkit.supervised.extractor import varied
+
+        return varied(
+            cast("SupervisedExtractor", loaded),
+            options.get("top_k"),
+            options.get("absent_k"),
+            options.get("min_score", 0.0),
+            _steering_in(options),
         )
-        least = options.get("min_score", 0.0)
-        return type(own)(own._model, own._folder, request, least, _steering_in(options))
 
 
 def _supervised() -> "type[SupervisedExtractor]":

@@ -46,7 +46,7 @@ class SupervisedExtractor(BatchExtractor):
     ) -> None:
         self._model, self._folder, self._request = model, folder, request
         self._min_score, self._language = min_score, language_for(model.language)
-        self._seen = frozenset(model.seen.tolist())
+        self._seen, self._device = frozenset(model.seen.tolist()), device
         self._steerer: Steerer | None = None
         if steering:
             self._embedder = load_embedder(default_embedding_model(model.language), device)
@@ -155,3 +155,17 @@ class SupervisedExtractor(BatchExtractor):
             )
             warnings.warn(message, KptkWarning, stacklevel=3)
             self._seen = frozenset()  # once is enough
+
+
+def varied(
+    loaded: SupervisedExtractor,
+    top_k: int | None,
+    absent_k: int | None,
+    min_score: float,
+    steering: Steering,
+) -> SupervisedExtractor:
+    """Another extractor on the same model. Not part of the public surface."""
+    request = replace(loaded._request, top_k=top_k, absent_k=absent_k)
+    return SupervisedExtractor(
+        loaded._model, loaded._folder, request, min_score, steering, loaded._device
+    )

@@ -19,7 +19,7 @@ def test_counting_in_ranges_on_disk_changes_nothing(subjects, monkeypatch, tmp_p
     monkeypatch.setattr("phrase_bank.counting.MOST_PHRASES", 640)
     monkeypatch.setattr("keyphrase_toolkit.engine.scratch._MOST_CELLS_IN_MEMORY", 100)
     pieced = fast_bank(subjects, scratch=tmp_path)
-    assert list(tmp_path.glob("*/shard-00033-*"))
+    assert list(tmp_path.rglob("shard-00033-*"))
     pieced.save(tmp_path / "bank")
     del pieced
     assert [own.name for own in tmp_path.iterdir()] == ["bank"]

@@ -32,6 +32,7 @@ def ask_as_the_guide_does_then_press_ctrl_c(told):
 def test_the_command_answers_the_guides_requests_and_stops_quietly(run, bank_folder, monkeypatch):
     told, steering = Queue(), ["--stop-phrases", "cello,rye"]
     monkeypatch.setattr("keyphrase_toolkit.cli.serve.tell", told.put)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     with ThreadPoolExecutor() as pool:
         asking = pool.submit(ask_as_the_guide_does_then_press_ctrl_c, told)
         assert run("serve", "--bank", bank_folder, "--port", 0, *steering) == (130, "", "")

@@ -63,7 +63,7 @@ def test_nor_does_the_sample_or_a_translated_title(sample):
 def test_the_warning_counts_them_and_names_the_remedy():
     texts = [TEXTS["en"], TEXTS["de"], TEXTS["fr"], TEXTS["fr"], UNSUPPORTED[0]]
     census = Census(ENGLISH)
-    census.count(Document(text, id=f"d{row}") for row, text in enumerate(texts))
+    census.count([Document(text, id=f"d{row}") for row, text in enumerate(texts)])
     expected = r"4 of 5 documents .* English \(2 in French, 1 in German, .*'d1'.*--language fr"
     with pytest.warns(KptkWarning, match=expected):
         census.warn()

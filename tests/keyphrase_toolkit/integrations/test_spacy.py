@@ -93,7 +93,8 @@ def test_a_pipeline_with_a_model_is_saved_and_copied(model_folder, indexed, tmp_
 def test_a_vocabularys_id_is_the_spans_kb_id(tmp_path):
     (tmp_path / "terms.csv").write_text("id,label\nT1,heat pump\n")
     nlp = pipeline(options={"vocabulary": str(tmp_path / "terms.csv"), "vocabulary_only": True})
-    spans = [(span.text, span.label_, span.kb_id_) for span in nlp(TEXT).spans["keyphrases"]]
+    doc = nlp(TEXT)
+    spans = [(span.text, span.label_, span.kb_id_) for span in doc.spans["keyphrases"]]
     assert spans == [("Heat pumps", "heat pump", "T1"), ("heat pump", "heat pump", "T1")]
 
 

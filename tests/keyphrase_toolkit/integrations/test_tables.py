@@ -40,7 +40,7 @@ def test_a_data_set_keeps_its_order_and_gets_lists_of_strings(model_folder, inde
 
 
 def test_a_vocabulary_adds_each_phrases_id(bank):
-    series = pd.Series(["Heat pumps warm the school."])
+    series = pd.Series(["The heat pumps are in the school."])
     [row] = label_table(series, bank=bank, vocabulary=["heat pump"], top_k=2).to_dict("records")
     assert (row[NEW[0]], row["present_term_ids"]) == (["heat pump", "school"], ["heat pump", None])
     assert len(row["absent_term_ids"]) == len(row[NEW[1]])
