@@ -4,12 +4,13 @@ PEERS ?= .peers
 TORCH ?= torch==2.13.0
 # PyPI's Linux wheels of torch bring gigabytes of CUDA. PyTorch's own index has those without.
 TORCH_CPU_INDEX ?= https://download.pytorch.org/whl/cpu
+FAISS_GPU ?= faiss-gpu
 
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 SAMPLE := keyphrase_toolkit/corpus/sample.jsonl
 
-.PHONY: demo test lint setup peers clean
+.PHONY: demo test lint docs setup gpu peers clean
 
 demo: $(READY)
 	$(BIN)/kptk extract $(SAMPLE) --top-k 5 --absent-k 3 --format table
@@ -23,7 +24,15 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+docs: $(READY)
+	$(BIN)/python recipes/list_commands.py > docs/commands.md
+
 setup: $(READY)
+
+# faiss-cpu and faiss-gpu install the same module, so one must go before the other comes.
+gpu: $(READY)
+	$(BIN)/pip uninstall --quiet --yes faiss-cpu $(FAISS_GPU)
+	$(BIN)/pip install --quiet $(FAISS_GPU) || { $(BIN)/pip install --quiet faiss-cpu; exit 1; }
 
 # The systems that benchmarks/ measures kptk against, in an environment of their own.
 peers: $(READY)

@@ -4,20 +4,23 @@ from pathlib import Path
 
 import pytest
 
+import keyphrase_toolkit as kptk
 from keyphrase_toolkit.supervised.generator import settings as one2set
 from keyphrase_toolkit.supervised.tagger import settings as tagger
 from phrase_bank.generator import settings as generator
+from recipes import list_commands
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_the_python_examples_run(page, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
-    exec("\n".join(blocks), {})
-    assert "heat pump" in capsys.readouterr().out
+def test_the_list_of_commands_is_up_to_date():
+    assert (ROOT / "docs" / "commands.md").read_text("utf-8") == list_commands.page() + "\n"
+
+
+def test_every_public_name_is_in_the_reference():
+    reference = (ROOT / "docs" / "python.md").read_text("utf-8")
+    assert [name for name in kptk.__all__ if f"`{name}" not in reference] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -65,7 +65,9 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 MaxMinutes = Annotated[
     float | None, typer.Option(metavar="N", help="Plan the run to take about this long at most.")
 ]
-Seed = Annotated[int | None, typer.Option(metavar="N", show_default="0")]
+Seed = Annotated[
+    int | None, typer.Option(metavar="N", help="For all random choices.", show_default="0")
+]
 SettingsFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Hyperparameters, as TOML or JSON.")
 ]

@@ -48,7 +48,7 @@ def on_ray(
             batch_format="pyarrow",
             num_cpus=1,
             num_gpus=int(gpu),
-            ray_remote_args_fn=lambda: _RESTARTS,
+            **_RESTARTS,
         )
         try:
             for block in dataset.iter_batches(batch_size=None, batch_format="pyarrow"):

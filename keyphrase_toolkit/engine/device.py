@@ -6,17 +6,17 @@ from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.core.settings import DEVICES, check_choice
 
 
+def devices_here() -> list[str]:
+    gpus = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
+    return [*(name for name, found in gpus.items() if found), "cpu"]
+
+
 def choose_device(name: str) -> torch.device:
     """`auto` is the first there is of CUDA, MPS and the CPU."""
-    there = {
-        "cuda": torch.cuda.is_available(),
-        "mps": torch.backends.mps.is_available(),
-        "cpu": True,
-    }
     name = check_choice("device", name, DEVICES)
     if name == "auto":
-        name = next(kind for kind, found in there.items() if found)
-    if not there[name]:
+        name = devices_here()[0]
+    if name not in devices_here():
         raise SettingError(
             f"torch finds no {name} device here",
             "Use --device cpu, or install a build of torch for this device",

@@ -1,0 +1,74 @@
+"""The README's and the guides' examples, on small files and with tiny networks.
+
+The server's are run by its own tests, and those for a cluster are not run.
+"""
+
+import csv
+import io
+import json
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from keyphrase_toolkit.core.settings import DEFAULT_BACKBONES
+
+ROOT = Path(__file__).parent.parent
+GUIDES = "usage presets steering report output evaluation generator supervised scale"
+
+
+def blocks(page, kind):
+    path = ROOT / "README.md" if page == "README" else ROOT / "docs" / f"{page}.md"
+    return re.findall(rf"```{kind}\n(.*?)```", path.read_text("utf-8"), re.DOTALL)
+
+
+def write_table(name, header, documents):
+    with Path(name).open("w", newline="") as file:
+        rows = ([d.id, d.title, d.text, "; ".join(d.keyphrases)] for d in documents)
+        csv.writer(file).writerows([header, *rows])
+
+
+@pytest.fixture
+def files(tmp_path, monkeypatch, catalogued, backbones):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(DEFAULT_BACKBONES, "default", str(backbones["wordpiece"]))
+    Path("archive").mkdir()
+    header = ["EID", "Title", "Abstract", "Author Keywords"]
+    for name in ("labelled.csv", "archive.csv"):
+        write_table(name, header, catalogued[:40])
+    for name in ("papers.csv", "new.csv", "this-month.csv"):
+        write_table(name, header, catalogued[-8:])
+    write_table("archive/old.csv", header, catalogued[:120])
+    dublin_core = ["id", "dc.title[en]", "dc.description.abstract[en]", "dc.subject[en]"]
+    write_table("export.csv", dublin_core, catalogued[:4])
+    for name in ("keyphrases.jsonl", "ours.jsonl", "theirs.jsonl"):
+        lines = (json.dumps({"id": d.id, "keyphrases": ["oven"]}) for d in catalogued[-8:])
+        Path(name).write_text("\n".join(lines))
+    Path("terms.csv").write_text(blocks("steering", "csv")[0])
+    Path("short.toml").write_text("max_steps = 2\nvalidations = 1\n")
+    Path("keyphrase_toolkit/corpus").mkdir(parents=True)
+    shutil.copy(ROOT / "keyphrase_toolkit/corpus/sample.jsonl", "keyphrase_toolkit/corpus")
+
+
+@pytest.mark.parametrize("page", ["README", "python", "steering", "integrations", "moving"])
+def test_python(page, files, capsys):
+    exec("\n".join(blocks(page, "python")), {})
+    assert "heat pump" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("page", ["README", *GUIDES.split()])
+def test_commands(page, files, run, untaught_folder, monkeypatch):
+    script = "".join(blocks(page, "sh"))
+    if "--out bank" not in script:
+        shutil.copytree(untaught_folder, "bank")
+    commands = re.findall(r'^(?:echo "(.*)" \| )?kptk (?!serve|.*--ray)(.*)', script, re.MULTILINE)
+    assert commands
+    for piped, line in commands:
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(piped.encode())))
+        arguments = shlex.split(line, comments=True)
+        if "train" in line and "--export-silver" not in line:
+            arguments += ["--settings", "short.toml", *["--no-baseline"] * line.startswith("train")]
+        status, _, told = run(*arguments)
+        assert status == 0, (line, told)
