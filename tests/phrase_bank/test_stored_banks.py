@@ -25,8 +25,9 @@ def test_it_opens_whole_and_grows(stored, tmp_path):
     assert (grown.info()["documents"], grown.get("heat pump").documents) == (5, 4)
 
 
-def test_a_stored_generator_still_writes():
-    bank = PhraseBank.load(Path(__file__).parent / "stored" / "bank-v2")
+@pytest.mark.parametrize("name", ["bank-v2", "bank-v3"])
+def test_a_stored_generator_still_writes(name):
+    bank = PhraseBank.load(Path(__file__).parent / "stored" / name)
     assert bank.info()["generators"].keys() == {"default", "paper"}
     for preset in ("default", "paper"):
         phrases = extract("The heat pump has a battery.", bank=bank, preset=preset)
