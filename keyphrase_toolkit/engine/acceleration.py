@@ -20,7 +20,7 @@ def use_onednn(model: torch.nn.Module) -> None:
 
 def _is_mkl_on_amd() -> bool:
     has_both = torch.backends.mkl.is_available() and torch.backends.mkldnn.is_available()
-    features = getattr(torch.cpu, "get_capabilities", dict)()  # an older torch may lack it
+    features: dict[str, object] = getattr(torch.cpu, "get_capabilities", dict)()  # new in torch
     return has_both and bool(features.get("sse4a"))  # only AMD's have SSE4a
 
 

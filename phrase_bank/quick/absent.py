@@ -21,14 +21,18 @@ from phrase_bank.sources import NEIGHBOURS, SCATTERED
 _NEIGHBOURS = 20
 _EFFORT = Effort(terms=12, depth=100)
 _SHORTLIST = 30
+# Sums of words find "research" related to any paper, so a lone word counts as this much commoner.
+# Posts are spared, since their tags are mostly single words.
+_LONE_WORD = 4.5
 
 
 def best_absent(batch: Batch, rules: BorrowingRules, count: int) -> list[list[Keyphrase]]:
     tables, documents = batch.tables, batch.documents
     owners, rows, votes = _votes(batch, rules)
     titles = tables.counts["in_title"][rows]
+    vague = _LONE_WORD * ((tables.counts["terms"][rows] < 2) & ~batch.conversational[owners])
     before = absent_scores(
-        votes=votes, from_bank=1, relatedness=0, coverage=0, titles=titles, commonness=0
+        votes=votes, from_bank=1, relatedness=0, coverage=0, titles=titles, commonness=vague
     )
     chosen = best_in_groups(owners, before, max(_SHORTLIST, 3 * count))
     owners, rows = owners[chosen], rows[chosen]
@@ -50,7 +54,7 @@ def best_absent(batch: Batch, rules: BorrowingRules, count: int) -> list[list[Ke
         relatedness=relatedness,
         coverage=coverage,
         titles=titles[chosen],
-        commonness=common,
+        commonness=common + vague[chosen],
     )
     kept = np.flatnonzero(related_enough(relatedness, common) & (scores >= LEAST_SCORE))
     orders = varied_in_groups(

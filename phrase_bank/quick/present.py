@@ -1,16 +1,15 @@
 """Present phrases. Only those that may be returned ever become objects."""
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 
 from keyphrase_toolkit.core.keyphrase import Keyphrase
-from keyphrase_toolkit.core.languages import ENGLISH, Language
+from keyphrase_toolkit.core.languages import ENGLISH
 from keyphrase_toolkit.engine.lookup import MISSING, values_at
 from keyphrase_toolkit.engine.selection import adds_little, varied_in_groups
-from keyphrase_toolkit.engine.sparse import best_in_groups, bounds_of
-from keyphrase_toolkit.engine.word_table import WordTable
+from keyphrase_toolkit.engine.sparse import best_in_groups
 from phrase_bank import candidates
 from phrase_bank.mining.miner import MinedDocument, MinedPhrase, Occurrence
 from phrase_bank.quick.batch import Batch
@@ -79,8 +78,7 @@ def _listed(mined: MinedDocument, ranked: Iterator[Ranked], count: int) -> list[
 def _features(batch: Batch) -> Features:
     """As `candidates.find_candidates` has them, less the neighbours and what the tagger missed."""
     mentions, language = batch.mentions, batch.documents[0].language
-    forms, numbers = mentions.numbered_forms
-    is_word, is_asking, commonness, opens = _traits(language).rows(forms)[numbers].T
+    is_word, _, commonness, opens = batch.traits
     owner, firsts = mentions.owner, mentions.firsts
     starts, ends, titled = mentions.starts[firsts], mentions.ends[firsts], mentions.titled[firsts]
 
@@ -97,8 +95,6 @@ def _features(batch: Batch) -> Features:
         recurrences = mentions.count - 1 + documents + titled
         completeness = np.minimum(completeness, candidates.cohesion(np.array(firm), recurrences))
 
-    asking = np.diff(bounds_of(is_asking)[mentions.first_words])
-    asks = list(map(candidates.asks_enough, asking.tolist(), batch.documents))
     opening = np.where(mentions.title_ends, mentions.title_ends, candidates.OPENING_WORDS + 1)
     return Features(
         count=mentions.count,
@@ -110,7 +106,7 @@ def _features(batch: Batch) -> Features:
         completeness=completeness,
         topicality=np.ones(len(owner)),
         title_rate=candidates.title_rate(np.maximum(in_titles - (own & titled), 0), documents),
-        conversational=np.array(asks)[owner],
+        conversational=batch.conversational[owner],
         document_frequency=documents,
     )
 
@@ -127,20 +123,3 @@ def _has_acronym(batch: Batch, opens: np.ndarray) -> np.ndarray:
         occurrence = Occurrence(mentions.starts[place] - first, mentions.ends[place] - first)
         found[mention] |= candidates.is_abbreviated(batch.documents[owner], occurrence)
     return found
-
-
-@cache
-def _traits(language: Language) -> WordTable:
-    return WordTable(partial(_traits_of, language))
-
-
-def _traits_of(language: Language, forms: list[str]) -> np.ndarray:
-    """Whether each adds to a phrase's length, whether it asks, its commonness, and if it is "("."""
-
-    def traits(form: str) -> tuple[float, ...]:
-        key, lower = language.word_key(form), form.lower()
-        is_word = bool(key) and (language is ENGLISH or lower not in language.function_words)
-        commonness = candidates.commonness(key, form, language) if key else 0
-        return is_word, lower in language.asking_words, commonness, form == "("
-
-    return np.array(list(map(traits, forms)), float)
