@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import compress, count
 
 from keyphrase_toolkit.core.language import FUNCTION_WORDS, VAGUE_MODIFIERS, word_frequency
 from keyphrase_toolkit.core.words import BREAK
@@ -45,11 +46,10 @@ def refine(forms: Sequence[str], tagged: str) -> str:
     """Overrule the tagger wherever a word's form or plain grammar is better evidence."""
     classes = list(map(_by_form, forms, tagged))
     padded = ["", *forms, "."]
-    for i, own in enumerate(classes):
-        if own in "VG" or forms[i].isupper() or forms[i].endswith("ing"):
-            classes[i] = _by_neighbours(
-                padded[i], forms[i], padded[i + 2], own, tagged[i + 1 : i + 2]
-            )
+    for i in compress(count(), map(_is_in_doubt, forms, classes)):
+        classes[i] = _by_neighbours(
+            padded[i], forms[i], padded[i + 2], classes[i], tagged[i + 1 : i + 2]
+        )
     for match in _RUN_AFTER_A_FUNCTION_WORD.finditer("".join(classes)):
         first, end = match.span()
         article, last, after = forms[first - 1].lower(), forms[end - 1], padded[end + 1]
@@ -110,6 +110,11 @@ def _by_form(form: str, tagged: str) -> str:
     if tagged not in "NAG" and (lower == ".net" or _COINED_NAME.fullmatch(form)):
         return WordClass.NAME
     return tagged
+
+
+@lru_cache(maxsize=1 << 17)
+def _is_in_doubt(form: str, own: str) -> bool:
+    return own == "G" or (own == "V" and "-" in form) or form.isupper() or form.endswith("ing")
 
 
 def _by_neighbours(before: str, form: str, after: str, own: str, next_class: str) -> str:
