@@ -30,7 +30,10 @@ NAMES = {
     "yake": "YAKE",
     "keybert": "KeyBERT",
 }
-BIG_BANK_PRESETS = {"kptk-bank": "default", "kptk-generator": "default", "kptk-fast-bank": "fast"}
+BIG_BANK_PRESETS = {
+    **dict.fromkeys(("kptk-bank", "kptk-generator"), "default"),
+    **dict.fromkeys(("kptk-fast-bank", "kptk-fast-present"), "fast"),
+}
 
 
 class Cost(NamedTuple):

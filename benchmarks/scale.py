@@ -13,18 +13,24 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from statistics import median
 
-from benchmarks.harness import NAMES, Cost, Harness, common_options
+from benchmarks.harness import Cost, Harness, common_options
 from benchmarks.pages import publish, show, table
 
 DOCUMENTS = 5000
-SHARED_DOCUMENTS = 30_000
+SHARED_DOCUMENTS = 20_000
 COLD_RUNS = 5
 
 
 def yake(harness: Harness) -> str:
     documents = harness.without_gold("timed", islice(harness.unseen_abstracts(), DOCUMENTS))
-    systems = ("yake", "kptk-fast-bank", "kptk-fast")
-    costs = {NAMES[s]: harness.label(s, documents, harness.work / "timed.jsonl") for s in systems}
+    systems = {
+        "YAKE": "yake",
+        "`fast`, big bank, present phrases only": "kptk-fast-present",
+        "`fast`, big bank, and ten absent phrases": "kptk-fast-bank",
+        "`fast`, no bank given, and ten absent phrases": "kptk-fast",
+    }
+    predictions = harness.work / "timed.jsonl"
+    costs = {name: harness.label(own, documents, predictions) for name, own in systems.items()}
     return _rates(costs, DOCUMENTS)
 
 

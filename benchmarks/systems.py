@@ -90,6 +90,7 @@ def pytextrank() -> Labeller:
 def kptk(
     *,
     preset: str = "default",
+    absent_k: int = ABSENT_K,
     alone: bool = False,
     generator: bool = False,
     language: str | None = None,
@@ -108,7 +109,7 @@ def kptk(
                 documents,
                 bank=opened,
                 preset=preset,
-                absent_k=ABSENT_K,
+                absent_k=absent_k,
                 generator=generator,
                 language=language,
             )
@@ -142,6 +143,7 @@ OURS: dict[str, Callable[..., Labeller]] = {
     "kptk-bank": kptk,
     "kptk-fast": partial(kptk, preset="fast"),
     "kptk-fast-bank": partial(kptk, preset="fast"),
+    "kptk-fast-present": partial(kptk, preset="fast", absent_k=0),
     "kptk-fr": partial(kptk, language="fr"),
     "kptk-generator": partial(kptk, generator=True),
     "kptk-supervised": kptk_supervised,
