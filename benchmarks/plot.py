@@ -13,18 +13,18 @@ PLOT = ROOT / "docs" / "quality-against-speed.svg"
 
 
 def redraw(work: Path, target: Path = PLOT) -> None:
-    """Does nothing until both commands have run with every system."""
+    """Does nothing until both commands have run."""
     files = work / MEANS_FILE, work / SPEEDS_FILE
     means, speeds = (json.loads(file.read_text() if file.exists() else "{}") for file in files)
-    if not means.keys() == speeds.keys() == NAMES.keys():
+    if not (measured := [system for system in NAMES if system in means and system in speeds]):
         return
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(9, 4.5), layout="constrained")
     axes = figure.subplots()
-    for (system, name), marker in zip(NAMES.items(), cycle("oDd^v<>*sPX")):
-        colour, label = "#666666" if system in PEERS else "#0b62a4", name.replace("`", "")
+    for system, marker in zip(measured, cycle("oDd^v<>*sPX")):
+        colour, label = "#666666" if system in PEERS else "#0b62a4", NAMES[system].replace("`", "")
         axes.scatter(speeds[system], means[system], 55, colour, marker=marker, label=label)
     # The points lie too close together to carry their names.
     figure.legend(loc="outside right upper", frameon=False)
