@@ -209,3 +209,10 @@ def test_chinese_is_scored_by_characters_however_a_tool_cut_it():
     assert (scores["present F1@M"], scores["absent F1@M"]) == (100, 100)
     assert scores.convention.name == "default, by characters"
     assert "present F1@M" not in kptk.evaluate([["机器学习"]], gold, language="en").figures
+
+
+@pytest.mark.parametrize("code", CORPORA)
+def test_the_fast_preset_finds_the_things_named(code):
+    documents = corpus(code)[:40]
+    results = list(kptk.label(documents, preset="fast", language=code))
+    assert kptk.evaluate(results, documents, language=code)["present R@10"] > 80
