@@ -122,7 +122,7 @@ def test_another_encoding_can_be_named(tmp_path):
         ("a.txt", "café".encode("cp1252"), {}, "not UTF-8 text.*--encoding"),
         ("a.txt", "tide".encode("utf-16-le"), {}, "not UTF-8 text"),
         ("a.txt", "a" * 5_000_001, {}, "limit of 5,000,000"),
-        ("a.jsonl.gz", gzip.compress(JSONL.encode())[:-12], {}, "cannot be read"),
+        ("a.jsonl.gz", gzip.compress(JSONL.encode(), mtime=0)[:-12], {}, "cannot be read"),
         ("a.xls", "", {}, "does not read .xls files. Save it as .xlsx"),
     ],
     ids=lambda value: str(value)[:20],
