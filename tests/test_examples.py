@@ -40,7 +40,7 @@ def files(tmp_path, monkeypatch, catalogued, backbones):
         write_table(name, header, catalogued[:40])
     for name in ("papers.csv", "new.csv", "this-month.csv"):
         write_table(name, header, catalogued[-8:])
-    write_table("archive/old.csv", header, catalogued[:120])
+    write_table("archive/old.csv", header, catalogued[:200])
     dublin_core = ["id", "dc.title[en]", "dc.description.abstract[en]", "dc.subject[en]"]
     write_table("export.csv", dublin_core, catalogued[:4])
     for name in ("keyphrases.jsonl", "ours.jsonl", "theirs.jsonl"):
