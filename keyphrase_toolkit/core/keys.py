@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import Stemmer
 
+from keyphrase_toolkit.core.language import CACHED_WORDS
 from keyphrase_toolkit.core.languages import ENGLISH, Language, language_for
 
 KEY_VERSION = 1
@@ -27,6 +28,6 @@ def scoring_key(text: str, language: Language = ENGLISH) -> str:
     return " ".join(map(_porter_stem, words))
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(CACHED_WORDS)
 def _porter_stem(word: str) -> str:
     return Stemmer.Stemmer("porter", 0).stemWord(word)  # a shared one is not safe among threads

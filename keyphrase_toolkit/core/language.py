@@ -11,6 +11,9 @@ import Stemmer
 
 from keyphrase_toolkit.core.errors import SettingError
 
+CACHED_WORDS = 1 << 15
+"""A few thousand abstracts fill a cache of words, so a longer job takes no more memory."""
+
 LANGUAGE_NAMES = {"en": "English", "fr": "French", "de": "German", "es": "Spanish", "zh": "Chinese"}
 LANGUAGES = tuple(LANGUAGE_NAMES)
 
@@ -109,7 +112,7 @@ def stem(word: str) -> str:
         return _STEMMER.stemWord(word)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(CACHED_WORDS)
 def word_frequency(word: str) -> float:
     """The share of general English text that is this word; 0 if it is unknown."""
     import wordfreq  # slow to import, and not needed by every command

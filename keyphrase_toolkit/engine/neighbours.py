@@ -10,6 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from keyphrase_toolkit.core.document import stable_hash
+from keyphrase_toolkit.core.language import CACHED_WORDS
 from keyphrase_toolkit.core.languages import Language
 from keyphrase_toolkit.engine.lookup import (
     MISSING,
@@ -33,7 +34,7 @@ from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
 NEAR_COPY = 0.8
 """Documents that share this much, by cosine or as a share of their terms, count as one."""
 
-_CACHED_LISTS = 1 << 14
+_CACHED_LISTS = 1 << 13
 
 
 class Effort(NamedTuple):
@@ -191,7 +192,7 @@ class NeighbourIndex:
         return lru_cache(_CACHED_LISTS)(partial(_leaders, self.by_term))
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(CACHED_WORDS)
 def terms_of(form: str, language: Language) -> tuple[str, ...]:
     """The stems of a word by which documents are compared."""
     if form.lower() in language.function_words:
@@ -200,7 +201,7 @@ def terms_of(form: str, language: Language) -> tuple[str, ...]:
     return tuple(stem for stem in stems if any(map(str.isalpha, stem)))
 
 
-_term_hash = lru_cache(maxsize=1 << 16)(stable_hash)
+_term_hash = lru_cache(CACHED_WORDS)(stable_hash)
 
 
 def _leaders(by_term: csr_array, row: int, depth: int) -> tuple[np.ndarray, np.ndarray]:

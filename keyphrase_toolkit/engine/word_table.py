@@ -2,14 +2,18 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from itertools import islice
 
 import numpy as np
 
-_MOST_WORDS = 1 << 16
+from keyphrase_toolkit.core.language import CACHED_WORDS
 
 
 class WordTable:
-    """`compute` must give a word the same row in any company. A full table starts afresh."""
+    """`compute` must give a word the same row in any company.
+
+    A full table keeps the half that it met first, which has the common words.
+    """
 
     def __init__(self, compute: Callable[[list[str]], np.ndarray]) -> None:
         self._compute = compute
@@ -19,8 +23,8 @@ class WordTable:
 
     def rows(self, words: Sequence[str]) -> np.ndarray:
         with self._lock:
-            if len(self._numbers) > _MOST_WORDS:
-                self._numbers.clear()
+            if len(self._numbers) > CACHED_WORDS:
+                self._numbers = dict(islice(self._numbers.items(), CACHED_WORDS // 2))
             if new := list(set(words).difference(self._numbers)):
                 self._add(new)
             return self._rows[np.fromiter(map(self._numbers.__getitem__, words), int, len(words))]
@@ -28,7 +32,7 @@ class WordTable:
     def _add(self, words: list[str]) -> None:
         first, end = len(self._numbers), len(self._numbers) + len(words)
         if end > len(self._rows):
-            grown = np.empty((end + _MOST_WORDS, *self._rows.shape[1:]), self._rows.dtype)
+            grown = np.empty((end + 2 * CACHED_WORDS, *self._rows.shape[1:]), self._rows.dtype)
             grown[:first] = self._rows[:first]
             self._rows = grown
         self._rows[first:end] = self._compute(words)

@@ -14,6 +14,7 @@ from keyphrase_toolkit.core.keyphrase import Keyphrase, Span
 from keyphrase_toolkit.core.languages import language_for
 from keyphrase_toolkit.core.languages.census import Census, strangers_among
 from keyphrase_toolkit.engine.batch_extractor import BatchExtractor, label_afresh, language_of
+from keyphrase_toolkit.engine.garbage import collector_paused
 from keyphrase_toolkit.engine.progress import LABELLING_BATCH, document_batches, progress_bar
 from keyphrase_toolkit.engine.workers import Workers
 
@@ -73,6 +74,7 @@ def _start(open_extractor: Callable[[], BatchExtractor]) -> Callable[[Any], dict
     extractor = open_extractor()
     language = language_of(extractor).code
 
+    @collector_paused()
     def label(chunk: list[list[str]]) -> dict[str, Any]:
         documents = [Document(text, title=title, id=id) for id, title, text in chunk]
         return {

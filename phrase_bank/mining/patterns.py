@@ -5,7 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import compress, count
 
-from keyphrase_toolkit.core.language import FUNCTION_WORDS, VAGUE_MODIFIERS, word_frequency
+from keyphrase_toolkit.core.language import (
+    CACHED_WORDS,
+    FUNCTION_WORDS,
+    VAGUE_MODIFIERS,
+    word_frequency,
+)
 from keyphrase_toolkit.core.words import BREAK
 from phrase_bank.mining.tagger import WordClass
 
@@ -96,7 +101,7 @@ def _runs(pattern: re.Pattern[str], classes: str) -> Iterator[Extent]:
             yield match.start(), match.start() + len(run)
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(CACHED_WORDS)
 def _by_form(form: str, tagged: str) -> str:
     lower = form.lower()
     if lower in ("'s", "of"):
@@ -112,7 +117,7 @@ def _by_form(form: str, tagged: str) -> str:
     return tagged
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(CACHED_WORDS)
 def _is_in_doubt(form: str, own: str) -> bool:
     return own == "G" or (own == "V" and "-" in form) or form.isupper() or form.endswith("ing")
 

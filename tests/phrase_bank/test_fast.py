@@ -90,8 +90,10 @@ def test_word_vectors_know_meaning():
     assert cosines.argmax(axis=1).tolist() == [0, 1]
 
 
-def test_a_full_word_table_starts_afresh(monkeypatch):
-    monkeypatch.setattr("keyphrase_toolkit.engine.word_table._MOST_WORDS", 3)
-    table = WordTable(lambda words: np.array(list(map(len, words))))
-    for words in (["a", "bb", "a"], ["ccc", "dddd", "bb"], ["eeeee", "a"], []):
+def test_a_full_word_table_keeps_its_first_words(monkeypatch):
+    monkeypatch.setattr("keyphrase_toolkit.engine.word_table.CACHED_WORDS", 3)
+    computed = []
+    table = WordTable(lambda words: computed.extend(words) or np.array(list(map(len, words))))
+    for words in (["a", "a"], ["bb", "ccc", "dddd"], ["eeeee", "a", "bb"], ["ccc", "a"], []):
         assert table.rows(words).tolist() == list(map(len, words))
+    assert (computed.count("a"), computed.count("bb")) == (1, 2)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from keyphrase_toolkit.core.escapes import Unescaped
-from keyphrase_toolkit.core.language import LANGUAGE_NAMES
+from keyphrase_toolkit.core.language import CACHED_WORDS, LANGUAGE_NAMES
 from keyphrase_toolkit.core.words import Word, join_words, split_words
 
 _JOINTS = re.compile(r"[-_/\s]+")
@@ -44,7 +44,7 @@ class Language(ABC):
 
     def __init__(self) -> None:
         self.name = LANGUAGE_NAMES[self.code]
-        self.word_key = lru_cache(maxsize=1 << 17)(self._word_key)
+        self.word_key = lru_cache(CACHED_WORDS)(self._word_key)
         """The stems of one word's parts; empty for a mark or a possessive ending."""
 
     @abstractmethod
