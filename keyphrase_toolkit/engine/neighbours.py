@@ -54,6 +54,18 @@ class Neighbours(NamedTuple):
     similarities: np.ndarray
 
 
+class Overlap(NamedTuple):
+    """Of a query with some documents, over those of its terms that the index knows."""
+
+    weights: np.ndarray
+    rates: np.ndarray
+    """For each term, the share of all documents that have it."""
+    held: csr_array
+    """1 where a document has a term."""
+    cosines: np.ndarray
+    near_copies: np.ndarray
+
+
 @dataclass(frozen=True, eq=False)
 class NeighbourIndex:
     term_hashes: np.ndarray
@@ -110,12 +122,7 @@ class NeighbourIndex:
     ) -> list[Neighbours]:
         """For each query, the nearest documents that are not its near-copies."""
         sizes = np.fromiter(map(len, queries), int, len(queries))
-        rows = self.term_rows(chain.from_iterable(queries))
-        counts = np.fromiter(chain.from_iterable(own.values() for own in queries), np.float32)
-        rarities = _rarities(self.document_frequencies(rows), self.by_document.shape[0])
-        # Unknown terms count in a query's length, so until now each had a column of its own.
-        cells = (counts, np.arange(len(rows)), bounds_of(sizes))
-        weights = _unit_weights(csr_array(cells, shape=(len(sizes), len(rows))), rarities).data
+        rows, weights = self._weighed(queries, sizes)
         known = rows != MISSING
         owners = np.repeat(np.arange(len(queries)), sizes)[known]
         rows, weights = rows[known], weights[known]
@@ -142,6 +149,16 @@ class NeighbourIndex:
         best = apart[best_in_groups(searchers[apart], cosines[apart], count)]
         edges = pairwise(np.searchsorted(searchers[best], np.arange(len(queries) + 1)))
         return [Neighbours(found[best[a:b]], cosines[best[a:b]]) for a, b in edges]
+
+    def overlap(self, terms: Mapping[str, int], documents: np.ndarray) -> Overlap:
+        rows, weights = self._weighed([terms], np.array([len(terms)]))
+        rows, weights = rows[rows != MISSING], weights[rows != MISSING]
+        whole = self.by_document[documents]
+        shared = whole[:, rows]
+        cosines = shared @ weights
+        copies = _near_copies(cosines, np.diff(shared.indptr), np.diff(whole.indptr), len(terms))
+        rates = self.document_frequencies(rows) / self.by_document.shape[0]
+        return Overlap(weights, rates, shared.sign(), cosines, copies)
 
     def distinct(self, rows: np.ndarray) -> np.ndarray:
         """For each document, whether it is no near-copy of one before it."""
@@ -170,6 +187,17 @@ class NeighbourIndex:
                 return True
             earlier.append(own)
         return False
+
+    def _weighed(
+        self, queries: Sequence[Mapping[str, int]], sizes: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The queries' terms, end to end: their rows and their weights."""
+        rows = self.term_rows(chain.from_iterable(queries))
+        counts = np.fromiter(chain.from_iterable(own.values() for own in queries), np.float32)
+        rarities = _rarities(self.document_frequencies(rows), self.by_document.shape[0])
+        # Unknown terms count in a query's length, so each has a column of its own.
+        cells = (counts, np.arange(len(rows)), bounds_of(sizes))
+        return rows, _unit_weights(csr_array(cells, shape=(len(sizes), len(rows))), rarities).data
 
     def _rough_scores(
         self, owners: np.ndarray, rows: np.ndarray, weights: np.ndarray, depth: int
@@ -226,7 +254,7 @@ def _unit_weights(counts: csr_array, rarities: np.ndarray) -> csr_array:
 
 
 def _near_copies(
-    cosines: np.ndarray, shared: np.ndarray, sizes: np.ndarray, other_sizes: np.ndarray
+    cosines: np.ndarray, shared: np.ndarray, sizes: np.ndarray, other_sizes: np.ndarray | int
 ) -> np.ndarray:
     # Among many copies of a form, its words are common and the cosine sees only the blanks.
     return (cosines >= NEAR_COPY) | (shared >= NEAR_COPY * np.maximum(sizes, other_sizes))

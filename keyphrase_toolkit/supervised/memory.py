@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -15,10 +16,15 @@ from keyphrase_toolkit.core.languages import ENGLISH, Language
 from keyphrase_toolkit.engine.lookup import find_rows, hashes_of, read_matrix, write_matrix
 from keyphrase_toolkit.engine.neighbours import NeighbourIndex, terms_of
 from keyphrase_toolkit.engine.progress import progress_bar
+from keyphrase_toolkit.engine.sparse import largest
 from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
 from keyphrase_toolkit.supervised.wording import LONGEST_PHRASE, Wording
 
 NEIGHBOURS = 200
+LEAST_DOCUMENTS = 2
+"""With no neighbour to vote for it, a label must have been given to so many."""
+
+_MOST_SCATTERED = 100
 _TITLE_WEIGHT = 2
 # A neighbour's vote weighs its similarity to this power.
 _SHARPNESS = 3
@@ -104,6 +110,31 @@ class LabelMemory:
         weights = similarities.astype(float) ** _SHARPNESS
         shares = np.bincount(cells, weights[owners], len(rows)) / (weights.sum() or 1)
         return Votes(rows, shares, voters, similarities[owners[firsts]])
+
+    def scattered(self, wording: Wording) -> np.ndarray:
+        """The commonest labels of several words that the text has, side by side or not."""
+        by_stem, lengths = self._by_stem
+        stems = set(wording.key_at((0, len(wording))).split())
+        found = np.fromiter(chain.from_iterable(by_stem.get(stem, ()) for stem in stems), int)
+        rows, held = np.unique(found, return_counts=True)
+        rows = rows[held == lengths[rows]]
+        return rows[largest(self.column("documents")[rows], _MOST_SCATTERED)]
+
+    @cached_property
+    def by_label(self) -> csr_array:
+        return self.by_document.T.tocsr()
+
+    @cached_property
+    def _by_stem(self) -> tuple[dict[str, list[int]], np.ndarray]:
+        """The labels that have each stem, and each label's number of stems."""
+        by_stem, lengths = defaultdict(list), np.zeros(len(self.labels), int)
+        rows = np.flatnonzero(self.column("documents") >= LEAST_DOCUMENTS)
+        for row, key in zip(rows.tolist(), self.labels["key"].take(rows).to_pylist(), strict=True):
+            if len(stems := set(key.split())) > 1:
+                lengths[row] = len(stems)
+                for stem in stems:
+                    by_stem[stem].append(row)
+        return by_stem, lengths
 
 
 def terms_in(wording: Wording) -> Counter[str]:

@@ -8,7 +8,9 @@ from keyphrase_toolkit.core.metrics import Gold
 from keyphrase_toolkit.supervised.evidence import Evidence
 from keyphrase_toolkit.supervised.findings import Finding, Request
 from keyphrase_toolkit.supervised.memory import LabelMemory
+from keyphrase_toolkit.supervised.profiles import profiles_of
 from keyphrase_toolkit.supervised.rescoring import PRIORS, Rescorer
+from keyphrase_toolkit.supervised.wording import Wording
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +31,31 @@ def test_no_document_finds_itself_or_a_near_copy(memory, sample):
             assert f"shelf {number}" not in (found := recalled(memory, asked))
             assert any(text.startswith("shelf") for text in found)
         assert f"shelf {number}" in recalled(memory, kptk.Document(document.title))
+
+
+@pytest.mark.parametrize(("others", "found"), [(1, False), (2, True)])
+def test_a_label_whose_words_the_text_has_needs_no_vote_but_two_other_documents(others, found):
+    asked = kptk.Document("The pump gives off heat.", keyphrases=["heat pump"])
+    unrelated = [replace(asked, text=text) for text in ("A boiler.", "A stove.")]
+    memory = LabelMemory.build([asked, *unrelated[:others]], progress=False)
+    assert recalled(memory, asked) == ["heat pump"] * found
+
+
+def test_a_text_fits_the_profile_of_its_own_subject_best(subjects):
+    memory = LabelMemory.build(subjects[4:], progress=False)
+    labels = [kptk.phrase_key(document.keyphrases[0]) for document in subjects[:4]]
+    for own, document in enumerate(subjects[:4]):
+        profiles = profiles_of(
+            memory.rows_of([*labels, "unheard of"]), memory, Wording.of(document)
+        )
+        assert profiles.lift.argmax() == profiles.similarity.argmax() == own
+        assert [column[-1] for column in profiles] == pytest.approx([0, 0, 0], abs=1e-6)
+
+
+def test_a_profile_leaves_out_the_text_itself(memory, sample):
+    profiles = profiles_of(memory.rows_of(["shelf 0", "shelf 1"]), memory, Wording.of(sample[0]))
+    assert profiles.documents.tolist() == [0, 1]
+    assert (profiles.similarity[0], profiles.lift[0]) == pytest.approx((0, 0), abs=1e-6)
 
 
 def test_labels_are_counted_by_key_and_spelled_the_commonest_way():
