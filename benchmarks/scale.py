@@ -58,7 +58,8 @@ def cold(harness: Harness) -> str:
 
 
 def tenfold(harness: Harness) -> str:
-    few, many = (_extract(harness, count, 1) for count in (DOCUMENTS, 10 * DOCUMENTS))
+    """The few are every tenth of the many, since the corpus opens with its shorter abstracts."""
+    few, many = (_extract(harness, 10 * DOCUMENTS, 1, every) for every in (10, 1))
     rows = [
         [f"{DOCUMENTS:,}", f"{few.seconds:.0f}", f"{few.megabytes:,.0f}"],
         [f"{10 * DOCUMENTS:,}", f"{many.seconds:.0f}", f"{many.megabytes:,.0f}"],
@@ -67,8 +68,8 @@ def tenfold(harness: Harness) -> str:
     return table(["abstracts", "seconds", "peak MB"], rows)
 
 
-def _extract(harness: Harness, count: int, processes: int) -> Cost:
-    documents = harness.without_gold("timed", islice(harness.big_corpus(), count))
+def _extract(harness: Harness, count: int, processes: int, every: int = 1) -> Cost:
+    documents = harness.without_gold("timed", islice(harness.big_corpus(), 0, count, every))
     out = harness.work / f"by-{processes}.jsonl"
     options = [f"--bank={harness.bank('fast')}", f"--workers={processes}", f"--out={out}"]
     return harness.command("extract", documents, *options)
