@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 
 import keyphrase_toolkit as kptk
 from benchmarks import systems
-from keyphrase_toolkit.engine.workers import thread_settings
+from keyphrase_toolkit.runtime.workers import thread_settings
 
 ROOT = Path(__file__).parent.parent
 FIVE_SETS = ("inspec", "nus", "semeval", "krapivin", "kp20k")

@@ -15,9 +15,9 @@ import numpy as np
 import keyphrase_toolkit as kptk
 from benchmarks.harness import Harness, common_options
 from benchmarks.pages import table
-from keyphrase_toolkit.engine import vector_index
-from keyphrase_toolkit.engine.lookup import MISSING
-from keyphrase_toolkit.engine.progress import batches
+from keyphrase_toolkit.index import vector_index
+from keyphrase_toolkit.index.lookup import MISSING
+from keyphrase_toolkit.runtime.progress import batches
 from phrase_bank.bank import contents_of
 
 QUERIES = 500

@@ -18,19 +18,19 @@ from unittest.mock import patch
 import keyphrase_toolkit as kptk
 from benchmarks.harness import Harness, common_options
 from benchmarks.pages import publish, show, table
-from keyphrase_toolkit.core.languages import Language
-from keyphrase_toolkit.engine.device import devices_here
-from keyphrase_toolkit.engine.embedding import Embedder
-from keyphrase_toolkit.engine.neighbours import NeighbourIndex
-from keyphrase_toolkit.engine.static_embedding import StaticEmbedder
-from keyphrase_toolkit.engine.vector_index import VectorIndex
-from phrase_bank.mining.quick_tagger import QuickTagger
+from keyphrase_toolkit.index.embedding import Embedder
+from keyphrase_toolkit.index.neighbours import NeighbourIndex
+from keyphrase_toolkit.index.static_embedding import StaticEmbedder
+from keyphrase_toolkit.index.vector_index import VectorIndex
+from keyphrase_toolkit.runtime.device import devices_here
+from keyphrase_toolkit.text.languages import Language
+from phrase_bank.mining.fast_tagger import FastTagger
 from phrase_bank.mining.tagger import WordClassTagger
 
 DOCUMENTS = {"fast": 5000, "default": 500, "paper": 500, "supervised": 500}
 STAGES: dict[str, list[tuple[type, str]]] = {
     "words": [(Language, "split")],
-    "tags": [(QuickTagger, "tag"), (WordClassTagger, "tag")],
+    "tags": [(FastTagger, "tag"), (WordClassTagger, "tag")],
     "vectors": [(Embedder, "embed"), (StaticEmbedder, "word_vectors")],
     "search": [(NeighbourIndex, "search_each"), (VectorIndex, "nearest")],
 }

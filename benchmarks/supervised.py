@@ -21,7 +21,7 @@ from benchmarks.harness import FIVE_SETS, Harness, common_options
 from benchmarks.pages import publish, show, table
 from benchmarks.speed import LABELLED_DOCUMENTS
 from keyphrase_toolkit.core.settings import NETWORKS
-from keyphrase_toolkit.engine.progress import batches
+from keyphrase_toolkit.runtime.progress import batches
 from keyphrase_toolkit.supervised.findings import Request, findings_in
 from keyphrase_toolkit.supervised.model import SupervisedModel
 

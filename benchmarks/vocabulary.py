@@ -19,8 +19,8 @@ from benchmarks.harness import Harness, common_options
 from benchmarks.pages import table
 from keyphrase_toolkit.core.settings import DEFAULT_EMBEDDING_MODEL
 from keyphrase_toolkit.corpus.vocabulary import read_vocabulary
-from keyphrase_toolkit.engine.embedding import load_embedder
-from keyphrase_toolkit.engine.progress import LABELLING_BATCH, batches
+from keyphrase_toolkit.index.embedding import load_embedder
+from keyphrase_toolkit.runtime.progress import LABELLING_BATCH, batches
 
 
 def write_vocabulary(harness: Harness, size: int) -> Path:

@@ -13,7 +13,7 @@ _HOMES = {
     "Comparison": "keyphrase_toolkit.evaluation.comparison",
     "Document": "keyphrase_toolkit.core.document",
     "Evaluation": "keyphrase_toolkit.evaluation.scoring",
-    "Extractor": "keyphrase_toolkit.core.extractor",
+    "Extractor": "keyphrase_toolkit.core.keyphrase",
     "Keyphrase": "keyphrase_toolkit.core.keyphrase",
     "KeyphraseVectorizer": "keyphrase_toolkit.integrations.sklearn",
     "KptkError": "keyphrase_toolkit.core.errors",
@@ -22,18 +22,18 @@ _HOMES = {
     "Span": "keyphrase_toolkit.core.keyphrase",
     "SupervisedExtractor": "keyphrase_toolkit.supervised.extractor",
     "UnsupervisedExtractor": "phrase_bank.extractor",
-    "compare": "keyphrase_toolkit.labelling.assessment",
-    "evaluate": "keyphrase_toolkit.labelling.assessment",
-    "extract": "keyphrase_toolkit.labelling.unsupervised",
-    "label": "keyphrase_toolkit.labelling.unsupervised",
+    "compare": "keyphrase_toolkit.jobs.evaluate",
+    "evaluate": "keyphrase_toolkit.jobs.evaluate",
+    "extract": "keyphrase_toolkit.api.labelling",
+    "label": "keyphrase_toolkit.api.labelling",
     "label_table": "keyphrase_toolkit.integrations.tables",
-    "phrase_key": "keyphrase_toolkit.core.keys",
+    "phrase_key": "keyphrase_toolkit.text.keys",
     "read_corpus": "keyphrase_toolkit.corpus.reading",
     "read_vocabulary": "keyphrase_toolkit.corpus.vocabulary",
     "sample_corpus": "keyphrase_toolkit.corpus.reading",
-    "silver_labels": "keyphrase_toolkit.labelling.generator",
-    "train": "keyphrase_toolkit.labelling.supervised",
-    "train_generator": "keyphrase_toolkit.labelling.generator",
+    "silver_labels": "keyphrase_toolkit.jobs.train_generator",
+    "train": "keyphrase_toolkit.jobs.train",
+    "train_generator": "keyphrase_toolkit.jobs.train_generator",
     "write_report": "keyphrase_toolkit.report.writing",
 }
 
@@ -67,23 +67,22 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from keyphrase_toolkit.api.labelling import extract, label
     from keyphrase_toolkit.core.document import Document
     from keyphrase_toolkit.core.errors import KptkError
-    from keyphrase_toolkit.core.extractor import Extractor
-    from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument, Span
-    from keyphrase_toolkit.core.keys import phrase_key
+    from keyphrase_toolkit.core.keyphrase import Extractor, Keyphrase, LabelledDocument, Span
     from keyphrase_toolkit.corpus.reading import read_corpus, sample_corpus
     from keyphrase_toolkit.corpus.vocabulary import read_vocabulary
     from keyphrase_toolkit.evaluation.comparison import Comparison
     from keyphrase_toolkit.evaluation.scoring import Evaluation
     from keyphrase_toolkit.integrations.sklearn import KeyphraseVectorizer
     from keyphrase_toolkit.integrations.tables import label_table
-    from keyphrase_toolkit.labelling.assessment import compare, evaluate
-    from keyphrase_toolkit.labelling.generator import silver_labels, train_generator
-    from keyphrase_toolkit.labelling.supervised import train
-    from keyphrase_toolkit.labelling.unsupervised import extract, label
+    from keyphrase_toolkit.jobs.evaluate import compare, evaluate
+    from keyphrase_toolkit.jobs.train import train
+    from keyphrase_toolkit.jobs.train_generator import silver_labels, train_generator
     from keyphrase_toolkit.report.writing import write_report
     from keyphrase_toolkit.supervised.extractor import SupervisedExtractor
+    from keyphrase_toolkit.text.keys import phrase_key
     from phrase_bank.bank import PhraseBank
     from phrase_bank.candidates import Candidate
     from phrase_bank.extractor import UnsupervisedExtractor

@@ -7,12 +7,12 @@ from itertools import islice, repeat
 import numpy as np
 
 from keyphrase_toolkit.core.keyphrase import Keyphrase
-from keyphrase_toolkit.engine.embedding import Embedder
-from keyphrase_toolkit.engine.lookup import find_rows, values_at
-from keyphrase_toolkit.engine.selection import varied
-from phrase_bank.borrowing import BorrowingRules
+from keyphrase_toolkit.index.embedding import Embedder
+from keyphrase_toolkit.index.lookup import find_rows, values_at
+from keyphrase_toolkit.ranking.selection import varied
 from phrase_bank.candidates import commonness
 from phrase_bank.context import Context, Generated
+from phrase_bank.privacy import PrivacyRules
 from phrase_bank.scoring import WEIGHTS, absent_scores
 from phrase_bank.sources import GENERATOR, NEAREST, NEIGHBOURS, SCATTERED
 from phrase_bank.tables import BankTables
@@ -48,7 +48,7 @@ class AbsentPhrases:
     tables: BankTables
     vectors: PhraseVectors
     embedder: Embedder
-    rules: BorrowingRules
+    rules: PrivacyRules
 
     def best(self, contexts: Sequence[Context], count: int) -> list[list[Keyphrase]]:
         queries = np.array([context.vector for context in contexts])

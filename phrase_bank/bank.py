@@ -12,33 +12,32 @@ import pyarrow as pa
 
 from keyphrase_toolkit.core.document import Document, as_documents, fingerprint
 from keyphrase_toolkit.core.errors import SettingError, StorageError
-from keyphrase_toolkit.core.keys import KEY_VERSION
-from keyphrase_toolkit.core.language import LANGUAGES, check_language
-from keyphrase_toolkit.core.languages import Language, language_for
-from keyphrase_toolkit.core.languages.census import Census
 from keyphrase_toolkit.core.settings import (
     BANK_PRESETS,
     check_choice,
     check_count,
     default_embedding_model,
 )
-from keyphrase_toolkit.engine.atomic import write_errors
-from keyphrase_toolkit.engine.lookup import MISSING
-from keyphrase_toolkit.engine.pretrained import lasting_name
-from keyphrase_toolkit.engine.progress import progress_bar
-from keyphrase_toolkit.engine.scratch import Scratch
-from keyphrase_toolkit.engine.storage import (
+from keyphrase_toolkit.index.lookup import MISSING
+from keyphrase_toolkit.runtime.pretrained import lasting_name
+from keyphrase_toolkit.runtime.progress import progress_bar
+from keyphrase_toolkit.runtime.workers import Workers
+from keyphrase_toolkit.storage.atomic import write_errors
+from keyphrase_toolkit.storage.folder import (
     MANIFEST,
     FolderFormat,
     FolderWriter,
     SavedFolder,
     save_folder,
 )
-from keyphrase_toolkit.engine.workers import Workers
+from keyphrase_toolkit.storage.scratch import Scratch
+from keyphrase_toolkit.text.keys import KEY_VERSION
+from keyphrase_toolkit.text.language import LANGUAGES, check_language
+from keyphrase_toolkit.text.languages import Language, language_for
+from keyphrase_toolkit.text.languages.detection import LanguageCheck
 from phrase_bank.generator.stored import StoredGenerator
-from phrase_bank.growth import mined_shards
 from phrase_bank.settings import BankSettings
-from phrase_bank.shards import Shard
+from phrase_bank.shards import Shard, mined_shards
 from phrase_bank.tables import BankTables, repeated
 from phrase_bank.vectors import PhraseVectors
 
@@ -206,7 +205,7 @@ class PhraseBank:
         progress: bool,
         census: bool,
     ) -> Added:
-        embedder, languages = self._settings.embedder(device), Census(language_of(self))
+        embedder, languages = self._settings.embedder(device), LanguageCheck(language_of(self))
         seen: set[int] = set()
         skipped = 0
 

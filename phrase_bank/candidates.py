@@ -8,8 +8,8 @@ from typing import TypeVar
 import numpy as np
 
 from keyphrase_toolkit.core.keyphrase import Span
-from keyphrase_toolkit.core.languages import ENGLISH, Language
-from keyphrase_toolkit.engine.lookup import MISSING, find_rows, values_at
+from keyphrase_toolkit.index.lookup import MISSING, find_rows, values_at
+from keyphrase_toolkit.text.languages import ENGLISH, Language
 from phrase_bank.context import Context
 from phrase_bank.mining.miner import MinedDocument, MinedPhrase, Occurrence
 from phrase_bank.mining.patterns import NOUNS

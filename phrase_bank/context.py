@@ -9,9 +9,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from keyphrase_toolkit.core.document import fingerprint
-from keyphrase_toolkit.core.words import BREAK
-from keyphrase_toolkit.engine.embedding import Embedder
-from keyphrase_toolkit.engine.lookup import MISSING
+from keyphrase_toolkit.index.embedding import Embedder
+from keyphrase_toolkit.index.lookup import MISSING
+from keyphrase_toolkit.text.words import BREAK
 from phrase_bank.mining.miner import MinedDocument
 from phrase_bank.tables import BankTables
 

@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 import pyarrow as pa
 
-from keyphrase_toolkit.engine.lookup import MISSING
-from keyphrase_toolkit.engine.scratch import Scratch
-from keyphrase_toolkit.engine.sparse import bounds_of, largest
+from keyphrase_toolkit.index.lookup import MISSING
+from keyphrase_toolkit.index.sparse import bounds_of, largest
+from keyphrase_toolkit.storage.scratch import Scratch
 from phrase_bank.shards import COUNTS, Shard, summed_spellings
 
 MOST_PHRASES = 4_000_000
@@ -41,9 +41,9 @@ def count_phrases(shards: Sequence[Shard], scratch: Scratch) -> tuple[pa.Table, 
 
 def _edges(shard: Shard, lowest: np.ndarray) -> list[np.ndarray]:
     """Where the ranges begin and end, in `keys` and in `spellings`."""
-    hashes = shard.borrow("keys")["hash"].to_numpy()
+    hashes = shard.mapped("keys")["hash"].to_numpy()
     edges = np.append(np.searchsorted(hashes, lowest), len(hashes)).astype(np.int32)
-    return [edges, np.searchsorted(shard.borrow("spellings")["row"].to_numpy(), edges)]
+    return [edges, np.searchsorted(shard.mapped("spellings")["row"].to_numpy(), edges)]
 
 
 def _count_range(
@@ -79,7 +79,7 @@ def _count_range(
 def _gathered(shards: Sequence[Shard], name: str, edges: np.ndarray) -> tuple[pa.Table, np.ndarray]:
     """A slice of each shard's table, and their bounds. Copied, so one shard is mapped at a time."""
     slices = [
-        shard.borrow(name).take(np.arange(start, end))
+        shard.mapped(name).take(np.arange(start, end))
         for shard, (start, end) in zip(shards, edges, strict=True)
     ]
     return pa.concat_tables(slices).combine_chunks(), bounds_of(map(len, slices))

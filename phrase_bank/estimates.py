@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from keyphrase_toolkit.core.languages import Language
-from keyphrase_toolkit.engine.embedding import Embedder
-from keyphrase_toolkit.engine.lookup import MISSING, find_rows
+from keyphrase_toolkit.index.embedding import Embedder
+from keyphrase_toolkit.index.lookup import MISSING, find_rows
+from keyphrase_toolkit.text.languages import Language
 from phrase_bank.mining.miner import MinedDocument
 from phrase_bank.tables import BankTables
 from phrase_bank.vectors import PhraseVectors

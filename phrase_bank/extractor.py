@@ -17,8 +17,8 @@ from keyphrase_toolkit.core.settings import (
 )
 from keyphrase_toolkit.core.steering import Steering
 from keyphrase_toolkit.core.vocabulary import Terms
-from keyphrase_toolkit.engine.batch_extractor import BatchExtractor
-from keyphrase_toolkit.engine.steering.steerer import Ranked, Steerer
+from keyphrase_toolkit.ranking.extractor import BatchExtractor
+from keyphrase_toolkit.ranking.steering.steerer import Ranked, Steerer
 from phrase_bank.bank import PhraseBank, generators_of, language_of, preset_for
 from phrase_bank.candidates import Candidate
 from phrase_bank.ranking import Generate, Ranking
@@ -111,7 +111,7 @@ class UnsupervisedExtractor(BatchExtractor):
 def _generator_of(bank: PhraseBank, preset: str, boost: float, device: str) -> Generate | None:
     generators = generators_of(bank)
     if preset in generators:
-        from keyphrase_toolkit.engine.device import choose_device
+        from keyphrase_toolkit.runtime.device import choose_device
         from phrase_bank.generator.decoding import PhraseGenerator
 
         paper, device = preset == "paper", choose_device(device).type

@@ -7,9 +7,9 @@ from itertools import islice
 import numpy as np
 
 from keyphrase_toolkit.core.keyphrase import Keyphrase
-from keyphrase_toolkit.engine.embedding import Embedder
-from keyphrase_toolkit.engine.lookup import values_at
-from keyphrase_toolkit.engine.selection import SCORE_DIGITS, best_first
+from keyphrase_toolkit.index.embedding import Embedder
+from keyphrase_toolkit.index.lookup import values_at
+from keyphrase_toolkit.ranking.selection import SCORE_DIGITS, best_first
 from phrase_bank.context import Context
 from phrase_bank.scoring import rank_score
 from phrase_bank.sources import GENERATOR, SCATTERED

@@ -7,8 +7,8 @@ import numpy as np
 
 from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.core.keyphrase import Keyphrase
-from keyphrase_toolkit.engine.embedding import Embedder
-from keyphrase_toolkit.engine.selection import best_first, varied
+from keyphrase_toolkit.index.embedding import Embedder
+from keyphrase_toolkit.ranking.selection import best_first, varied
 from phrase_bank.candidates import SHORTLIST, Candidate, find_candidates
 from phrase_bank.context import Context
 from phrase_bank.scoring import WEIGHTS, Scorer, default_scores

@@ -5,17 +5,17 @@ from functools import partial
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.keyphrase import Keyphrase
-from keyphrase_toolkit.engine.garbage import collector_paused
-from keyphrase_toolkit.engine.static_embedding import StaticEmbedder
+from keyphrase_toolkit.index.static_embedding import StaticEmbedder
+from keyphrase_toolkit.runtime.garbage import collector_paused
 from phrase_bank.absent import AbsentPhrases
 from phrase_bank.bank import PhraseBank, contents_of, language_of
-from phrase_bank.borrowing import BorrowingRules
 from phrase_bank.candidates import Candidate
 from phrase_bank.context import Context, Generated, document_vectors
 from phrase_bank.estimates import EstimatingEmbedder
 from phrase_bank.mining.miner import MinedDocument, mine
 from phrase_bank.paper_absent import PaperAbsentPhrases
 from phrase_bank.present import PresentPhrases
+from phrase_bank.privacy import PrivacyRules
 from phrase_bank.quick.absent import best_absent
 from phrase_bank.quick.batch import Batch
 from phrase_bank.quick.present import best_present
@@ -45,7 +45,7 @@ class Ranking:
         self._scorer = scorer or (paper_scores if self._paper else None)
         self._needs_neighbours = not self._paper or scorer is not None
         self._tables, self._generate = tables, generate
-        self._tagger, self._rules = settings.tagger(), BorrowingRules(tables)
+        self._tagger, self._rules = settings.tagger(), PrivacyRules(tables)
         self.embedder = embedder = settings.embedder(device)
         # The fast preset makes its vectors as it goes, which is how any bank can serve it.
         vectors = PhraseVectors.none(embedder.dimensions) if fast else vectors.on(embedder.device)

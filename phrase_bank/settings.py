@@ -4,17 +4,17 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from keyphrase_toolkit.core.errors import SettingError
-from keyphrase_toolkit.core.languages import ENGLISH, language_for
 from keyphrase_toolkit.core.settings import (
     BANK_PRESETS,
     DEVICES,
     check_choice,
     default_embedding_model,
 )
-from keyphrase_toolkit.engine.embedding import Embedder, load_embedder
-from keyphrase_toolkit.engine.static_embedding import load_static_embedder
-from phrase_bank.mining.quick_tagger import load_quick_tagger
-from phrase_bank.mining.tagger import Tagger, load_tagger
+from keyphrase_toolkit.index.embedding import Embedder, load_embedder
+from keyphrase_toolkit.index.static_embedding import load_static_embedder
+from keyphrase_toolkit.text.languages import ENGLISH, language_for
+from phrase_bank.mining.fast_tagger import load_fast_tagger
+from phrase_bank.mining.tagger import PosTagger, load_tagger
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,10 @@ class BankSettings:
             return replace(self, preset=preset, embedding_model=model)
         return replace(self, preset=preset)
 
-    def tagger(self) -> Tagger:
+    def tagger(self) -> PosTagger:
         language = language_for(self.language)
         if self.preset == "fast" and language is ENGLISH and self.spacy_model is None:
-            return load_quick_tagger()
+            return load_fast_tagger()
         return load_tagger(self.spacy_model, language)
 
     def embedder(self, device: str = "auto") -> Embedder:

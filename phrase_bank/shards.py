@@ -1,7 +1,8 @@
 """What a bank keeps of its documents, unpruned. Everything else is derived from these."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -9,10 +10,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from keyphrase_toolkit.engine.lookup import number_by_hash
-from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder, mapped_table
+from keyphrase_toolkit.core.document import Document
+from keyphrase_toolkit.index.lookup import number_by_hash
+from keyphrase_toolkit.runtime.progress import document_batches
+from keyphrase_toolkit.runtime.workers import Workers
+from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder, mapped_table
+from phrase_bank.chunk_counts import ChunkCounts, start_counting
 from phrase_bank.mining.mentions import Mentions
-from phrase_bank.tally import Tally
+from phrase_bank.settings import BankSettings
 
 SHARD_DOCUMENTS = 5000
 SHARD_MENTIONS = 750_000
@@ -34,9 +39,9 @@ class Shard:
     files: Mapping[str, Path] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, parts: Sequence[Tally]) -> Self:
+    def of(cls, parts: Sequence[ChunkCounts]) -> Self:
         """With no parts, an empty one."""
-        parts = parts or [Tally.of(Mentions([]))]
+        parts = parts or [ChunkCounts.of(Mentions([]))]
         firsts = np.cumsum([0, *(len(part.documents) for part in parts[:-1])], dtype=np.int32)
 
         def joined(name: str) -> tuple[pa.Table, np.ndarray]:
@@ -54,7 +59,7 @@ class Shard:
     @classmethod
     def read(cls, folder: SavedFolder, number: int) -> Self:
         if folder.manifest["format_version"] < _FIRST_CONDENSED_VERSION:
-            return cls({name: folder.table(_name(number, name)) for name in Tally._fields})
+            return cls({name: folder.table(_name(number, name)) for name in ChunkCounts._fields})
         return cls._in_files({name: folder.file(_name(number, name)).resolve() for name in _TABLES})
 
     @classmethod
@@ -68,9 +73,9 @@ class Shard:
     def in_todays_format(self) -> Self:
         if "keys" in self.tables:
             return self
-        return self.of([Tally(**self.tables)])
+        return self.of([ChunkCounts(**self.tables)])
 
-    def borrow(self, name: str) -> pa.Table:
+    def mapped(self, name: str) -> pa.Table:
         """Mapped anew, so that its pages leave this process when the table is dropped."""
         try:
             return mapped_table(self.files[name])
@@ -130,3 +135,33 @@ def _cells(owners: np.ndarray, rows: np.ndarray, values: np.ndarray) -> pa.Table
 
 def _name(number: int, table: str) -> str:
     return f"shard-{number:05}-{table}"
+
+
+_CHUNK = 250
+
+
+def mined_shards(
+    documents: Iterable[Document],
+    settings: BankSettings,
+    workers: Workers,
+    done: Callable[[int], None],
+) -> Iterator[tuple[Shard, bool]]:
+    """Each with whether it is full. `done` hears of each chunk's size."""
+    chunks = document_batches(documents, min(_CHUNK, SHARD_DOCUMENTS))
+    sent = ([[d.id, d.title, d.text] for d in chunk] for chunk in chunks)
+    parts: list[ChunkCounts] = []
+    for packed in workers.map(partial(start_counting, settings), sent):
+        parts.append(ChunkCounts.unpack(packed))
+        done(len(parts[-1].documents))
+        if _fill_a_shard(parts):
+            yield Shard.of(parts), True
+            parts = []
+    if parts:
+        yield Shard.of(parts), False
+
+
+def _fill_a_shard(parts: list[ChunkCounts]) -> bool:
+    return (
+        sum(len(part.documents) for part in parts) >= SHARD_DOCUMENTS
+        or sum(len(part.mentions) for part in parts) >= SHARD_MENTIONS
+    )

@@ -11,18 +11,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from keyphrase_toolkit.engine.lookup import (
+from keyphrase_toolkit.index.lookup import (
     MISSING,
     find_rows,
     hashes_of,
     read_matrix,
     write_matrix,
 )
-from keyphrase_toolkit.engine.neighbours import NeighbourIndex
-from keyphrase_toolkit.engine.progress import batches
-from keyphrase_toolkit.engine.scratch import Scratch
-from keyphrase_toolkit.engine.sparse import stacked, transposed
-from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
+from keyphrase_toolkit.index.neighbours import NeighbourIndex
+from keyphrase_toolkit.index.sparse import stacked, transposed
+from keyphrase_toolkit.runtime.progress import batches
+from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
+from keyphrase_toolkit.storage.scratch import Scratch
 from phrase_bank.counting import count_phrases
 from phrase_bank.shards import ALONE, IN_TITLE, Shard
 
@@ -49,7 +49,7 @@ class BankTables:
         document_phrases = stacked(blocks, holders.sum(), len(phrases), np.int8, scratch)
         term_phrases = _term_phrases(phrases, neighbours.term_hashes)
         sizes = np.bincount(term_phrases.indices, minlength=len(phrases))
-        fingerprints = [np.array(shard.borrow("documents")["fingerprint"]) for shard in shards]
+        fingerprints = [np.array(shard.mapped("documents")["fingerprint"]) for shard in shards]
         return cls(
             phrases.append_column("terms", pa.array(sizes, pa.int32())),
             document_phrases,
@@ -110,7 +110,7 @@ def repeated(phrases: pa.Table) -> np.ndarray:
 
 def _index_terms(shards: Sequence[Shard], scratch: Scratch) -> NeighbourIndex:
     def hashes_in(shard: Shard) -> np.ndarray:
-        return shard.borrow("vocabulary")["hash"].to_numpy().copy()
+        return shard.mapped("vocabulary")["hash"].to_numpy().copy()
 
     hashes = np.empty(0, np.uint64)
     for some in batches(shards, 100):
@@ -121,7 +121,7 @@ def _index_terms(shards: Sequence[Shard], scratch: Scratch) -> NeighbourIndex:
 
     frequencies = np.zeros(len(hashes), np.int64)
     for shard in shards:
-        frequencies[columns(shard)] += shard.borrow("vocabulary")["documents"].to_numpy()
+        frequencies[columns(shard)] += shard.mapped("vocabulary")["documents"].to_numpy()
     blocks = (_block(shard, "terms", columns(shard), len(hashes)) for shard in shards)
     documents = sum(len(shard.documents) for shard in shards)
     return NeighbourIndex.of_blocks(hashes, frequencies, documents, blocks, scratch)
@@ -129,7 +129,7 @@ def _index_terms(shards: Sequence[Shard], scratch: Scratch) -> NeighbourIndex:
 
 def _block(shard: Shard, name: str, columns: np.ndarray, width: int) -> csr_array:
     """A shard's cells, with its own rows made the bank's `columns`, and dropped where `MISSING`."""
-    cells, height = shard.borrow(name), len(shard.documents)
+    cells, height = shard.mapped(name), len(shard.documents)
     owners, found, values = (cells[own].to_numpy() for own in ("document", "row", "value"))
     found = columns[found]
     kept = np.flatnonzero(found != MISSING)

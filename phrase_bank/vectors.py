@@ -10,11 +10,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from keyphrase_toolkit.core.errors import ModelError
-from keyphrase_toolkit.engine.embedding import Embedder
-from keyphrase_toolkit.engine.lookup import MISSING, find_rows
-from keyphrase_toolkit.engine.progress import progress_bar
-from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
-from keyphrase_toolkit.engine.vector_index import Step, VectorIndex
+from keyphrase_toolkit.index.embedding import Embedder
+from keyphrase_toolkit.index.lookup import MISSING, find_rows
+from keyphrase_toolkit.index.vector_index import Step, VectorIndex
+from keyphrase_toolkit.runtime.progress import progress_bar
+from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
 from phrase_bank.tables import BankTables
 
 _STEP = 2048

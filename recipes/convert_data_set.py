@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import keyphrase_toolkit as kptk
-from keyphrase_toolkit.engine.atomic import replacing_file
+from keyphrase_toolkit.storage.atomic import replacing_file
 
 TEXT_SUFFIXES = (".txt", ".abstr")
 KEY_SUFFIXES = (".key", ".keys", ".kwd", ".uncontr")

@@ -1,6 +1,6 @@
 """Distil a sentence-transformers model into a vector for each of its tokens, for the fast preset.
 
-    python recipes/distil_word_vectors.py --out keyphrase_toolkit/engine/vectors_en
+    python recipes/distil_word_vectors.py --out keyphrase_toolkit/index/vectors_en
 
 Each token goes through the model alone. No corpus is read. The folder that it writes can be given
 to `kptk bank build --preset fast --embedding-model`.

@@ -19,15 +19,15 @@ from spacy.tokens import Doc
 from thinc.api import Adam, fix_random_seed, set_dropout_rate
 
 from keyphrase_toolkit import Document, read_corpus
-from keyphrase_toolkit.core.language import FUNCTION_WORDS
-from keyphrase_toolkit.core.words import split_words
-from phrase_bank.mining.tagger import Tagger, WordClass, load_tagger, load_word_class_tagger
+from keyphrase_toolkit.text.language import FUNCTION_WORDS
+from keyphrase_toolkit.text.words import split_words
+from phrase_bank.mining.tagger import PosTagger, WordClass, load_tagger, load_word_class_tagger
 
 Tagged = tuple[list[str], str]
 
 WIDTH = 48
 ARCHITECTURE = {
-    "@architectures": "spacy.Tagger.v2",
+    "@architectures": "spacy.PosTagger.v2",
     "tok2vec": {
         "@architectures": "spacy.Tok2Vec.v2",
         "embed": {
@@ -51,7 +51,7 @@ HELD_OUT_SHARE = 0.04
 NOUN_PHRASE = re.compile("[AGNP]*[NP]")
 
 
-def teach(teacher: Tagger, documents: list[Document]) -> list[Tagged]:
+def teach(teacher: PosTagger, documents: list[Document]) -> list[Tagged]:
     """The teacher takes Title Case for names, so it is shown titles in sentence case."""
     tagged: list[Tagged] = []
     for first in range(0, len(documents), 100):
@@ -138,7 +138,7 @@ def save(nlp: Any, folder: Path) -> None:
 
 
 def agreement(
-    student: Tagger, held_out: list[Tagged], recase: Callable[[list[str]], list[str]]
+    student: PosTagger, held_out: list[Tagged], recase: Callable[[list[str]], list[str]]
 ) -> tuple[float, float]:
     """Of word classes (names and nouns as one), and F1 of whole noun phrases."""
     guesses = student.tag([recase(forms) for forms, _ in held_out])
@@ -149,7 +149,7 @@ def agreement(
     return 100 * same, 200 * len(found & wanted) / (len(found) + len(wanted))
 
 
-def words_per_second(tagger: Tagger, tagged: list[Tagged]) -> float:
+def words_per_second(tagger: PosTagger, tagged: list[Tagged]) -> float:
     texts = [forms for forms, _ in tagged]
     started = time.perf_counter()
     tagger.tag(texts)
@@ -167,7 +167,7 @@ def options(description: str | None, teacher: str | None) -> argparse.ArgumentPa
 
 
 def lessons(
-    teacher: Tagger, corpora: list[Path], most: int
+    teacher: PosTagger, corpora: list[Path], most: int
 ) -> tuple[list[Tagged], dict[Path, list[Tagged]]]:
     """Texts to train on, and each corpus's held-out ones."""
     training: list[Tagged] = []
@@ -183,7 +183,7 @@ def lessons(
     return training, held_out
 
 
-def report(student: Tagger, teacher: Tagger, held_out: dict[Path, list[Tagged]]) -> None:
+def report(student: PosTagger, teacher: PosTagger, held_out: dict[Path, list[Tagged]]) -> None:
     print("agreement on held-out text (word classes / noun phrases): as written, lower, title")
     for path, tagged in held_out.items():
         figures = (agreement(student, tagged, case) for case in (list, lower_case, title_case))

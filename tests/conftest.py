@@ -11,7 +11,7 @@ from hypothesis import settings
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit.cli import main
-from keyphrase_toolkit.engine.device import choose_device
+from keyphrase_toolkit.runtime.device import choose_device
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import keyphrase_toolkit as kptk
-from keyphrase_toolkit.core.keys import scoring_key
+from keyphrase_toolkit.text.keys import scoring_key
 
 FRAGMENTS = st.sampled_from(
     [

@@ -7,7 +7,7 @@ import pytest
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit.core.settings import DEFAULT_EMBEDDING_MODEL
-from keyphrase_toolkit.engine.embedding import load_embedder
+from keyphrase_toolkit.index.embedding import load_embedder
 
 
 @pytest.fixture

@@ -50,7 +50,7 @@ class Child:
         processes = multiprocessing.get_context("forkserver")
         # Imported once for all the children, so that each starts at once.
         processes.set_forkserver_preload(
-            ["keyphrase_toolkit.labelling.supervised", "sentence_transformers", "spacy"]
+            ["keyphrase_toolkit.jobs.train", "sentence_transformers", "spacy"]
         )
         names = {"command": command, "folder": str(folder), "log": str(log)}
         self._log, names = log, names | {"kill_at": kill_at, "room": room}

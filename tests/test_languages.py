@@ -12,8 +12,8 @@ from tokenizers import SentencePieceBPETokenizer
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit.core.errors import KptkWarning
-from keyphrase_toolkit.core.languages import language_for
 from keyphrase_toolkit.core.settings import MULTILINGUAL_EMBEDDING_MODEL
+from keyphrase_toolkit.text.languages import language_for
 from phrase_bank.bank import generators_of
 from phrase_bank.generator.decoding import PhraseGenerator
 from phrase_bank.mining.miner import mine

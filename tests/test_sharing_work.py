@@ -7,7 +7,7 @@ import signal
 import pytest
 
 import keyphrase_toolkit as kptk
-from keyphrase_toolkit.engine.workers import Workers
+from keyphrase_toolkit.runtime.workers import Workers
 
 
 @pytest.fixture
@@ -53,7 +53,7 @@ class TestOnRay:
     @classmethod
     def instance(cls):
         pytest.importorskip("ray.data")
-        from keyphrase_toolkit.engine.cluster import _connected
+        from keyphrase_toolkit.runtime.cluster import _connected
 
         with _connected("local", 2):
             yield

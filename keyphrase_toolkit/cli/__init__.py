@@ -11,7 +11,7 @@ import typer
 import keyphrase_toolkit
 from keyphrase_toolkit.cli import bank, evaluate, extract, report, serve, train
 from keyphrase_toolkit.cli.messages import tell
-from keyphrase_toolkit.core.errors import KptkError, KptkWarning, first_line
+from keyphrase_toolkit.core.errors import ON_COMMAND_LINE, KptkError, KptkWarning, first_line
 
 app = typer.Typer(
     add_completion=False,
@@ -58,6 +58,7 @@ def main(args: list[str] | None = None) -> None:
     with warnings.catch_warnings():
         warnings.simplefilter("always", KptkWarning)
         warnings.showwarning = show_warning  # type: ignore[assignment]
+        spelling = ON_COMMAND_LINE.set(True)
         try:
             app(args, prog_name="kptk")
         except KptkError as error:
@@ -66,3 +67,5 @@ def main(args: list[str] | None = None) -> None:
         except OSError as error:
             tell(f"error: {error.filename or 'standard output'}: {first_line(error)}.")
             sys.exit(1)
+        finally:
+            ON_COMMAND_LINE.reset(spelling)

@@ -117,7 +117,7 @@ def add(
 @app.command()
 def info(folder: options.BankFolder, as_json: options.AsJson = False) -> None:
     """Check a bank, and show its size and settings."""
-    from keyphrase_toolkit.engine.storage import SavedFolder
+    from keyphrase_toolkit.storage.folder import SavedFolder
     from phrase_bank.bank import BANK_FORMAT
 
     SavedFolder(folder, BANK_FORMAT, thorough=True)
@@ -156,7 +156,7 @@ app.command("train-generator")(train_generator)
 
 
 def _check_free(out: Path, overwrite: bool) -> None:
-    from keyphrase_toolkit.engine.storage import check_destination
+    from keyphrase_toolkit.storage.folder import check_destination
     from phrase_bank.bank import BANK_FORMAT
 
     if check_destination(out, BANK_FORMAT) and not overwrite:

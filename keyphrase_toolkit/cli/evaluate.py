@@ -8,11 +8,11 @@ import typer
 
 from keyphrase_toolkit.cli import options, steering
 from keyphrase_toolkit.cli.messages import tell
-from keyphrase_toolkit.core.convention import CONVENTIONS
 from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.corpus.files import STANDARD_INPUT
 from keyphrase_toolkit.corpus.predictions import read_predictions
 from keyphrase_toolkit.corpus.reading import read_corpus
+from keyphrase_toolkit.evaluation.convention import CONVENTIONS
 
 if TYPE_CHECKING:
     from keyphrase_toolkit.evaluation.pairing import IdProblems
@@ -72,10 +72,10 @@ def evaluate(
 ) -> None:
     """Score any tool's predictions against gold keyphrases."""
     from keyphrase_toolkit.evaluation.tables import evaluation_text
-    from keyphrase_toolkit.labelling import assessment
+    from keyphrase_toolkit.jobs import evaluate as job
 
     _check_one_pipe(predictions, gold)
-    result = assessment.evaluate(
+    result = job.evaluate(
         read_predictions(predictions, encoding),
         read_corpus(
             gold,
@@ -131,10 +131,10 @@ def compare(
 ) -> None:
     """Show how far system A leads system B, and whether that could be chance."""
     from keyphrase_toolkit.evaluation.tables import comparison_text
-    from keyphrase_toolkit.labelling import assessment
+    from keyphrase_toolkit.jobs import evaluate as job
 
     _check_one_pipe(a, b, gold)
-    result = assessment.compare(
+    result = job.compare(
         read_predictions(a, encoding),
         read_predictions(b, encoding),
         read_corpus(

@@ -12,7 +12,6 @@ from keyphrase_toolkit.cli import options, steering
 from keyphrase_toolkit.cli.messages import counted, tell
 from keyphrase_toolkit.cli.output import file_named, results_stream
 from keyphrase_toolkit.core.errors import CorpusError, SettingError
-from keyphrase_toolkit.core.language import check_language
 from keyphrase_toolkit.core.settings import (
     DEFAULT_ABSENT_K,
     DEFAULT_BOOST,
@@ -23,6 +22,7 @@ from keyphrase_toolkit.core.settings import (
 from keyphrase_toolkit.corpus.output.formats import WRITERS, choose_format
 from keyphrase_toolkit.corpus.output.layout import Layout
 from keyphrase_toolkit.corpus.reading import read_corpus
+from keyphrase_toolkit.text.language import check_language
 
 
 def _output(description: str, *names: str, metavar: str | None = None) -> Any:
@@ -181,9 +181,9 @@ def extract(
         vocabulary_only=vocabulary_only,
     )
 
-    from keyphrase_toolkit.engine.workers import Workers
-    from keyphrase_toolkit.labelling.job import Job
-    from keyphrase_toolkit.labelling.method import Method
+    from keyphrase_toolkit.api.method import Method
+    from keyphrase_toolkit.jobs.extraction import Job
+    from keyphrase_toolkit.runtime.workers import Workers
 
     job = Job(corpus, format_name, layout, term_ids=vocabulary is not None)
     if corpus.skipped and not job.survey.records:

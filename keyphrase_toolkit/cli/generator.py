@@ -44,10 +44,10 @@ def train_generator(
         _export(folder, preset, export_silver)
         return
 
-    from keyphrase_toolkit.labelling import generator
+    from keyphrase_toolkit.jobs import train_generator as job
 
     try:
-        facts = generator.train_generator(
+        facts = job.train_generator(
             folder,
             preset=preset,
             silver=silver,
@@ -60,7 +60,7 @@ def train_generator(
     except KeyboardInterrupt:
         tell("Stopped. The same command goes on from here.")
         raise
-    log = generator.training_folder(folder, facts["preset"]) / "log.jsonl"
+    log = job.training_folder(folder, facts["preset"]) / "log.jsonl"
     tell(f"{folder} has a generator: {describe_generator(facts)}. The log is {log}.")
 
 
@@ -76,7 +76,7 @@ def _export(folder: Path, preset: str | None, path: Path) -> None:
     out = file_named(path)
     write = WRITERS[choose_format(None, out, Layout(), terminal=sys.stdout.isatty())]
 
-    from keyphrase_toolkit.labelling.generator import silver_labels
+    from keyphrase_toolkit.jobs.train_generator import silver_labels
 
     with results_stream(out) as stream:
         write(Table(Layout()), with_no_columns(silver_labels(folder, preset=preset)), stream)

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from keyphrase_toolkit.core.language import LANGUAGES
 from keyphrase_toolkit.core.settings import DEFAULT_EMBEDDING_MODEL, DEVICES, PRESETS
+from keyphrase_toolkit.text.language import LANGUAGES
 
 
 def input_option(description: str, metavar: str = "COLUMN") -> Any:

@@ -11,7 +11,7 @@ def file_named(path: Path | None) -> Path | None:
     """None is standard output, which users also write as -. A bank's or model's file is refused."""
     if path is None or str(path) == "-":
         return None
-    from keyphrase_toolkit.engine.storage import check_not_stored
+    from keyphrase_toolkit.storage.folder import check_not_stored
 
     check_not_stored(path)
     return path
@@ -19,7 +19,7 @@ def file_named(path: Path | None) -> Path | None:
 
 @contextmanager
 def results_stream(out: Path | None) -> Iterator[IO[bytes]]:
-    from keyphrase_toolkit.engine.atomic import replacing_bytes
+    from keyphrase_toolkit.storage.atomic import replacing_bytes
 
     with replacing_bytes(out) if out else nullcontext(sys.stdout.buffer) as stream:
         yield stream

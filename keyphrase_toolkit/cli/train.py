@@ -88,13 +88,13 @@ def train(
     for documents in filter(None, (corpus, valid_corpus)):
         documents.check()
 
-    from keyphrase_toolkit.labelling import supervised
+    from keyphrase_toolkit.jobs import train as job
     from keyphrase_toolkit.supervised.model import VALID_FILE
 
     if corpus.reads(out / VALID_FILE):
         raise SettingError(f"{out / VALID_FILE} is both input and output", "Train on a copy of it")
 
-    supervised.train(
+    job.train(
         corpus,
         out,
         valid=valid_corpus,

@@ -1,1 +1,1 @@
-"""What every layer shares: documents, keyphrases, words, keys and errors. Loads no model."""
+"""What every layer shares: documents, keyphrases, options and errors. It loads no model."""

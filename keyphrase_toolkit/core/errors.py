@@ -1,5 +1,10 @@
 """Mistakes that a user can mend. Each names its cause and its remedy."""
 
+from contextvars import ContextVar
+
+ON_COMMAND_LINE = ContextVar("on_command_line", default=False)
+"""Whether the caller gives options as flags, and not as arguments or a request's fields."""
+
 
 class KptkError(Exception):
     """Base of every error that kptk raises on purpose."""
@@ -35,6 +40,20 @@ class WorkerError(KptkError):
 
 class KptkWarning(UserWarning):
     """Work goes on, but perhaps not as the user meant."""
+
+
+def spelled(option: str, value: object = None) -> str:
+    """An option, with a value if one is given, as the caller would write it.
+
+    >>> spelled("top_k"), spelled("preset", "fast")
+    ('top_k', "preset='fast'")
+
+    On the command line these are `--top-k` and `--preset fast`.
+    """
+    if not ON_COMMAND_LINE.get():
+        return option if value is None else f"{option}={value!r}"
+    flag = f"--{'no-' if value is False else ''}{option.replace('_', '-')}"
+    return flag if value is None or isinstance(value, bool) else f"{flag} {value}"
 
 
 def first_line(error: BaseException) -> str:

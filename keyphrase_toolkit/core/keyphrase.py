@@ -1,7 +1,8 @@
-"""The output of every extractor."""
+"""What an extractor is and what it gives, and any tool's predictions as evaluation sees them."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from keyphrase_toolkit.core.document import Document, Field
 
@@ -65,3 +66,25 @@ class LabelledDocument:
     def to_dict(self) -> dict[str, Any]:
         """The output line."""
         return {"id": self.id, "keyphrases": [phrase.to_dict() for phrase in self.keyphrases]}
+
+
+@runtime_checkable
+class Extractor(Protocol):
+    def extract(self, document: str | Document) -> list[Keyphrase]:
+        """The keyphrases of one document: present ones first, each kind best first."""
+
+    def label(self, documents: Iterable[str | Document]) -> Iterator[LabelledDocument]:
+        """One result for each document, in order, reading only a batch ahead."""
+
+
+class PredictedPhrase(NamedTuple):
+    text: str
+    score: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    """Phrases come best first. With no id, it belongs to the document at the same position."""
+
+    id: str | None
+    phrases: tuple[PredictedPhrase, ...]

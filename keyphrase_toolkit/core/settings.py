@@ -24,6 +24,8 @@ MULTILINGUAL_BACKBONES = {
 DEFAULT_TOP_K = 10
 DEFAULT_ABSENT_K = 5
 DEFAULT_BOOST = 2.0
+CACHED_WORDS = 1 << 15
+"""A few thousand abstracts fill a cache of words, so a longer job takes no more memory."""
 
 
 def default_embedding_model(language: str, preset: str = "default") -> str:

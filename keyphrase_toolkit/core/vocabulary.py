@@ -9,7 +9,6 @@ from os import PathLike
 from typing import Any, NamedTuple
 
 from keyphrase_toolkit.core.errors import SettingError
-from keyphrase_toolkit.core.language import LANGUAGE_NAMES
 
 
 class Term(NamedTuple):
@@ -33,7 +32,7 @@ class Vocabulary:
     def digest(self) -> str:
         return hashlib.sha256(json.dumps(self.terms).encode()).hexdigest()
 
-    def in_language(self, code: str) -> list[Term]:
+    def in_language(self, code: str, name: str) -> list[Term]:
         """One for each id. Later terms with that id add their names to its synonyms."""
         by_id: dict[str, Term] = {}
         for term in (t for wanted in (code, "") for t in self.terms if t.language == wanted):
@@ -44,7 +43,7 @@ class Vocabulary:
         if not by_id:
             others = ", ".join(sorted({term.language for term in self.terms}))
             raise SettingError(
-                f"the vocabulary has no term in {LANGUAGE_NAMES[code]} ({code}), only in {others}",
+                f"the vocabulary has no term in {name} ({code}), only in {others}",
                 "Give the documents' language with --language, or use a vocabulary that has it",
             )
         return list(by_id.values())

@@ -9,8 +9,12 @@ from typing import Any
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import CorpusError
-from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument
-from keyphrase_toolkit.core.prediction import PredictedPhrase, Prediction
+from keyphrase_toolkit.core.keyphrase import (
+    Keyphrase,
+    LabelledDocument,
+    PredictedPhrase,
+    Prediction,
+)
 from keyphrase_toolkit.corpus.cells import cell_text, split_cell
 from keyphrase_toolkit.corpus.columns import PredictionColumns
 from keyphrase_toolkit.corpus.files import find_files

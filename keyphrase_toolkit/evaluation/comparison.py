@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from keyphrase_toolkit.core.convention import Convention
 from keyphrase_toolkit.core.errors import CorpusError
-from keyphrase_toolkit.core.prediction import Prediction
+from keyphrase_toolkit.core.keyphrase import Prediction
+from keyphrase_toolkit.evaluation.convention import Convention
 from keyphrase_toolkit.evaluation.measurements import Measurements, combine
 from keyphrase_toolkit.evaluation.pairing import IdProblems
-from keyphrase_toolkit.evaluation.scoring import Scorer, describe_convention, find_measure
+from keyphrase_toolkit.evaluation.scoring import Evaluator, describe_convention, find_measure
 
 RESAMPLES = 9999
 _USUAL_MEASURES = ("present F1@5", "present F1@10", "absent R@10")
@@ -59,7 +59,7 @@ class Comparison:
 
 
 def compare_systems(
-    scorer: Scorer,
+    evaluator: Evaluator,
     a: Sequence[Prediction],
     b: Sequence[Prediction],
     measures: Sequence[str],
@@ -67,8 +67,8 @@ def compare_systems(
     seed: int,
     progress: bool,
 ) -> Comparison:
-    first, measured_a = scorer.score(a, progress=progress)
-    second, measured_b = scorer.score(b, progress=progress)
+    first, measured_a = evaluator.score(a, progress=progress)
+    second, measured_b = evaluator.score(b, progress=progress)
     names = [find_measure(name, first) for name in measures]
     names = names or [name for name in _USUAL_MEASURES if measured_a.count(name) > 1]
     differences = {

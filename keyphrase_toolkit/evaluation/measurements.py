@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from keyphrase_toolkit.core.convention import Convention
+from keyphrase_toolkit.evaluation.convention import Convention
 
 
 class Measurements:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import CorpusError
-from keyphrase_toolkit.core.prediction import PredictedPhrase, Prediction
+from keyphrase_toolkit.core.keyphrase import PredictedPhrase, Prediction
 
 
 @dataclass(frozen=True)

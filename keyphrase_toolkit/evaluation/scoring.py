@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from keyphrase_toolkit.core.convention import Convention
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import CorpusError, SettingError
-from keyphrase_toolkit.core.languages import Language
-from keyphrase_toolkit.core.metrics import (
+from keyphrase_toolkit.core.keyphrase import Prediction
+from keyphrase_toolkit.evaluation.convention import Convention
+from keyphrase_toolkit.evaluation.measurements import Measurements
+from keyphrase_toolkit.evaluation.metrics import (
     ABSENT_CLASSES,
     KINDS,
     Gold,
@@ -16,12 +17,11 @@ from keyphrase_toolkit.core.metrics import (
     keyed,
     lists_by_kind,
 )
-from keyphrase_toolkit.core.prediction import Prediction
-from keyphrase_toolkit.engine.embedding import load_embedder
-from keyphrase_toolkit.evaluation.measurements import Measurements
 from keyphrase_toolkit.evaluation.pairing import IdProblems, pair
 from keyphrase_toolkit.evaluation.semantic import semantic_measures
 from keyphrase_toolkit.evaluation.thresholds import Threshold, by_score
+from keyphrase_toolkit.index.embedding import load_embedder
+from keyphrase_toolkit.text.languages import Language
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def describe_convention(convention: Convention) -> dict[str, Any]:
     return {"convention": options.pop("name"), "options": options}
 
 
-class Scorer:
+class Evaluator:
     """Holds the gold, so that several systems are scored on the same documents in one order."""
 
     def __init__(

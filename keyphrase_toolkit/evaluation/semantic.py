@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from keyphrase_toolkit.core.metrics import Gold, Guess, without_repeats
-from keyphrase_toolkit.engine.embedding import Embedder
-from keyphrase_toolkit.engine.progress import batches, progress_bar
+from keyphrase_toolkit.evaluation.metrics import Gold, Guess, without_repeats
+from keyphrase_toolkit.index.embedding import Embedder
+from keyphrase_toolkit.runtime.progress import batches, progress_bar
 
 _CUTS = {"10": 10, "M": None}
 _BATCH = 256

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from keyphrase_toolkit.core.metrics import ABSENT_CLASSES, CUTS, KINDS
 from keyphrase_toolkit.core.printable import printable
 from keyphrase_toolkit.evaluation.comparison import RESAMPLES, Comparison
+from keyphrase_toolkit.evaluation.metrics import ABSENT_CLASSES, CUTS, KINDS
 from keyphrase_toolkit.evaluation.scoring import Evaluation
 
 Row = Sequence[str]

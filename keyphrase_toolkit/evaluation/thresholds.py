@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from keyphrase_toolkit.core.metrics import Gold, Guess, without_repeats
+from keyphrase_toolkit.evaluation.metrics import Gold, Guess, without_repeats
 
 _THRESHOLDS = (0.0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 

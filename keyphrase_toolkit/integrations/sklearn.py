@@ -9,17 +9,17 @@ from scipy.sparse import csr_matrix
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from keyphrase_toolkit.api.method import Folder
+from keyphrase_toolkit.api.tiers import Tier
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import CorpusError, SettingError
 from keyphrase_toolkit.core.keyphrase import Keyphrase
 from keyphrase_toolkit.core.settings import check_count
 from keyphrase_toolkit.corpus.reading import Source, read_corpus
-from keyphrase_toolkit.labelling.method import Folder
-from keyphrase_toolkit.labelling.tiers import Tier
 from phrase_bank.bank import PhraseBank
 
 if TYPE_CHECKING:
-    from keyphrase_toolkit.labelling.tiers import AnyExtractor
+    from keyphrase_toolkit.api.tiers import AnyExtractor
 
 Lists = list[Sequence[Keyphrase]]
 

@@ -23,7 +23,7 @@ class KeyphraseComponent:
     def __init__(
         self, bank: str | None, model: str | None, spans_key: str, options: dict[str, Any]
     ) -> None:
-        from keyphrase_toolkit.labelling.tiers import Tier
+        from keyphrase_toolkit.api.tiers import Tier
 
         self.spans_key = spans_key
         self._arguments = (bank, model, spans_key, options)

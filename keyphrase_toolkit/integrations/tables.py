@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from keyphrase_toolkit.api.method import Folder
+from keyphrase_toolkit.api.tiers import Tier
 from keyphrase_toolkit.core.errors import CorpusError
 from keyphrase_toolkit.corpus.frames import is_a, is_frame
 from keyphrase_toolkit.corpus.output.layout import beside
 from keyphrase_toolkit.corpus.reading import read_corpus
-from keyphrase_toolkit.labelling.method import Folder
-from keyphrase_toolkit.labelling.tiers import Tier
 from phrase_bank.bank import PhraseBank
 
 NewColumns = dict[str, list[list[str | None]]]

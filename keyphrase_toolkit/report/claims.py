@@ -8,8 +8,13 @@ from typing import Any, NamedTuple
 
 from keyphrase_toolkit.core.document import FIELDS, Document
 from keyphrase_toolkit.core.errors import CorpusError
-from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument, Span
-from keyphrase_toolkit.core.prediction import PredictedPhrase, Prediction
+from keyphrase_toolkit.core.keyphrase import (
+    Keyphrase,
+    LabelledDocument,
+    PredictedPhrase,
+    Prediction,
+    Span,
+)
 from keyphrase_toolkit.corpus.columns import PredictionColumns
 from keyphrase_toolkit.corpus.files import CorpusFile, find_files
 from keyphrase_toolkit.corpus.predictions import PredictionSource, read_predictions

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from keyphrase_toolkit.core.languages import Language
 from keyphrase_toolkit.report.entries import Entry, Mention
 from keyphrase_toolkit.report.phrase_map import phrase_map
+from keyphrase_toolkit.text.languages import Language
 
 
 def page_contents(entries: Sequence[Entry], language: Language) -> dict[str, Any]:

@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.keyphrase import Span
-from keyphrase_toolkit.core.languages import Language
-from keyphrase_toolkit.core.metrics import Gold
+from keyphrase_toolkit.evaluation.metrics import Gold
 from keyphrase_toolkit.report.claims import Claim
 from keyphrase_toolkit.report.occurrences import Occurrences
+from keyphrase_toolkit.text.languages import Language
 
 Verdict = Literal["hit", "extra", "missed"]
 

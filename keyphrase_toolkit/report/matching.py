@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import CorpusError, KptkWarning
-from keyphrase_toolkit.core.prediction import Prediction
+from keyphrase_toolkit.core.keyphrase import Prediction
 from keyphrase_toolkit.evaluation.pairing import pair
 from keyphrase_toolkit.report.claims import Claimed
 from keyphrase_toolkit.report.entries import Entry

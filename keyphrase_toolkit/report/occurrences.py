@@ -7,9 +7,9 @@ import regex
 
 from keyphrase_toolkit.core.document import FIELDS, Document, Field
 from keyphrase_toolkit.core.keyphrase import Span
-from keyphrase_toolkit.core.metrics import Gold
+from keyphrase_toolkit.evaluation.metrics import Gold
 from keyphrase_toolkit.report.claims import Claim
-from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.text.analysis import Analysis
 
 _SCORED_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*+")
 _SCORED_CHARACTER = regex.compile(r"\p{Han}|(?:(?!\p{Han})[\p{L}\p{N}]\p{M}*+)++")
@@ -31,8 +31,8 @@ class Occurrences:
 
     def find(self, phrase: str) -> list[Span]:
         """By the phrase key; failing that, wherever evaluation takes the phrase to be present."""
-        if places := self._wording.places(self._language.phrase_key(phrase)):
-            return list(map(self._wording.span_at, places))
+        if places := self._analysis.occurrences(self._language.phrase_key(phrase)):
+            return list(map(self._analysis.span_at, places))
         key = self._gold.key_of(phrase)
         # The scoring key would find C# in C++.
         if not key or not self._gold.holds(key) or _NAME_WITH_A_SIGN.search(phrase):
@@ -56,8 +56,8 @@ class Occurrences:
                 yield Span(field, words[first][0], words[first + len(wanted) - 1][1])
 
     @cached_property
-    def _wording(self) -> Wording:
-        return Wording.of(self._document, self._language)
+    def _analysis(self) -> Analysis:
+        return Analysis.of(self._document, self._language)
 
     @cached_property
     def _scored_words(self) -> dict[Field, tuple[list[str], list[tuple[int, int]]]]:

@@ -11,8 +11,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.manifold import TSNE
 from sklearn.preprocessing import normalize
 
-from keyphrase_toolkit.core.languages import Language
 from keyphrase_toolkit.report.entries import Entry
+from keyphrase_toolkit.text.languages import Language
 
 _MOST_PHRASES, _LEAST_PHRASES = 60, 4
 _COLOURS = 8

@@ -4,24 +4,24 @@ from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
-from keyphrase_toolkit.core.convention import CONVENTIONS
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import SettingError
-from keyphrase_toolkit.core.languages import Language, language_for
-from keyphrase_toolkit.core.languages.census import language_of_most
-from keyphrase_toolkit.core.prediction import Prediction
+from keyphrase_toolkit.core.keyphrase import Prediction
 from keyphrase_toolkit.core.printable import printable
 from keyphrase_toolkit.corpus.predictions import PredictionSource
 from keyphrase_toolkit.corpus.reading import Corpus, Source, read_corpus
-from keyphrase_toolkit.engine.atomic import replacing_bytes
-from keyphrase_toolkit.engine.progress import progress_bar
-from keyphrase_toolkit.engine.storage import check_not_stored
-from keyphrase_toolkit.evaluation.scoring import Evaluation, Scorer
+from keyphrase_toolkit.evaluation.convention import CONVENTIONS
+from keyphrase_toolkit.evaluation.scoring import Evaluation, Evaluator
 from keyphrase_toolkit.report.claims import Claimed, read_claims
 from keyphrase_toolkit.report.contents import page_contents
 from keyphrase_toolkit.report.entries import make_entry
 from keyphrase_toolkit.report.matching import check_texts, in_corpus_order
 from keyphrase_toolkit.report.page import render_page
+from keyphrase_toolkit.runtime.progress import progress_bar
+from keyphrase_toolkit.storage.atomic import replacing_bytes
+from keyphrase_toolkit.storage.folder import check_not_stored
+from keyphrase_toolkit.text.languages import Language, language_for
+from keyphrase_toolkit.text.languages.detection import language_of_most
 
 
 def write_report(
@@ -73,7 +73,7 @@ def _evaluation(
     claimed: Sequence[Claimed], documents: Sequence[Document], language: Language
 ) -> Evaluation:
     in_order = [Prediction(None, own.prediction.phrases) for own in claimed]
-    scorer = Scorer(documents, CONVENTIONS["default"], None, language)
+    scorer = Evaluator(documents, CONVENTIONS["default"], None, language)
     return scorer.score(in_order, progress=False)[0]
 
 

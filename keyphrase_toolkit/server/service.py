@@ -5,10 +5,10 @@ from dataclasses import asdict
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, cast
 
+from keyphrase_toolkit.api.method import Folder
+from keyphrase_toolkit.api.tiers import Tier
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.keyphrase import LabelledDocument
-from keyphrase_toolkit.labelling.method import Folder
-from keyphrase_toolkit.labelling.tiers import Tier
 from phrase_bank.bank import PhraseBank
 
 if TYPE_CHECKING:

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.keyphrase import Keyphrase
-from keyphrase_toolkit.core.keys import scoring_key
-from keyphrase_toolkit.core.metrics import Gold
+from keyphrase_toolkit.evaluation.metrics import Gold
 from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.text.keys import scoring_key
 
 
 class Absence:

@@ -11,11 +11,11 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging
 
 from keyphrase_toolkit.core.errors import ModelError
-from keyphrase_toolkit.engine.pretrained import load_pretrained
-from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
-from keyphrase_toolkit.engine.training.schedule import seeded
+from keyphrase_toolkit.runtime.pretrained import load_pretrained
+from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
 from keyphrase_toolkit.supervised.subwords import Splitter
 from keyphrase_toolkit.supervised.windows import LEAST_WINDOW
+from keyphrase_toolkit.training.schedule import seeded
 
 _REMEDY = (
     "Give --backbone the name or folder of a Hugging Face encoder with a fast tokenizer and "

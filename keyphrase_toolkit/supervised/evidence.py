@@ -9,8 +9,8 @@ import numpy as np
 from scipy.special import logit
 
 from keyphrase_toolkit.core.keyphrase import Keyphrase
-from keyphrase_toolkit.engine.lookup import MISSING, find_rows, values_at
-from keyphrase_toolkit.engine.sparse import largest
+from keyphrase_toolkit.index.lookup import MISSING, find_rows, values_at
+from keyphrase_toolkit.index.sparse import largest
 from keyphrase_toolkit.supervised.absence import Absence
 from keyphrase_toolkit.supervised.generator import drafts
 from keyphrase_toolkit.supervised.memory import LEAST_DOCUMENTS, LabelMemory, Votes

@@ -11,8 +11,6 @@ from typing import Any, Self
 from keyphrase_toolkit.core.document import Document, fingerprint
 from keyphrase_toolkit.core.errors import KptkWarning, SettingError
 from keyphrase_toolkit.core.keyphrase import LabelledDocument
-from keyphrase_toolkit.core.language import check_same_language
-from keyphrase_toolkit.core.languages import language_for
 from keyphrase_toolkit.core.settings import (
     MOST_BEAM,
     PRESETS,
@@ -22,14 +20,15 @@ from keyphrase_toolkit.core.settings import (
 )
 from keyphrase_toolkit.core.steering import Steering
 from keyphrase_toolkit.core.vocabulary import Terms
-from keyphrase_toolkit.engine.acceleration import use_onednn
-from keyphrase_toolkit.engine.batch_extractor import BatchExtractor
-from keyphrase_toolkit.engine.device import choose_device
-from keyphrase_toolkit.engine.embedding import load_embedder
-from keyphrase_toolkit.engine.steering.steerer import Ranked, Steerer
+from keyphrase_toolkit.index.embedding import load_embedder
+from keyphrase_toolkit.ranking.extractor import BatchExtractor
+from keyphrase_toolkit.ranking.steering.steerer import Ranked, Steerer
+from keyphrase_toolkit.runtime.device import choose_device, use_onednn
 from keyphrase_toolkit.supervised.findings import Request, findings_in
 from keyphrase_toolkit.supervised.model import VALID_FILE, SupervisedModel
 from keyphrase_toolkit.supervised.threshold import MOST_CHOSEN
+from keyphrase_toolkit.text.language import check_same_language
+from keyphrase_toolkit.text.languages import language_for
 
 
 class SupervisedExtractor(BatchExtractor):

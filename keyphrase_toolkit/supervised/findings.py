@@ -6,8 +6,6 @@ from functools import cached_property
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.keyphrase import Keyphrase
-from keyphrase_toolkit.core.languages import ENGLISH, Language, language_for
-from keyphrase_toolkit.engine.neighbours import terms_of
 from keyphrase_toolkit.supervised.absence import Absence, distinct
 from keyphrase_toolkit.supervised.evidence import Evidence, absent_evidence, present_evidence
 from keyphrase_toolkit.supervised.generator.drafts import Written, plain_list, written_in
@@ -17,6 +15,8 @@ from keyphrase_toolkit.supervised.model import SupervisedModel
 from keyphrase_toolkit.supervised.rescoring import Rescorer
 from keyphrase_toolkit.supervised.threshold import MOST_CHOSEN, chosen
 from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.text.analysis import _terms_of as terms_of
+from keyphrase_toolkit.text.languages import ENGLISH, Language, language_for
 
 MOST_ABSENT = 10
 """When the model decides the number."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from keyphrase_toolkit.core.document import Document
-from keyphrase_toolkit.engine.progress import document_batches, progress_bar
+from keyphrase_toolkit.runtime.progress import document_batches, progress_bar
 from keyphrase_toolkit.supervised.findings import Finding, Request, absent_list, findings_in
 from keyphrase_toolkit.supervised.memory import LabelMemory
 from keyphrase_toolkit.supervised.model import SupervisedModel

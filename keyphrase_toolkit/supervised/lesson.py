@@ -11,13 +11,13 @@ from typing import Any, TypeVar
 import torch
 
 from keyphrase_toolkit.core.document import Document
-from keyphrase_toolkit.core.languages import ENGLISH
-from keyphrase_toolkit.engine.progress import progress_bar
-from keyphrase_toolkit.engine.training.checkpoints import Checkpoints, Tensors
-from keyphrase_toolkit.engine.training.loop import Task, train
-from keyphrase_toolkit.engine.training.settings import TrainingSettings
+from keyphrase_toolkit.runtime.progress import progress_bar
 from keyphrase_toolkit.supervised.backbone import Backbone
 from keyphrase_toolkit.supervised.split import Split
+from keyphrase_toolkit.text.languages import ENGLISH
+from keyphrase_toolkit.training.checkpoints import Checkpoints, Tensors
+from keyphrase_toolkit.training.loop import Task, train
+from keyphrase_toolkit.training.settings import TrainingSettings
 
 T = TypeVar("T")
 

@@ -12,13 +12,14 @@ import pyarrow as pa
 from scipy.sparse import csr_array
 
 from keyphrase_toolkit.core.document import Document, stable_hash
-from keyphrase_toolkit.core.languages import ENGLISH, Language
-from keyphrase_toolkit.engine.lookup import find_rows, hashes_of, read_matrix, write_matrix
-from keyphrase_toolkit.engine.neighbours import NeighbourIndex, terms_of
-from keyphrase_toolkit.engine.progress import progress_bar
-from keyphrase_toolkit.engine.sparse import largest
-from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
+from keyphrase_toolkit.index.lookup import find_rows, hashes_of, read_matrix, write_matrix
+from keyphrase_toolkit.index.neighbours import NeighbourIndex
+from keyphrase_toolkit.index.sparse import largest
+from keyphrase_toolkit.runtime.progress import progress_bar
+from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
 from keyphrase_toolkit.supervised.wording import LONGEST_PHRASE, Wording
+from keyphrase_toolkit.text.analysis import _terms_of as terms_of
+from keyphrase_toolkit.text.languages import ENGLISH, Language
 
 NEIGHBOURS = 200
 LEAST_DOCUMENTS = 2

@@ -8,10 +8,8 @@ from typing import Any, Self
 import numpy as np
 
 from keyphrase_toolkit.core.errors import SettingError, StorageError
-from keyphrase_toolkit.core.keys import KEY_VERSION
-from keyphrase_toolkit.core.languages import language_for
 from keyphrase_toolkit.core.settings import PRESETS, check_choice
-from keyphrase_toolkit.engine.storage import (
+from keyphrase_toolkit.storage.folder import (
     MANIFEST,
     FolderFormat,
     FolderWriter,
@@ -23,6 +21,8 @@ from keyphrase_toolkit.supervised.generator.writer import Generator
 from keyphrase_toolkit.supervised.memory import LabelMemory
 from keyphrase_toolkit.supervised.rescoring import Rescorer
 from keyphrase_toolkit.supervised.tagger.reader import Tagger
+from keyphrase_toolkit.text.keys import KEY_VERSION
+from keyphrase_toolkit.text.languages import language_for
 
 TRAINING_FOLDER, VALID_FILE = "training", "valid.jsonl"
 MODEL_FORMAT = FolderFormat(

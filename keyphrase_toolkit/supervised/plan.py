@@ -7,15 +7,15 @@ from typing import Any
 
 from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.core.settings import NETWORKS, check_choice
-from keyphrase_toolkit.engine.training.settings import (
+from keyphrase_toolkit.supervised.generator import settings as generating
+from keyphrase_toolkit.supervised.model import SupervisedModel
+from keyphrase_toolkit.supervised.tagger import settings as tagging
+from keyphrase_toolkit.training.settings import (
     SettingsSource,
     applied,
     check_known,
     setting_name,
 )
-from keyphrase_toolkit.supervised.generator import settings as generating
-from keyphrase_toolkit.supervised.model import SupervisedModel
-from keyphrase_toolkit.supervised.tagger import settings as tagging
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from keyphrase_toolkit.engine.lookup import MISSING
-from keyphrase_toolkit.engine.sparse import bounds_of, ranges
+from keyphrase_toolkit.index.lookup import MISSING
+from keyphrase_toolkit.index.sparse import bounds_of, ranges
 from keyphrase_toolkit.supervised.memory import LabelMemory, terms_in
 from keyphrase_toolkit.supervised.wording import Wording
 

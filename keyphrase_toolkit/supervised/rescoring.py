@@ -9,8 +9,8 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from keyphrase_toolkit.core.keyphrase import Keyphrase
-from keyphrase_toolkit.core.metrics import Gold
-from keyphrase_toolkit.engine.selection import SCORE_DIGITS
+from keyphrase_toolkit.evaluation.metrics import Gold
+from keyphrase_toolkit.ranking.selection import SCORE_DIGITS
 from keyphrase_toolkit.supervised.evidence import Evidence
 
 # Where a fit starts, and what it is drawn towards, so that a few documents cannot mislead it.

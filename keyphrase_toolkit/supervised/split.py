@@ -10,9 +10,9 @@ from typing import Any
 
 from keyphrase_toolkit.core.document import Document, fingerprint
 from keyphrase_toolkit.core.errors import CorpusError, KptkWarning
-from keyphrase_toolkit.core.languages import ENGLISH, Language
-from keyphrase_toolkit.core.languages.census import Census
-from keyphrase_toolkit.core.metrics import Gold
+from keyphrase_toolkit.evaluation.metrics import Gold
+from keyphrase_toolkit.text.languages import ENGLISH, Language
+from keyphrase_toolkit.text.languages.detection import LanguageCheck
 
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.1, 1000
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
@@ -47,7 +47,7 @@ def split_documents(
         )
     given = None if valid is None else _given(valid, most_valid, skipped)
     # Before any refusal below, which another language would explain.
-    census = Census(language)
+    census = LanguageCheck(language)
     census.count((train | (given or {})).values())
     census.warn()
 

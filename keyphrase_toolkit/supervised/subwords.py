@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
-from keyphrase_toolkit.core.words import BREAK
 from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.text.words import BREAK
 
 MOST_PIECES = 8
 """Of one word. The rest of a longer one is not read, so that any word fits in any window."""

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyphrase_toolkit.core.keyphrase import Keyphrase
-from keyphrase_toolkit.core.metrics import Gold, keyed, without_repeats
-from keyphrase_toolkit.core.prediction import PredictedPhrase
-from keyphrase_toolkit.engine.selection import SCORE_DIGITS
+from keyphrase_toolkit.core.keyphrase import Keyphrase, PredictedPhrase
+from keyphrase_toolkit.evaluation.metrics import Gold, keyed, without_repeats
+from keyphrase_toolkit.ranking.selection import SCORE_DIGITS
 
 MOST_CHOSEN = 40
 

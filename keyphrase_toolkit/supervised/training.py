@@ -8,7 +8,6 @@ import torch
 
 from keyphrase_toolkit.core.document import fingerprint
 from keyphrase_toolkit.core.errors import CorpusError, ModelError
-from keyphrase_toolkit.engine.training.checkpoints import Checkpoints, Tensors
 from keyphrase_toolkit.supervised.backbone import Backbone, pretrained_backbone
 from keyphrase_toolkit.supervised.findings import Finding
 from keyphrase_toolkit.supervised.fitting import fitted
@@ -19,6 +18,7 @@ from keyphrase_toolkit.supervised.model import SupervisedModel
 from keyphrase_toolkit.supervised.plan import Plan
 from keyphrase_toolkit.supervised.split import Split
 from keyphrase_toolkit.supervised.tagger.training import teach_tagger
+from keyphrase_toolkit.training.checkpoints import Checkpoints, Tensors
 
 
 def first_encoders(

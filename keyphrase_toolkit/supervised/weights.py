@@ -2,7 +2,7 @@
 
 import torch
 
-from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
+from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
 
 
 def read_weights(folder: SavedFolder, name: str, network: torch.nn.Module) -> None:

@@ -7,8 +7,8 @@ from typing import Self
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.keyphrase import Span
-from keyphrase_toolkit.core.languages import ENGLISH, Language
-from keyphrase_toolkit.core.words import BREAK, Word
+from keyphrase_toolkit.text.languages import ENGLISH, Language
+from keyphrase_toolkit.text.words import BREAK, Word
 
 Place = tuple[int, int]
 """The first word of a phrase, and the one after its last."""

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from phrase_bank.generator.lexicon import END
 from phrase_bank.generator.model import Encoded, EncoderDecoder
-from phrase_bank.generator.vocabulary import END
 
 
 class Hypothesis(NamedTuple):

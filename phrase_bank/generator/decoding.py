@@ -9,12 +9,12 @@ import numpy as np
 import torch
 
 from keyphrase_toolkit.core.errors import StorageError, first_line
-from keyphrase_toolkit.engine.progress import batches
+from keyphrase_toolkit.runtime.progress import batches
 from phrase_bank.context import Generated
 from phrase_bank.generator.beam import BeamSearch, Hypothesis
+from phrase_bank.generator.lexicon import START, START_ABSENT
 from phrase_bank.generator.model import EncoderDecoder
 from phrase_bank.generator.stored import StoredGenerator
-from phrase_bank.generator.vocabulary import START, START_ABSENT
 from phrase_bank.mining.miner import MinedDocument
 
 _BATCH = 16

@@ -7,12 +7,12 @@ from functools import cache
 
 import numpy as np
 
-from keyphrase_toolkit.core.words import BREAK
+from keyphrase_toolkit.text.words import BREAK
 from phrase_bank.bank import PhraseBank, contents_of, documents_of, language_of
-from phrase_bank.borrowing import BorrowingRules
 from phrase_bank.generator.lessons import Example
+from phrase_bank.generator.lexicon import Lexicon
 from phrase_bank.generator.settings import GeneratorSettings
-from phrase_bank.generator.vocabulary import Vocabulary
+from phrase_bank.privacy import PrivacyRules
 
 # No word with its spacing averages more, so the rest of a long text need not be split.
 _CHARACTERS_PER_WORD = 30
@@ -20,7 +20,7 @@ _CHARACTERS_PER_WORD = 30
 
 def make_examples(
     bank: PhraseBank, rows: np.ndarray, labels: Sequence[Sequence[str]], settings: GeneratorSettings
-) -> tuple[Vocabulary, list[Example]]:
+) -> tuple[Lexicon, list[Example]]:
     """A label with a word too rare to learn is left out, as is a document with none."""
     limit, language = settings.input_words, language_of(bank)
 
@@ -36,7 +36,7 @@ def make_examples(
 
     texts = [(forms_of(d.title), forms_of(d.text)) for d in documents_of(bank, rows)]
     in_titles = _title_phrases(bank, rows) if settings.title_lessons else [[] for _ in rows]
-    vocabulary = Vocabulary.build(
+    vocabulary = Lexicon.build(
         Counter(form for _, text in texts for form in text),
         Counter(form for title, _ in texts for form in title),
         filter(None, (label_forms(label) for own in (*labels, *in_titles) for label in own)),
@@ -66,6 +66,6 @@ def make_examples(
 def _title_phrases(bank: PhraseBank, rows: np.ndarray) -> list[list[str]]:
     """Those that other documents use too."""
     _, tables, _ = contents_of(bank)
-    rules = BorrowingRules(tables)
+    rules = PrivacyRules(tables)
     found = map(tables.title_phrases, rows)
     return [tables.strings("text", own[rules.frequent_enough(own)]) for own in found]

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phrase_bank.generator.lexicon import START, START_ABSENT
 from phrase_bank.generator.settings import GeneratorSettings
-from phrase_bank.generator.vocabulary import START, START_ABSENT
 
 
 @dataclass(frozen=True, slots=True)

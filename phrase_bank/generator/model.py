@@ -12,8 +12,8 @@ from torch import Tensor, nn
 from torch.nn.functional import linear
 from torch.nn.utils.rnn import pad_sequence
 
+from phrase_bank.generator.lexicon import PADDING, Lexicon
 from phrase_bank.generator.settings import GeneratorSettings
-from phrase_bank.generator.vocabulary import PADDING, Vocabulary
 
 State = tuple[Tensor, Tensor]
 """The decoder's memory: two of (documents, phrases, hidden size)."""
@@ -28,7 +28,7 @@ class Encoded(NamedTuple):
 
 
 class EncoderDecoder(nn.Module):
-    def __init__(self, vocabulary: Vocabulary, settings: GeneratorSettings) -> None:
+    def __init__(self, vocabulary: Lexicon, settings: GeneratorSettings) -> None:
         super().__init__()
         width, half = settings.embedding_size, settings.hidden_size // 2
         hidden = self._hidden = 2 * half

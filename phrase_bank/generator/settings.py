@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from keyphrase_toolkit.engine.training.settings import TrainingSettings, number
+from keyphrase_toolkit.training.settings import TrainingSettings, number
 
 LEAST_DOCUMENTS = 200
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument
-from keyphrase_toolkit.engine.atomic import write_errors
-from keyphrase_toolkit.engine.progress import document_batches, progress_bar
+from keyphrase_toolkit.runtime.progress import document_batches, progress_bar
+from keyphrase_toolkit.storage.atomic import write_errors
 from phrase_bank.bank import PhraseBank, documents_of
 from phrase_bank.ranking import Ranking
 

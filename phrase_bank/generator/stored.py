@@ -5,16 +5,16 @@ from typing import Any, Self
 
 import numpy as np
 
-from keyphrase_toolkit.core.languages import Language
-from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
+from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
+from keyphrase_toolkit.text.languages import Language
+from phrase_bank.generator.lexicon import Lexicon
 from phrase_bank.generator.settings import GeneratorSettings
-from phrase_bank.generator.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True, eq=False)
 class StoredGenerator:
     settings: GeneratorSettings
-    vocabulary: Vocabulary
+    vocabulary: Lexicon
     weights: dict[str, np.ndarray]
     seen: np.ndarray
     """The fingerprints of the documents that it was trained or validated on."""
@@ -26,7 +26,7 @@ class StoredGenerator:
         entry = folder.manifest["generators"][preset]
         return cls(
             GeneratorSettings().changed_by(dict(entry["settings"])),
-            Vocabulary(folder.table(f"generator-{preset}-words"), language),
+            Lexicon(folder.table(f"generator-{preset}-words"), language),
             folder.tensors(f"generator-{preset}-weights"),
             folder.array(f"generator-{preset}-seen"),
             dict(entry["training"]),

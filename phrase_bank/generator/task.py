@@ -7,12 +7,12 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from keyphrase_toolkit.engine.embedding import Embedder
-from keyphrase_toolkit.engine.progress import batches
+from keyphrase_toolkit.index.embedding import Embedder
+from keyphrase_toolkit.runtime.progress import batches
 from phrase_bank.generator.lessons import Example, Lesson, lesson_from
+from phrase_bank.generator.lexicon import END, PADDING, Lexicon
 from phrase_bank.generator.model import Encoded, EncoderDecoder
 from phrase_bank.generator.settings import GeneratorSettings
-from phrase_bank.generator.vocabulary import END, PADDING, Vocabulary
 
 # The scores of this many words stay in a processor's cache, which makes the loss twice as fast.
 _CPU_CHUNK = 256
@@ -21,7 +21,7 @@ _CPU_CHUNK = 256
 class GeneratorTask:
     def __init__(
         self,
-        vocabulary: Vocabulary,
+        vocabulary: Lexicon,
         examples: Sequence[Example],
         held_out: Sequence[Example],
         settings: GeneratorSettings,

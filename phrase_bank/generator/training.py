@@ -12,8 +12,8 @@ import torch
 
 from keyphrase_toolkit.core.document import stable_hash
 from keyphrase_toolkit.core.errors import CorpusError
-from keyphrase_toolkit.engine.training.checkpoints import Checkpoints
-from keyphrase_toolkit.engine.training.loop import train
+from keyphrase_toolkit.training.checkpoints import Checkpoints
+from keyphrase_toolkit.training.loop import train
 from phrase_bank.bank import PhraseBank, columns_of, contents_of
 from phrase_bank.generator.examples import make_examples
 from phrase_bank.generator.settings import LEAST_DOCUMENTS, GeneratorSettings

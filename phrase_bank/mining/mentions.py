@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
-from keyphrase_toolkit.engine.sparse import bounds_of
+from keyphrase_toolkit.index.sparse import bounds_of
 from phrase_bank.mining.miner import MinedDocument, MinedPhrase, Occurrence
 
 

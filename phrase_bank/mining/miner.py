@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from keyphrase_toolkit.core.document import FIELDS, Document, Field
 from keyphrase_toolkit.core.keyphrase import Span
-from keyphrase_toolkit.core.keys import scoring_key
-from keyphrase_toolkit.core.words import BREAK, Word
-from keyphrase_toolkit.engine.neighbours import terms_of
+from keyphrase_toolkit.text.analysis import _terms_of as terms_of
+from keyphrase_toolkit.text.keys import scoring_key
+from keyphrase_toolkit.text.words import BREAK, Word
 from phrase_bank.mining.grammars import Grammar, grammar_of
 from phrase_bank.mining.grammars.base import Place
-from phrase_bank.mining.tagger import Tagger, WordClass
+from phrase_bank.mining.tagger import PosTagger, WordClass
 
 _TITLE_END = Word(BREAK, 0, 0)
 
@@ -186,7 +186,7 @@ class MinedDocument:
         return form in ("C", "R") and self.classes[index] == WordClass.NAME
 
 
-def mine(documents: Sequence[Document], tagger: Tagger) -> list[MinedDocument]:
+def mine(documents: Sequence[Document], tagger: PosTagger) -> list[MinedDocument]:
     language, grammar = tagger.language, grammar_of(tagger.language)
     fields = [language.split(getattr(document, name)) for document in documents for name in FIELDS]
     forms = [[word.form for word in words] for words in fields]

@@ -5,13 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import compress, count
 
-from keyphrase_toolkit.core.language import (
-    CACHED_WORDS,
-    FUNCTION_WORDS,
-    VAGUE_MODIFIERS,
-    word_frequency,
-)
-from keyphrase_toolkit.core.words import BREAK
+from keyphrase_toolkit.core.settings import CACHED_WORDS
+from keyphrase_toolkit.text.language import FUNCTION_WORDS, VAGUE_MODIFIERS, word_frequency
+from keyphrase_toolkit.text.words import BREAK
 from phrase_bank.mining.tagger import WordClass
 
 MAX_WORDS = 5

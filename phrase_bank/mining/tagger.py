@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from keyphrase_toolkit.core.errors import ModelError, first_line
-from keyphrase_toolkit.core.language import LANGUAGES
-from keyphrase_toolkit.core.languages import ENGLISH, Language
-from keyphrase_toolkit.core.words import BREAK
+from keyphrase_toolkit.text.language import LANGUAGES
+from keyphrase_toolkit.text.languages import ENGLISH, Language
+from keyphrase_toolkit.text.words import BREAK
 
 SHIPPED_TAGGER = Path(__file__).with_name("tagger_en")
 
@@ -41,7 +41,7 @@ _BY_UNIVERSAL_TAG = {
 }
 
 
-class Tagger:
+class PosTagger:
     """Gives every word of a text its `WordClass`."""
 
     def __init__(self, nlp: Any, language: Language = ENGLISH) -> None:
@@ -63,7 +63,7 @@ class Tagger:
         return [_align(forms, doc) for forms, doc in zip(spelled, docs, strict=True)]
 
 
-class WordClassTagger(Tagger):
+class WordClassTagger(PosTagger):
     """A spaCy tagger that was trained on our own words and classes."""
 
     def _tag_pieces(self, pieces: list[Sequence[str]]) -> list[str]:
@@ -78,7 +78,7 @@ class WordClassTagger(Tagger):
         return classes
 
 
-class NoTagger(Tagger):
+class NoTagger(PosTagger):
     """Leaves every word to the language's grammar."""
 
     def tag(self, texts: Sequence[Sequence[str]]) -> list[str]:
@@ -86,7 +86,7 @@ class NoTagger(Tagger):
 
 
 @lru_cache(maxsize=8)
-def load_tagger(spacy_model: str | None = None, language: Language = ENGLISH) -> Tagger:
+def load_tagger(spacy_model: str | None = None, language: Language = ENGLISH) -> PosTagger:
     """An installed spaCy pipeline, by name or folder; with no name, the shipped tagger, if any."""
     if spacy_model is None and language is not ENGLISH:
         return NoTagger(None, language)
@@ -113,10 +113,10 @@ def load_tagger(spacy_model: str | None = None, language: Language = ENGLISH) ->
             f"the spaCy pipeline {spacy_model!r} gives no parts of speech",
             f"Choose one that does, such as {usual}, or leave out --spacy-model",
         )
-    return Tagger(nlp, language)
+    return PosTagger(nlp, language)
 
 
-def load_word_class_tagger(folder: Path) -> Tagger:
+def load_word_class_tagger(folder: Path) -> PosTagger:
     """Open what `recipes/train_tagger.py` wrote."""
     import spacy
 

@@ -6,14 +6,14 @@ import numpy as np
 from scipy.special import logit
 
 from keyphrase_toolkit.core.keyphrase import Keyphrase
-from keyphrase_toolkit.engine.lookup import MISSING, find_rows
-from keyphrase_toolkit.engine.neighbours import Effort
-from keyphrase_toolkit.engine.selection import varied_in_groups
-from keyphrase_toolkit.engine.sparse import best_in_groups, cells_of
+from keyphrase_toolkit.index.lookup import MISSING, find_rows
+from keyphrase_toolkit.index.neighbours import Effort
+from keyphrase_toolkit.index.sparse import best_in_groups, cells_of
+from keyphrase_toolkit.ranking.selection import varied_in_groups
 from phrase_bank.absent import LEAST_SCORE, related_enough
-from phrase_bank.borrowing import BorrowingRules
 from phrase_bank.candidates import commonness
 from phrase_bank.context import SHARPNESS
+from phrase_bank.privacy import PrivacyRules
 from phrase_bank.quick.batch import Batch
 from phrase_bank.scoring import WEIGHTS, absent_scores
 from phrase_bank.sources import NEIGHBOURS, SCATTERED
@@ -26,7 +26,7 @@ _SHORTLIST = 30
 _LONE_WORD = 4.5
 
 
-def best_absent(batch: Batch, rules: BorrowingRules, count: int) -> list[list[Keyphrase]]:
+def best_absent(batch: Batch, rules: PrivacyRules, count: int) -> list[list[Keyphrase]]:
     tables, documents = batch.tables, batch.documents
     owners, rows, votes = _votes(batch, rules)
     titles = tables.counts["in_title"][rows]
@@ -78,7 +78,7 @@ def best_absent(batch: Batch, rules: BorrowingRules, count: int) -> list[list[Ke
     return lists
 
 
-def _votes(batch: Batch, rules: BorrowingRules) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _votes(batch: Batch, rules: PrivacyRules) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Ascending pairs of a document and a phrase that it lacks, with the neighbours' share."""
     tables, mentions = batch.tables, batch.mentions
     # A text with no noun phrase gives no ground for a guess.

@@ -7,11 +7,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from keyphrase_toolkit.core.document import fingerprint
-from keyphrase_toolkit.core.languages import ENGLISH, Language
-from keyphrase_toolkit.engine.lookup import MISSING, find_rows
-from keyphrase_toolkit.engine.sparse import bounds_of, ranges
-from keyphrase_toolkit.engine.static_embedding import StaticEmbedder, unit
-from keyphrase_toolkit.engine.word_table import WordTable
+from keyphrase_toolkit.index.lookup import MISSING, find_rows
+from keyphrase_toolkit.index.sparse import bounds_of, ranges
+from keyphrase_toolkit.index.static_embedding import StaticEmbedder, unit
+from keyphrase_toolkit.index.word_table import WordTable
+from keyphrase_toolkit.text.languages import ENGLISH, Language
 from phrase_bank import candidates
 from phrase_bank.mining.mentions import Mentions
 from phrase_bank.mining.miner import MinedDocument

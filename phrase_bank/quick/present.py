@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 
 from keyphrase_toolkit.core.keyphrase import Keyphrase
-from keyphrase_toolkit.core.languages import ENGLISH
-from keyphrase_toolkit.engine.lookup import MISSING, values_at
-from keyphrase_toolkit.engine.selection import adds_little, varied_in_groups
-from keyphrase_toolkit.engine.sparse import best_in_groups
+from keyphrase_toolkit.index.lookup import MISSING, values_at
+from keyphrase_toolkit.index.sparse import best_in_groups
+from keyphrase_toolkit.ranking.selection import adds_little, varied_in_groups
+from keyphrase_toolkit.text.languages import ENGLISH
 from phrase_bank import candidates
 from phrase_bank.mining.miner import MinedDocument, MinedPhrase, Occurrence
 from phrase_bank.quick.batch import Batch

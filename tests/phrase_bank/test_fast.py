@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit.core.settings import BUILT_IN_VECTORS
-from keyphrase_toolkit.engine.static_embedding import load_static_embedder
-from keyphrase_toolkit.engine.word_table import WordTable
-from phrase_bank.mining import quick_tagger
+from keyphrase_toolkit.index.static_embedding import load_static_embedder
+from keyphrase_toolkit.index.word_table import WordTable
+from phrase_bank.mining import fast_tagger
 
 WORDS = st.sampled_from(["The", "old", "pumps", "run", "in", "Paris", ".", "12", "running", "é"])
 
@@ -69,12 +69,12 @@ def test_what_a_fast_bank_cannot_do_is_refused(fast_bank):
 
 def test_the_tagger_reads_a_word_by_its_neighbours():
     texts = [["They", "pump", "water", "."], ["The", "pump", "failed", "."]]
-    assert [classes[1] for classes in quick_tagger.load_quick_tagger().tag(texts)] == ["V", "N"]
+    assert [classes[1] for classes in fast_tagger.load_fast_tagger().tag(texts)] == ["V", "N"]
 
 
 def test_a_text_is_tagged_alike_in_any_company(monkeypatch):
-    monkeypatch.setattr(quick_tagger, "_STEP", 7)
-    tag = quick_tagger.load_quick_tagger().tag
+    monkeypatch.setattr(fast_tagger, "_STEP", 7)
+    tag = fast_tagger.load_fast_tagger().tag
 
     @given(st.lists(st.lists(WORDS, max_size=9), max_size=5))
     def check(texts):
@@ -91,7 +91,7 @@ def test_word_vectors_know_meaning():
 
 
 def test_a_full_word_table_keeps_its_first_words(monkeypatch):
-    monkeypatch.setattr("keyphrase_toolkit.engine.word_table.CACHED_WORDS", 3)
+    monkeypatch.setattr("keyphrase_toolkit.index.word_table.CACHED_WORDS", 3)
     computed = []
     table = WordTable(lambda words: computed.extend(words) or np.array(list(map(len, words))))
     for words in (["a", "a"], ["bb", "ccc", "dddd"], ["eeeee", "a", "bb"], ["ccc", "a"], []):

@@ -17,7 +17,7 @@ def test_counting_in_ranges_on_disk_changes_nothing(subjects, monkeypatch, tmp_p
     whole = fast_bank(subjects)
     monkeypatch.setattr("phrase_bank.shards.SHARD_DOCUMENTS", 7)
     monkeypatch.setattr("phrase_bank.counting.MOST_PHRASES", 640)
-    monkeypatch.setattr("keyphrase_toolkit.engine.scratch._MOST_CELLS_IN_MEMORY", 100)
+    monkeypatch.setattr("keyphrase_toolkit.storage.scratch._MOST_CELLS_IN_MEMORY", 100)
     pieced = fast_bank(subjects, scratch=tmp_path)
     assert list(tmp_path.rglob("shard-00033-*"))
     pieced.save(tmp_path / "bank")
@@ -44,7 +44,7 @@ def test_past_the_bound_rare_phrases_go_and_can_come_back(sample, monkeypatch):
 
 @pytest.mark.parametrize("preset", ["fast", "default"])
 def test_a_compressed_bank_searches_and_labels(subjects, monkeypatch, tmp_path, preset):
-    monkeypatch.setattr("keyphrase_toolkit.engine.vector_index.MOST_EXACT", 10)
+    monkeypatch.setattr("keyphrase_toolkit.index.vector_index.MOST_EXACT", 10)
     kptk.PhraseBank.build(subjects, preset=preset).save(tmp_path)
     bank = kptk.PhraseBank.load(tmp_path)
     assert bank.search("tooth decay", 1)[0].text == "tooth decay"

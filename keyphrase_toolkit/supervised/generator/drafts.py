@@ -5,7 +5,7 @@ from math import exp
 from typing import NamedTuple
 
 from keyphrase_toolkit.core.keyphrase import Keyphrase
-from keyphrase_toolkit.engine.selection import best_first
+from keyphrase_toolkit.ranking.selection import best_first
 from keyphrase_toolkit.supervised.absence import Absence, distinct
 from keyphrase_toolkit.supervised.generator.lexicon import END, SEPARATOR, Lexicon, Tokens
 

@@ -8,9 +8,9 @@ import torch
 from torch import nn
 
 from keyphrase_toolkit.core.errors import KptkWarning
-from keyphrase_toolkit.engine.training.checkpoints import Tensors
 from keyphrase_toolkit.supervised.generator.lexicon import END, OWN_TOKENS, Lexicon, Tokens
 from keyphrase_toolkit.supervised.generator.network import DecoderLayer, GeneratorNetwork
+from keyphrase_toolkit.training.checkpoints import Tensors
 
 # A decoder layer's parts, by the names that BERT and its kin, DistilBERT and MPNet give them.
 _NAMES = {

@@ -10,8 +10,8 @@ from typing import Self
 import numpy as np
 from tokenizers import Tokenizer
 
-from keyphrase_toolkit.core.languages import ENGLISH, Language
-from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
+from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
+from keyphrase_toolkit.text.languages import ENGLISH, Language
 
 START, END, SEPARATOR = range(3)
 OWN_TOKENS = 3

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from math import ceil
 
-from keyphrase_toolkit.engine.training.settings import TrainingSettings, choice, number
 from keyphrase_toolkit.supervised.windows import LEAST_WINDOW
+from keyphrase_toolkit.training.settings import TrainingSettings, choice, number
 
 USUAL_EPOCHS = 3
 VARIANTS = ("divheads", "seq2set", "scaled-seq2set", "seq2seq")

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from keyphrase_toolkit.core.document import Document
-from keyphrase_toolkit.engine.progress import batches
+from keyphrase_toolkit.runtime.progress import batches
 from keyphrase_toolkit.supervised.absence import Absence
 from keyphrase_toolkit.supervised.generator.drafts import Draft, plain_list, written_in
 from keyphrase_toolkit.supervised.generator.inputs import Opening, opening_of

@@ -5,8 +5,6 @@ from functools import partial
 
 import torch
 
-from keyphrase_toolkit.engine.training.checkpoints import Tensors
-from keyphrase_toolkit.engine.training.schedule import seeded
 from keyphrase_toolkit.supervised.generator.first_weights import carry_over, start_decoder
 from keyphrase_toolkit.supervised.generator.lexicon import Lexicon
 from keyphrase_toolkit.supervised.generator.network import GeneratorNetwork
@@ -14,6 +12,8 @@ from keyphrase_toolkit.supervised.generator.settings import USUAL_EPOCHS, Genera
 from keyphrase_toolkit.supervised.generator.task import GeneratorTask, example_of
 from keyphrase_toolkit.supervised.generator.writer import Generator
 from keyphrase_toolkit.supervised.lesson import Lesson, learning_rate_for
+from keyphrase_toolkit.training.checkpoints import Tensors
+from keyphrase_toolkit.training.schedule import seeded
 
 # Most of what is trained is the decoder, which has further to go than a tagger's encoder.
 _RATE_FACTOR = 2.5

@@ -6,10 +6,8 @@ from typing import Any, Self
 
 import torch
 
-from keyphrase_toolkit.core.languages import Language
-from keyphrase_toolkit.engine.progress import batches
-from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
-from keyphrase_toolkit.engine.training.schedule import seeded
+from keyphrase_toolkit.runtime.progress import batches
+from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
 from keyphrase_toolkit.supervised.backbone import Backbone
 from keyphrase_toolkit.supervised.generator.drafts import Draft, drafts_of
 from keyphrase_toolkit.supervised.generator.inputs import Opening, batch_of
@@ -18,6 +16,8 @@ from keyphrase_toolkit.supervised.generator.network import GeneratorNetwork, Sou
 from keyphrase_toolkit.supervised.generator.search import beam_search, greedy
 from keyphrase_toolkit.supervised.generator.settings import GeneratorSettings
 from keyphrase_toolkit.supervised.weights import read_weights, write_weights
+from keyphrase_toolkit.text.languages import Language
+from keyphrase_toolkit.training.schedule import seeded
 
 DOCUMENTS_AT_ONCE = 16
 

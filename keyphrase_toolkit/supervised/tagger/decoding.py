@@ -8,8 +8,8 @@ from math import isqrt
 import numpy as np
 
 from keyphrase_toolkit.core.keyphrase import Keyphrase
-from keyphrase_toolkit.engine.progress import batches
-from keyphrase_toolkit.engine.selection import SCORE_DIGITS
+from keyphrase_toolkit.ranking.selection import SCORE_DIGITS
+from keyphrase_toolkit.runtime.progress import batches
 from keyphrase_toolkit.supervised.subwords import Splitter
 from keyphrase_toolkit.supervised.tagger.candidates import reads_as_term
 from keyphrase_toolkit.supervised.tagger.inputs import Passage

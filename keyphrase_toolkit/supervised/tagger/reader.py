@@ -7,8 +7,7 @@ from typing import Any, Self
 import torch
 
 from keyphrase_toolkit.core.keyphrase import Keyphrase
-from keyphrase_toolkit.engine.storage import FolderWriter, SavedFolder
-from keyphrase_toolkit.engine.training.schedule import seeded
+from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
 from keyphrase_toolkit.supervised.backbone import Backbone
 from keyphrase_toolkit.supervised.tagger.decoding import Findings, fill
 from keyphrase_toolkit.supervised.tagger.inputs import passages_of
@@ -16,6 +15,7 @@ from keyphrase_toolkit.supervised.tagger.network import TaggerNetwork
 from keyphrase_toolkit.supervised.tagger.settings import TaggerSettings
 from keyphrase_toolkit.supervised.weights import read_weights, write_weights
 from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.training.schedule import seeded
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from math import ceil
 
-from keyphrase_toolkit.engine.training.settings import TrainingSettings, number
 from keyphrase_toolkit.supervised.windows import LEAST_WINDOW
+from keyphrase_toolkit.training.settings import TrainingSettings, number
 
 
 @dataclass(frozen=True, kw_only=True)

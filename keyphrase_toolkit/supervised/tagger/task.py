@@ -8,8 +8,7 @@ import torch
 from torch.nn import functional
 
 from keyphrase_toolkit.core.document import Document
-from keyphrase_toolkit.core.languages import Language
-from keyphrase_toolkit.core.metrics import Gold
+from keyphrase_toolkit.evaluation.metrics import Gold
 from keyphrase_toolkit.supervised.backbone import Backbone
 from keyphrase_toolkit.supervised.tagger.decoding import Findings
 from keyphrase_toolkit.supervised.tagger.inputs import Passage, Reading, batch_of, passages_of
@@ -18,6 +17,7 @@ from keyphrase_toolkit.supervised.tagger.settings import TaggerSettings
 from keyphrase_toolkit.supervised.tagger.tags import Tag, subword_tags, word_tags
 from keyphrase_toolkit.supervised.threshold import MOST_CHOSEN, Tuned, best_threshold
 from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.text.languages import Language
 
 # Of the ranker's loss, which is a sum over a window's candidates, beside that of the tags.
 _RANKER_WEIGHT = 0.4

@@ -7,8 +7,6 @@ import torch
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import CorpusError
-from keyphrase_toolkit.engine.training.checkpoints import Tensors
-from keyphrase_toolkit.engine.training.schedule import seeded
 from keyphrase_toolkit.supervised.lesson import Lesson, learning_rate_for
 from keyphrase_toolkit.supervised.tagger.inputs import passages_of
 from keyphrase_toolkit.supervised.tagger.network import NEW_LAYERS, TaggerNetwork
@@ -16,6 +14,8 @@ from keyphrase_toolkit.supervised.tagger.reader import Tagger
 from keyphrase_toolkit.supervised.tagger.settings import TaggerSettings, epochs_for
 from keyphrase_toolkit.supervised.tagger.task import Example, TaggerTask, Validation, examples_of
 from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.training.checkpoints import Tensors
+from keyphrase_toolkit.training.schedule import seeded
 
 
 def teach_tagger(

@@ -1,6 +1,6 @@
 """For each language, how words get their classes and which runs of them are noun phrases."""
 
-from keyphrase_toolkit.core.languages import Language
+from keyphrase_toolkit.text.languages import Language
 from phrase_bank.mining.grammars.base import Grammar
 from phrase_bank.mining.grammars.chinese import ChineseGrammar
 from phrase_bank.mining.grammars.english import EnglishGrammar

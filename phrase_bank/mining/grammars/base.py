@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from keyphrase_toolkit.core.languages import Language
+from keyphrase_toolkit.text.languages import Language
 from phrase_bank.mining.patterns import Extent
 
 

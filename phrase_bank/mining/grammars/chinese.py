@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from keyphrase_toolkit.core.language import word_set
-from keyphrase_toolkit.core.languages.chinese import CHINESE, HAN
-from keyphrase_toolkit.core.languages.segmentation import entry_of, simplified
+from keyphrase_toolkit.text.language import word_set
+from keyphrase_toolkit.text.languages.chinese import CHINESE, HAN
+from keyphrase_toolkit.text.languages.segmentation import entry_of, simplified
 from phrase_bank.mining.grammars.base import Extents, Grammar
 from phrase_bank.mining.grammars.shapes import OPEN, VAGUE, shape_of
 from phrase_bank.mining.patterns import Extent

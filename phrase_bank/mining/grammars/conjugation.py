@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from keyphrase_toolkit.core.languages import Language
+from keyphrase_toolkit.text.languages import Language
 
 FINITE, INFINITIVE, PARTICIPLE, GERUND = "finite", "infinitive", "participle", "gerund"
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from keyphrase_toolkit.core.languages import ENGLISH
+from keyphrase_toolkit.text.languages import ENGLISH
 from phrase_bank.mining import patterns
 from phrase_bank.mining.grammars.base import Extents, Grammar, Place
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import ClassVar
 
-from keyphrase_toolkit.core.language import word_set
-from keyphrase_toolkit.core.languages.german import DETERMINERS, GERMAN
+from keyphrase_toolkit.text.language import word_set
+from keyphrase_toolkit.text.languages.german import DETERMINERS, GERMAN
 from phrase_bank.mining.grammars.chunks import ChunkGrammar
 from phrase_bank.mining.grammars.shapes import (
     OPEN,

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from keyphrase_toolkit.core.language import word_set
-from keyphrase_toolkit.core.languages import Language
-from keyphrase_toolkit.core.words import BREAK
+from keyphrase_toolkit.text.language import word_set
+from keyphrase_toolkit.text.languages import Language
+from keyphrase_toolkit.text.words import BREAK
 
 # Classes beside those of `WordClass`. An open word is one that its context must decide.
 OPEN, STOP, NUMERAL, VAGUE = "?", ".", "9", "v"

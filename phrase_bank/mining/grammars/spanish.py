@@ -3,8 +3,8 @@
 import re
 from typing import ClassVar
 
-from keyphrase_toolkit.core.language import word_set
-from keyphrase_toolkit.core.languages import spanish
+from keyphrase_toolkit.text.language import word_set
+from keyphrase_toolkit.text.languages import spanish
 from phrase_bank.mining.grammars import romance
 from phrase_bank.mining.grammars.conjugation import FINITE, GERUND, INFINITIVE, Conjugation, Family
 

@@ -28,7 +28,8 @@ FILES = {
 
 
 def terms_in(source, language="en"):
-    return [(t.id, t.label, set(t.synonyms)) for t in read_vocabulary(source).in_language(language)]
+    terms = read_vocabulary(source).in_language(language, language)
+    return [(term.id, term.label, set(term.synonyms)) for term in terms]
 
 
 def written(folder, name, content):

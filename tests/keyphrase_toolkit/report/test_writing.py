@@ -13,12 +13,12 @@ from hypothesis import strategies as st
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit import Document, Keyphrase, KptkError, LabelledDocument, Span
 from keyphrase_toolkit.core.errors import KptkWarning
-from keyphrase_toolkit.core.languages import ENGLISH, language_for
 from keyphrase_toolkit.corpus.output.formats import WRITERS
 from keyphrase_toolkit.corpus.output.layout import Layout, Table, with_no_columns
 from keyphrase_toolkit.report.claims import Claim
 from keyphrase_toolkit.report.entries import make_entry
 from keyphrase_toolkit.report.phrase_map import phrase_map
+from keyphrase_toolkit.text.languages import ENGLISH, language_for
 
 PUMPS = Document("🔥 Heat pumps warm a house.", title="A heat-pump", id="a")
 PUMP_SPANS = (Span("title", 2, 11), Span("text", 2, 12))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import keyphrase_toolkit as kptk
-from keyphrase_toolkit.core.metrics import Gold
+from keyphrase_toolkit.evaluation.metrics import Gold
 from keyphrase_toolkit.supervised.evidence import Evidence
 from keyphrase_toolkit.supervised.findings import Finding, Request
 from keyphrase_toolkit.supervised.memory import LabelMemory

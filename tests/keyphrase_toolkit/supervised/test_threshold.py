@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import keyphrase_toolkit as kptk
-from keyphrase_toolkit.core.metrics import Gold
+from keyphrase_toolkit.evaluation.metrics import Gold
 from keyphrase_toolkit.supervised.threshold import best_threshold, chosen
 
 WORDS = ["oak", "elm", "ash", "fir", "yew"]

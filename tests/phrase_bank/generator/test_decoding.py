@@ -11,15 +11,15 @@ from hypothesis import strategies as st
 from keyphrase_toolkit import Document
 from phrase_bank.generator.beam import BeamSearch, boosted
 from phrase_bank.generator.decoding import PhraseGenerator
+from phrase_bank.generator.lexicon import END, START, Lexicon
 from phrase_bank.generator.model import EncoderDecoder
 from phrase_bank.generator.settings import GeneratorSettings
 from phrase_bank.generator.stored import StoredGenerator
-from phrase_bank.generator.vocabulary import END, START, Vocabulary
 from phrase_bank.mining.miner import mine
 from phrase_bank.mining.tagger import load_tagger
 
 LABELS = ["heat pump", "pumps", "heat", "cost of heat", "solar heat", "heat-heat"]
-VOCABULARY = Vocabulary.build(
+VOCABULARY = Lexicon.build(
     Counter(the=2), Counter(), [label.split() for label in LABELS * 2], 99, 99
 )
 MASKS = {name: torch.tensor(VOCABULARY.flags(name)) for name in ("written", "opens", "closes")}

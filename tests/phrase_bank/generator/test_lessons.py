@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from phrase_bank.generator.lessons import Example, lesson_from
+from phrase_bank.generator.lexicon import START, START_ABSENT
 from phrase_bank.generator.settings import GeneratorSettings
-from phrase_bank.generator.vocabulary import START, START_ABSENT
 
 # Here a letter is a word, and a capital is a variant of its small letter.
 STEMS = np.array([ord(chr(code).lower()) for code in range(128)])

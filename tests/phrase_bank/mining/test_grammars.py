@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from spacy.language import Language
 
 from keyphrase_toolkit import Document, KptkError, phrase_key
-from keyphrase_toolkit.core.languages import language_for
 from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.text.languages import language_for
 from phrase_bank.mining.grammars import grammar_of
 from phrase_bank.mining.miner import mine
 from phrase_bank.mining.tagger import load_tagger

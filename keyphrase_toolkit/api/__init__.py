@@ -1,0 +1,1 @@
+"""From options to an extractor, and the functions `extract` and `label`."""

@@ -1,1 +1,0 @@
-"""What both tiers run on: embeddings, neighbour search, the final list and saved folders."""

@@ -1,0 +1,1 @@
+"""Vectors of words and phrases, and the search for the nearest phrases and documents."""

@@ -1,0 +1,39 @@
+"""A row of numbers for each word, worked out once and then gathered at NumPy's speed."""
+
+import threading
+from collections.abc import Callable, Sequence
+from itertools import islice
+
+import numpy as np
+
+from keyphrase_toolkit.core.settings import CACHED_WORDS
+
+
+class WordTable:
+    """`compute` must give a word the same row in any company.
+
+    A full table keeps the half that it met first, which has the common words.
+    """
+
+    def __init__(self, compute: Callable[[list[str]], np.ndarray]) -> None:
+        self._compute = compute
+        self._numbers: dict[str, int] = {}
+        self._rows = compute([""])[:0]
+        self._lock = threading.Lock()
+
+    def rows(self, words: Sequence[str]) -> np.ndarray:
+        with self._lock:
+            if len(self._numbers) > CACHED_WORDS:
+                self._numbers = dict(islice(self._numbers.items(), CACHED_WORDS // 2))
+            if new := list(set(words).difference(self._numbers)):
+                self._add(new)
+            return self._rows[np.fromiter(map(self._numbers.__getitem__, words), int, len(words))]
+
+    def _add(self, words: list[str]) -> None:
+        first, end = len(self._numbers), len(self._numbers) + len(words)
+        if end > len(self._rows):
+            grown = np.empty((end + 2 * CACHED_WORDS, *self._rows.shape[1:]), self._rows.dtype)
+            grown[:first] = self._rows[:first]
+            self._rows = grown
+        self._rows[first:end] = self._compute(words)
+        self._numbers.update(zip(words, range(first, end), strict=True))

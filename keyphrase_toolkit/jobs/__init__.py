@@ -1,0 +1,1 @@
+"""Whole jobs: labelling into a file, training, and evaluating."""

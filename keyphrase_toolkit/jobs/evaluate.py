@@ -1,0 +1,116 @@
+"""Evaluation of whole files and corpora, as the commands do it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import zip_longest
+from os import PathLike
+
+from keyphrase_toolkit.core.keyphrase import Prediction
+from keyphrase_toolkit.core.settings import check_count, default_embedding_model
+from keyphrase_toolkit.core.steering import Steering
+from keyphrase_toolkit.corpus.predictions import PredictionSource, TermPrediction, read_predictions
+from keyphrase_toolkit.corpus.reading import Source, read_corpus
+from keyphrase_toolkit.corpus.vocabulary import VocabularySource, vocabulary_steering
+from keyphrase_toolkit.evaluation.comparison import Comparison, compare_systems
+from keyphrase_toolkit.evaluation.convention import Convention, choose_convention
+from keyphrase_toolkit.evaluation.scoring import Evaluation, Evaluator
+from keyphrase_toolkit.ranking.steering.labels import PreferredLabels
+from keyphrase_toolkit.text.languages import language_for
+from keyphrase_toolkit.text.languages.detection import language_of_most
+
+Model = str | PathLike[str]
+
+
+def evaluate(
+    predictions: PredictionSource,
+    gold: Source,
+    *,
+    convention: str = "default",
+    padded: bool | None = None,
+    average: str | None = None,
+    skip_empty: bool | None = None,
+    semantic: bool = False,
+    embedding_model: Model | None = None,
+    language: str | None = None,
+    vocabulary: VocabularySource | None = None,
+    vocabulary_only: bool = False,
+    progress: bool = True,
+) -> Evaluation:
+    """Score predictions against labelled documents.
+
+    `predictions` is a file, the results of `label`, a dictionary from ids to lists of phrases, or
+    one list for each document in order. `gold` is whatever `read_corpus` takes. `padded`,
+    `average` and `skip_empty` change single choices of the convention. `language` defaults to that
+    of most of the gold. It chooses the embedding model, and Chinese is matched by characters.
+    `vocabulary` maps the gold and the predictions to its preferred terms, and `vocabulary_only`
+    drops their other phrases.
+    """
+    chosen = choose_convention(convention, padded, average, skip_empty)
+    steering = vocabulary_steering(vocabulary, vocabulary_only)
+    predicted = read_predictions(predictions)
+    evaluator, labels = _evaluator(gold, chosen, semantic, embedding_model, language, steering)
+    return evaluator.score(_as_terms(predicted, labels), progress=progress)[0]
+
+
+def compare(
+    a: PredictionSource,
+    b: PredictionSource,
+    gold: Source,
+    *,
+    measures: str | Iterable[str] = (),
+    seed: int = 0,
+    convention: str = "default",
+    padded: bool | None = None,
+    average: str | None = None,
+    skip_empty: bool | None = None,
+    embedding_model: Model | None = None,
+    language: str | None = None,
+    vocabulary: VocabularySource | None = None,
+    vocabulary_only: bool = False,
+    progress: bool = True,
+) -> Comparison:
+    """A minus B on each measure, with a bootstrap interval and a paired permutation test."""
+    check_count("seed", seed)
+    chosen = choose_convention(convention, padded, average, skip_empty)
+    names: Sequence[str] = [measures] if isinstance(measures, str) else list(measures)
+    semantic = any(name.lower().lstrip().startswith(("soft", "repetition")) for name in names)
+    steering = vocabulary_steering(vocabulary, vocabulary_only)
+    first, second = read_predictions(a), read_predictions(b)
+    evaluator, labels = _evaluator(gold, chosen, semantic, embedding_model, language, steering)
+    first, second = _as_terms(first, labels), _as_terms(second, labels)
+    return compare_systems(evaluator, first, second, names, seed=seed, progress=progress)
+
+
+def _evaluator(
+    gold: Source,
+    convention: Convention,
+    semantic: bool,
+    model: Model | None,
+    language: str | None,
+    steering: Steering,
+) -> tuple[Evaluator, PreferredLabels]:
+    documents = list(read_corpus(gold))
+    chosen = language_for(language_of_most(documents) if language is None else language)
+    name = str(model or default_embedding_model(chosen.code)) if semantic or model else None
+    if steering.vocabulary:
+        how = "terms only" if steering.vocabulary_only else "with a vocabulary"
+        convention = replace(convention, name=f"{convention.name}, {how}")
+    labels = PreferredLabels(steering, chosen)
+    return Evaluator(labels.relabelled(documents), convention, name, chosen), labels
+
+
+def _as_terms(predictions: Sequence[Prediction], labels: PreferredLabels) -> list[Prediction]:
+    lists = [
+        list(zip_longest(own.phrases, own.term_ids if isinstance(own, TermPrediction) else ()))
+        for own in predictions
+    ]
+    by_id = labels.gave({(p.text, term_id) for own in lists for p, term_id in own if term_id})
+    mapped = []
+    for own, entries in zip(predictions, lists, strict=True):
+        phrases = tuple(
+            phrase._replace(text=label)
+            for phrase, term_id in entries
+            if (label := labels.label_for(phrase.text, term_id if by_id else None))
+        )
+        mapped.append(Prediction(own.id, phrases))
+    return mapped

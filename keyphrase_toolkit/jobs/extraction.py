@@ -1,0 +1,128 @@
+"""Labelling a corpus into a file or a stream. A file's job can be killed, and then go on."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, Any
+
+from keyphrase_toolkit.api.chunks import Packed, unpack
+from keyphrase_toolkit.api.method import Labeller
+from keyphrase_toolkit.core.document import Document
+from keyphrase_toolkit.core.errors import CorpusError, SettingError
+from keyphrase_toolkit.corpus.columns import Record
+from keyphrase_toolkit.corpus.output.formats import WRITERS
+from keyphrase_toolkit.corpus.output.layout import Labelled, Layout, Table
+from keyphrase_toolkit.corpus.output.workbook import check_fits
+from keyphrase_toolkit.corpus.reading import Corpus
+from keyphrase_toolkit.runtime.progress import Again
+from keyphrase_toolkit.storage.atomic import is_device, replacing_bytes
+from keyphrase_toolkit.storage.journal import Journal, journal_for
+
+
+@dataclass
+class Survey:
+    """What one reading of the corpus finds."""
+
+    records: int = 0
+    wanted: int = 0
+    digest: str = ""
+
+
+class Job:
+    """Reads the whole corpus when it is made, so that a fault shows before any slow work."""
+
+    def __init__(
+        self, corpus: Corpus, format_name: str, layout: Layout, *, term_ids: bool = False
+    ) -> None:
+        self._corpus, self._format, self._layout = corpus, format_name, layout
+        self.survey = Survey()
+        for _ in self._surveyed(self.survey):
+            pass
+        self._table = Table(layout, Again(corpus.records), term_ids=term_ids)
+        if format_name == "xlsx":
+            check_fits(self._table)
+
+    def stream(self, start: Callable[[], Labeller], out: IO[bytes]) -> None:
+        with self._started(start, 0, 0) as chunks:
+            self._write(chunks, out)
+
+    def save(
+        self, start: Callable[[], Labeller], out: Path, settings: Mapping[str, Any], *, resume: bool
+    ) -> int:
+        """Returns how many documents an earlier run had labelled."""
+        if is_device(out):
+            with replacing_bytes(out) as stream:
+                self.stream(start, stream)
+            return 0
+        options = {f"--{name}".replace("_", "-"): v for name, v in asdict(self._layout).items()}
+        recipe = {"the input": self.survey.digest, "--format": self._format, **options, **settings}
+        with journal_for(out) as journal:
+            sizes = _finished_chunks(journal, recipe, out, insist=resume)
+            # The earlier run is kept if this one cannot even start.
+            with self._started(start, len(sizes), sum(sizes)) as chunks:
+                if sizes:
+                    journal.mend()
+                else:
+                    journal.begin(recipe)
+                try:
+                    with replacing_bytes(out, staging=journal.folder) as stream:
+                        self._write(chain(journal.chunks(), map(journal.append, chunks)), stream)
+                except CorpusError:  # the results are no longer those of the surveyed input
+                    journal.discard()
+                    raise
+            journal.discard()
+        return sum(sizes)
+
+    @contextmanager
+    def _started(
+        self, start: Callable[[], Labeller], first: int, skipped: int
+    ) -> Iterator[Iterator[list[Packed]]]:
+        """The remaining chunks, once the first of them has shown that the workers can work."""
+
+        def documents() -> Iterator[Document]:
+            wanted = (own.document for own in self._corpus.records() if self._layout.wants(own))
+            return islice(wanted, skipped, None)
+
+        with closing(start()(Again(documents, self.survey.wanted - skipped), first)) as chunks:
+            yield chain(list(islice(chunks, 1)), chunks)
+
+    def _write(self, chunks: Iterable[list[Packed]], out: IO[bytes]) -> None:
+        lists = map(unpack, chain.from_iterable(chunks))
+
+        def results() -> Iterator[Labelled]:
+            survey = Survey()
+            for record in self._surveyed(survey):
+                yield record, next(lists, ()) if self._layout.wants(record) else ()
+            next(lists, None)  # lets the labeller end, and give its last warnings
+            if survey != self.survey:
+                raise CorpusError("the input changed while it was labelled", "Run this again")
+
+        WRITERS[self._format](self._table, results(), out)
+
+    def _surveyed(self, survey: Survey) -> Iterator[Record]:
+        digest = hashlib.blake2b(digest_size=16)
+        for record in self._corpus.records():
+            document, wanted = record.document, self._layout.wants(record)
+            digest.update(json.dumps([document.id, document.title, document.text, wanted]).encode())
+            survey.records += 1
+            survey.wanted += wanted
+            yield record
+        survey.digest = digest.hexdigest()
+
+
+def _finished_chunks(
+    journal: Journal, recipe: Mapping[str, Any], out: Path, *, insist: bool
+) -> list[int]:
+    """The sizes of those that this run can take over."""
+    before = journal.recipe() or recipe
+    changed = [name for name in {**recipe, **before} if before.get(name) != recipe.get(name)]
+    if changed and insist:
+        raise SettingError(
+            f"the unfinished run for {out} differs in {', '.join(changed)}",
+            "Repeat its command to finish it, or leave out --resume to begin again",
+        )
+    return [] if changed else list(map(len, journal.chunks()))

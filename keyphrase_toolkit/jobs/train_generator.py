@@ -1,0 +1,113 @@
+"""Training a bank's generator as one job: its settings, labels, checkpoints and saving."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from keyphrase_toolkit.api.method import Folder
+from keyphrase_toolkit.core.errors import SettingError
+from keyphrase_toolkit.core.keyphrase import LabelledDocument
+from keyphrase_toolkit.core.settings import check_positive
+from keyphrase_toolkit.corpus.predictions import PredictionSource
+from keyphrase_toolkit.jobs.silver import labels_by_row
+from keyphrase_toolkit.runtime.device import choose_device
+from keyphrase_toolkit.runtime.progress import progress_bar
+from keyphrase_toolkit.training.checkpoints import Checkpoints
+from keyphrase_toolkit.training.settings import SettingsSource
+from phrase_bank.bank import PhraseBank, columns_of, generators_of, preset_for
+from phrase_bank.generator.settings import PRESET_SETTINGS
+from phrase_bank.generator.silver import labelled_batches
+from phrase_bank.generator.training import check_size, teach
+
+
+def train_generator(
+    bank: PhraseBank | Folder,
+    *,
+    preset: str | None = None,
+    silver: PredictionSource | None = None,
+    settings: SettingsSource | None = None,
+    seed: int | None = None,
+    max_minutes: float | None = None,
+    device: str = "auto",
+    restart: bool = False,
+    progress: bool = True,
+) -> dict[str, Any]:
+    """Give a bank a generator for a preset, and return what `info` says of it.
+
+    A bank's folder holds the checkpoints, so that the same call resumes a stopped run, and is
+    saved at the end. A `PhraseBank` is changed in memory only.
+    """
+    opened = _opened(bank)
+    preset = _preset_to_teach(opened, preset)
+    chosen = PRESET_SETTINGS[preset].changed_by(settings)
+    chosen = chosen.changed_by(None if seed is None else {"seed": seed})
+    if max_minutes is not None:
+        check_positive("max_minutes", max_minutes)
+    on_device = choose_device(device)
+    check_size(opened.info()["documents"])
+    supplied = None if silver is None else _labels_by_row(opened, silver)
+
+    with ExitStack() as stack:
+        if isinstance(bank, PhraseBank):
+            checkpoints = Checkpoints(Path(stack.enter_context(TemporaryDirectory())))
+        else:
+            checkpoints = Checkpoints(training_folder(bank, preset))
+        stack.enter_context(checkpoints.reserved())
+        if restart:
+            checkpoints.discard()
+        generator = teach(
+            opened,
+            preset,
+            chosen,
+            supplied=supplied,
+            checkpoints=checkpoints,
+            device=on_device,
+            max_minutes=None if max_minutes is None else float(max_minutes),
+            progress=progress,
+        )
+        opened = _opened(bank)  # documents may have been added to the folder meanwhile
+        generators_of(opened)[preset] = generator
+        if not isinstance(bank, PhraseBank):
+            opened.save(bank)
+        checkpoints.discard()
+    return {"preset": preset, **opened.info()["generators"][preset]}
+
+
+def silver_labels(
+    bank: PhraseBank | Folder, *, preset: str | None = None, progress: bool = True
+) -> Iterator[LabelledDocument]:
+    """The labels that `train_generator` would make, for each of the bank's documents in order."""
+    opened = _opened(bank)
+    rows = np.arange(opened.info()["documents"])
+    with progress_bar("Labelling", "documents", len(rows), show=progress) as bar:
+        for batch in labelled_batches(opened, _preset_to_teach(opened, preset), rows):
+            yield from batch
+            bar.update(len(batch))
+
+
+def training_folder(bank: Folder, preset: str) -> Path:
+    return Path(bank) / "training" / preset
+
+
+def _preset_to_teach(bank: PhraseBank, asked: str | None) -> str:
+    if (preset := preset_for(bank, asked)) == "fast":
+        raise SettingError(
+            "the fast preset has no generator", "Use a bank built with --preset default"
+        )
+    return preset
+
+
+def _opened(bank: PhraseBank | Folder) -> PhraseBank:
+    return bank if isinstance(bank, PhraseBank) else PhraseBank.load(bank)
+
+
+def _labels_by_row(bank: PhraseBank, silver: PredictionSource) -> dict[int, list[str]]:
+    remedy = "Use the bank's own ids, as the file from --export-silver does"
+    labels = labels_by_row(columns_of(bank)["id"].to_pylist(), silver, "bank's", remedy)
+    remedy = "Label more of them, or leave out --silver so that the bank labels them all"
+    check_size(len(labels), "the silver labels cover", remedy)
+    return labels

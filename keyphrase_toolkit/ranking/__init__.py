@@ -1,0 +1,1 @@
+"""The pipeline of both tiers: sources, features, a scorer and selection."""

@@ -1,0 +1,1 @@
+"""Where work runs: devices, pretrained models, worker processes and Ray."""

@@ -1,0 +1,151 @@
+"""Chunks of work done in this process, in several, or on Ray, with the results in order."""
+
+import os
+import signal
+import threading
+import time
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import closing
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+from keyphrase_toolkit.core.errors import (
+    ON_COMMAND_LINE,
+    KptkError,
+    KptkWarning,
+    SettingError,
+    WorkerError,
+)
+from keyphrase_toolkit.runtime.cluster import Reports, on_ray
+
+Start = Callable[[], Callable[[Any], Any]]
+"""Loads what the work needs, once in each worker, and gives the function that does a chunk.
+
+Chunks and results are plain data: lists, dictionaries, strings, bytes and numbers.
+"""
+
+MOST_WORKERS = 1024
+
+_CHUNKS_AHEAD = 2
+_THREAD_SETTINGS = ("OMP", "MKL", "OPENBLAS", "BLIS", "RAYON")
+
+
+@dataclass(frozen=True)
+class Workers:
+    count: int | None = None
+    """None is this process alone, or on Ray a worker for each of its cores or GPUs."""
+    ray: str | None = None
+    device: str = "cpu"
+    """With `cuda`, each worker on Ray is given a GPU."""
+
+    def __post_init__(self) -> None:
+        if self.count is not None and not (
+            isinstance(self.count, Integral) and 1 <= self.count <= MOST_WORKERS
+        ):
+            raise SettingError(
+                f"workers is {self.count!r}", f"Use a whole number from 1 to {MOST_WORKERS:,}"
+            )
+
+    @property
+    def in_this_process(self) -> bool:
+        return self.ray is None and self.count in (None, 1)
+
+    def map(self, start: Start, chunks: Iterable[Any]) -> Iterator[Any]:
+        if self.in_this_process:
+            return map(start(), chunks)
+        if self.ray is None:
+            return _heard(_in_processes(Worker(start), chunks, int(self.count or 1)))
+        gpu = self.device.lower() == "cuda"
+        return _heard(on_ray(Worker(start), chunks, self.ray, self.count, gpu=gpu))
+
+
+class Worker:
+    """Does chunks in another process, and reports what would be raised or warned of in this one."""
+
+    def __init__(self, start: Start) -> None:
+        self._start, self._on_command_line = start, ON_COMMAND_LINE.get()
+        self._work: Callable[[Any], Any] | None = None
+
+    def __call__(self, chunk: Any) -> dict[str, Any]:
+        ON_COMMAND_LINE.set(self._on_command_line)
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", KptkWarning)
+            try:
+                self._work = self._work or self._start()
+                result = self._work(chunk)
+            except KptkError as error:
+                return {"error": [error.cause, error.remedy]}
+        told = {
+            f"{own.filename}:{own.lineno}": str(own.message)
+            for own in caught
+            if own.category is KptkWarning
+        }
+        return {"result": result, "warnings": told}
+
+
+def thread_settings(threads: int) -> dict[str, str]:
+    return {f"{name}_NUM_THREADS": str(threads) for name in _THREAD_SETTINGS}
+
+
+def _heard(reports: Reports) -> Iterator[Any]:
+    """A warning that every worker has is given once."""
+    places: set[str] = set()
+    with closing(reports):
+        for report in reports:
+            if "error" in report:
+                raise WorkerError(*report["error"])
+            for place, message in report["warnings"].items():
+                if place not in places:
+                    places.add(place)
+                    warnings.warn(message, KptkWarning, stacklevel=1)
+            yield report["result"]
+
+
+def _in_processes(worker: Worker, chunks: Iterable[Any], count: int) -> Reports:
+    # Unlike the standard pool's, its processes do not run the user's script again.
+    import loky
+
+    pool = loky.ProcessPoolExecutor(
+        count,
+        initializer=_take_up,
+        initargs=(worker, os.getpid()),
+        env=thread_settings(max(loky.cpu_count() // count, 1)),
+    )
+    waiting: deque[Future[dict[str, Any]]] = deque()
+    try:
+        for chunk in chunks:
+            waiting.append(pool.submit(_do, chunk))
+            if len(waiting) > _CHUNKS_AHEAD * count:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    except BrokenExecutor as error:
+        raise WorkerError(
+            "a worker process died, perhaps for lack of memory",
+            "Run this again with fewer --workers; `kptk extract --out` can --resume",
+        ) from error
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+_own: list[Worker] = []
+
+
+def _take_up(worker: Worker, parent: int) -> None:
+    def leave_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
+    _own.append(worker)
+    if os.name == "posix":
+        threading.Thread(target=leave_with_parent, daemon=True).start()
+
+
+def _do(chunk: Any) -> dict[str, Any]:
+    return _own[0](chunk)

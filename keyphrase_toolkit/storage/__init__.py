@@ -1,0 +1,1 @@
+"""Files and saved folders that a failure or a kill leaves whole."""

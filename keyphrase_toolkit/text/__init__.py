@@ -1,0 +1,1 @@
+"""From a text to its words, their offsets and their keys, in each language."""

@@ -1,0 +1,175 @@
+"""A document cut into words, with the keys, terms and stems that every later step reads."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from itertools import accumulate, chain, repeat, takewhile
+from typing import Self
+
+from keyphrase_toolkit.core.document import FIELDS, Document
+from keyphrase_toolkit.core.keyphrase import Span
+from keyphrase_toolkit.core.settings import CACHED_WORDS
+from keyphrase_toolkit.text.keys import scoring_key
+from keyphrase_toolkit.text.languages import ENGLISH, Language
+from keyphrase_toolkit.text.words import BREAK, Word
+
+Occurrence = tuple[int, int]
+"""The number of a phrase's first word, and of the one after its last."""
+
+LONGEST_PHRASE = 12
+"""In words and marks."""
+
+_TITLE_END = Word(BREAK, 0, 0)
+_INNER_MARKS = frozenset(["'s", "'S", "'", "’", "-", "‐", "‑", "–", "/", "&", "+"])
+
+
+class Analysis:
+    """A document's words and marks as one sequence: the title's, a break, and the text's.
+
+    The first `title_length` are the title's. `keys` has each word's key, and "" for a mark.
+    """
+
+    def __init__(
+        self, document: Document, language: Language, words: list[Word], title_length: int
+    ) -> None:
+        self.document, self.language = document, language
+        self.words, self.title_length = words, title_length
+        self.forms = [word.form for word in words]
+        self.keys = list(map(language.word_key, self.forms))
+        self.word_count = len(words) - self.keys.count("")
+
+    @classmethod
+    def of(cls, document: Document, language: Language = ENGLISH) -> Self:
+        title, text = language.split(document.title), language.split(document.text)
+        return cls(document, language, [*title, _TITLE_END, *text], len(title))
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def part(self, rows: Sequence[int]) -> Self:
+        """Some of the words, as an analysis of their own."""
+        in_title = sum(1 for row in rows if row < self.title_length)
+        return type(self)(self.document, self.language, [self.words[row] for row in rows], in_title)
+
+    @cached_property
+    def compact(self) -> Self:
+        """What an encoder reads: no break opens a field or follows another, but one ends the title.
+
+        That break counts among the title's words.
+        """
+        title = _without_spare_breaks(self.words[: self.title_length])
+        title += [_TITLE_END] if title else []
+        text = _without_spare_breaks(self.words[self.title_length :])
+        return type(self)(self.document, self.language, title + text, len(title))
+
+    @cached_property
+    def terms(self) -> Counter[str]:
+        """The counts of the stems by which documents are compared."""
+        return Counter(self.terms_in(self.forms))
+
+    def terms_in(self, forms: Iterable[str]) -> Iterable[str]:
+        return chain.from_iterable(map(_terms_of, forms, repeat(self.language)))
+
+    @cached_property
+    def stems(self) -> Counter[str]:
+        """The counts of all stems, those of function words and numbers too."""
+        return Counter(" ".join(self.keys).split())
+
+    def contains(self, key: str, text: str) -> bool:
+        """Whether the phrase key or the scoring key finds a phrase here, so it is not absent."""
+        if f" {key} " in self._by_phrase_key:
+            return True
+        scored = scoring_key(text, self.language)
+        return not scored or f" {scored} " in self._by_scoring_key
+
+    def key_at(self, occurrence: Occurrence) -> str:
+        return " ".join(filter(None, self.keys[occurrence[0] : occurrence[1]]))
+
+    def span_at(self, occurrence: Occurrence) -> Span:
+        first, end = occurrence
+        start, end = self.words[first].start, self.words[end - 1].end
+        return Span("title" if first < self.title_length else "text", start, end)
+
+    def text_at(self, occurrence: Occurrence) -> str:
+        """The words, spaced as they were written unless they would then read as other words."""
+        text = "".join(map(self.spaced, range(*occurrence))).lstrip()
+        if self.language.phrase_key(text) == self.key_at(occurrence):
+            return text
+        return " ".join(self.forms[row] for row in range(*occurrence) if self.keys[row])
+
+    def spaced(self, row: int) -> str:
+        """A word, after a space unless it touches the one before."""
+        word = self.words[row]
+        if not row or row == self.title_length:
+            return f" {word.form}"
+        before = self.words[row - 1]
+        touches = before.end == word.start or self.language.touches(before.form, word.form)
+        return word.form if touches else f" {word.form}"
+
+    def may_be_inside(self, row: int) -> bool:
+        """No phrase crosses a full stop, a comma, a bracket, markup or the title's end."""
+        return bool(self.keys[row]) or self.forms[row] in _INNER_MARKS
+
+    def occurrences(self, key: str) -> list[Occurrence]:
+        """Where a phrase occurs as whole words, perhaps with hyphens between. None overlap."""
+        found: list[Occurrence] = []
+        for start in self._rows_by_first_stem.get(key.partition(" ")[0], ()):
+            if (not found or found[-1][1] <= start) and (end := self._end_of(key, start)):
+                found.append((start, end))
+        return found
+
+    def runs(self, keys: Iterable[str], longest: int) -> dict[str, list[Occurrence]]:
+        """For many phrases in one pass, every run of words with no mark that has the key."""
+        runs: dict[str, list[Occurrence]] = {key: [] for key in keys}
+        for stem in {key.partition(" ")[0] for key in runs}:
+            for start in self._rows_by_first_stem.get(stem, ()):
+                words = takewhile(bool, self.keys[start : start + longest])
+                for end, run in enumerate(accumulate(words, "{} {}".format), start + 1):
+                    if run in runs:
+                        runs[run].append((start, end))
+        return runs
+
+    def _end_of(self, key: str, start: int) -> int | None:
+        left = f"{key} "
+        for row in range(start, min(start + LONGEST_PHRASE, len(self))):
+            if self.keys[row] and left.startswith(f"{self.keys[row]} "):
+                left = left[len(self.keys[row]) + 1 :]
+                if not left:
+                    return row + 1
+            elif self.keys[row] or not self.may_be_inside(row):
+                break
+        return None
+
+    @cached_property
+    def _rows_by_first_stem(self) -> dict[str, list[int]]:
+        rows = defaultdict(list)
+        for row, key in enumerate(self.keys):
+            if key:
+                rows[key.partition(" ")[0]].append(row)
+        return rows
+
+    @cached_property
+    def _by_phrase_key(self) -> str:
+        fields = ((0, self.title_length), (self.title_length, len(self)))
+        return f" {' | '.join(map(self.key_at, fields))} "
+
+    @cached_property
+    def _by_scoring_key(self) -> str:
+        keys = (scoring_key(getattr(self.document, field), self.language) for field in FIELDS)
+        return f" {' | '.join(keys)} "
+
+
+@lru_cache(CACHED_WORDS)
+def _terms_of(form: str, language: Language) -> tuple[str, ...]:
+    if form.lower() in language.function_words:
+        return ()
+    stems = (stem for stem in language.word_key(form).split() if stem not in language.linking_keys)
+    return tuple(stem for stem in stems if any(map(str.isalpha, stem)))
+
+
+def _without_spare_breaks(words: Iterable[Word]) -> list[Word]:
+    kept: list[Word] = []
+    for word in words:
+        if word.form != BREAK or (kept and kept[-1].form != BREAK):
+            kept.append(word)
+    return kept

@@ -1,0 +1,103 @@
+"""What differs between languages, with the behaviour that most of them share."""
+
+import re
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+
+from keyphrase_toolkit.core.settings import CACHED_WORDS
+from keyphrase_toolkit.text.escapes import Unescaped
+from keyphrase_toolkit.text.language import LANGUAGE_NAMES
+from keyphrase_toolkit.text.words import Word, join_words, split_words
+
+_JOINTS = re.compile(r"[-_/\s]+")
+_PLURAL_ACRONYM = re.compile(r"(?<=[A-Z]{2})s$")
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+
+
+def split_unescaped(text: str, split: Callable[[str], list[Word]]) -> list[Word]:
+    """For a `split` that must see "l&rsquo;eau" as "l’eau" before `split_words` does."""
+    unescaped = Unescaped(text)
+    if unescaped.is_as_written:
+        return split(text)
+    words: list[Word] = []
+    for word in split(unescaped.text):
+        start, end = unescaped.written_at(word.start, word.end)
+        if not words or words[-1].end <= start:  # one escape may read as several marks
+            words.append(Word(word.form, start, end))
+    return words
+
+
+class Language(ABC):
+    """There is one instance of each, and nothing in it changes but its caches."""
+
+    code: str
+    function_words: frozenset[str]
+    """In lower case. No phrase opens or closes with one, and documents are not compared by them."""
+    vague_modifiers: frozenset[str]
+    asking_words: frozenset[str]
+    linking_keys: frozenset[str] = frozenset()
+    """The keys of function words that are usual inside a term, as in "base de données"."""
+    spaced = True
+    """Whether spaces stand between its words."""
+    capitals_mark_names = True
+
+    def __init__(self) -> None:
+        self.name = LANGUAGE_NAMES[self.code]
+        self.word_key = lru_cache(CACHED_WORDS)(self._word_key)
+        """The stems of one word's parts; empty for a mark or a possessive ending."""
+
+    @abstractmethod
+    def stem(self, word: str) -> str:
+        """Of a lower-case word."""
+
+    @abstractmethod
+    def frequency(self, word: str) -> float:
+        """The share of general text that is this lower-case word; 0 if it is unknown."""
+
+    def split(self, text: str) -> list[Word]:
+        return split_words(text)
+
+    def touches(self, before: str, form: str) -> bool:
+        """Whether two words are written with no space between them."""
+        return False
+
+    def glued(self, forms: Iterable[str]) -> list[str]:
+        """What stands between spaces when the words are written out."""
+        pieces: list[str] = []
+        before = ""
+        for form in forms:
+            pieces.append(pieces.pop() + form if before and self.touches(before, form) else form)
+            before = form
+        return pieces
+
+    def join(self, forms: Iterable[str]) -> str:
+        return join_words(self.glued(forms))
+
+    def words_of(self, phrase: str) -> list[str]:
+        """The pieces from which `join` makes the phrase again."""
+        return [word.form for word in self.split(phrase)]
+
+    def phrase_key(self, text: str) -> str:
+        return " ".join(filter(None, (self.word_key(word.form) for word in self.split(text))))
+
+    def for_scoring(self, text: str) -> str:
+        """With a space wherever exact match must see the edge of a word."""
+        return text
+
+    def is_marked(self, word: str) -> bool:
+        """Whether its spelling alone shows it to be a name, a code or a number."""
+        plain = word.islower() if self.capitals_mark_names else word[1:] == word[1:].lower()
+        return not plain or any(map(str.isdigit, word))
+
+    def _word_key(self, form: str) -> str:
+        if form.startswith("'") or not _LETTER_OR_DIGIT.search(form):
+            return ""
+        parts = _JOINTS.split(unicodedata.normalize("NFKC", form))
+        return " ".join(self._part_key(part) for part in parts if part)
+
+    def _part_key(self, part: str) -> str:
+        if "." in part:  # Node.js and U.S are not plurals
+            return part.casefold()
+        return self.stem(_PLURAL_ACRONYM.sub("", part).casefold())

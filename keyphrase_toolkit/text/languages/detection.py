@@ -1,0 +1,146 @@
+"""Counting the documents that seem to be in another language than the one chosen."""
+
+import re
+import warnings
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+
+from keyphrase_toolkit.core.document import Document
+from keyphrase_toolkit.core.errors import KptkWarning
+from keyphrase_toolkit.text.language import LANGUAGE_NAMES, word_set
+from keyphrase_toolkit.text.languages.base import Language
+from keyphrase_toolkit.text.languages.chinese import HAN
+
+UNSUPPORTED = "other"
+
+# Common words of each language. The unsupported ones are here so that they are not taken for
+# their supported neighbours. Single letters and the keywords of programs are left out.
+_COMMON_WORDS = {
+    "en": """
+        the of and to is are was were be been that this these with for from by which we it its has
+        have not but or at can my you our their they how what when there in on an as
+        """,
+    "fr": """
+        le la les des du de un une et est sont dans pour sur par qui que qu ce cette ces nous vous
+        il elle ils je pas ne au aux avec plus ont été mais ou se son ses leur en on
+        """,
+    "de": """
+        der die das den dem des ein eine einer einen einem und ist sind wird werden wurde mit von
+        für auf zu zur zum im nicht sich auch bei aus nach wir ich sie es dass oder wie in an was
+        """,
+    "es": """
+        el la los las de del un una es son en para por con que se su sus al como más pero este esta
+        estos lo ha han fue no entre sobre también sin muy mi
+        """,
+    "it": """
+        il la le gli di del della delle dei degli un una che per con non sono nel nella alla anche
+        più questo questa come si da ha al in
+        """,
+    "pt": """
+        os as um uma de do da dos das em no na nos nas que para por com não são foi ao pelo pela
+        mais como se seu sua este esta entre sobre também
+        """,
+    "nl": """
+        de het een en van is zijn wordt werd met voor op te dat die niet ook bij uit naar wij ik
+        deze aan door om als er maar in
+        """,
+}
+_COMMON = {code: word_set(words) for code, words in _COMMON_WORDS.items()}
+
+_CHARACTERS_READ = 400
+# A common word stands between spaces, or is elided. "os" in "os.path" is none.
+_WORD = re.compile(r"(?<![^\s'’¿])[^\W\d_]+(?=[\s'’])")
+_LATIN = re.compile("[A-Za-zÀ-ɏ]+")
+# Greek is left out, as formulas are full of it. Then Cyrillic to Thai, kana and Hangul.
+_OTHER_SCRIPT = re.compile("[\u0400-\u0e7f\u3040-\u30ff\uac00-\ud7af]")
+_GREEK_WORD = re.compile("[\u0386-\u03ce]{4,}")
+_LEAST_WORDS, _LEAST_SHARE, _LEAD = 4, 0.15, 3
+_LEAST_CHARACTERS = 12
+_SAMPLE = 200
+
+
+def other_language(document: Document, expected: str) -> str | None:
+    """A code or `UNSUPPORTED`. None unless the evidence is plain, as it is not in a short text."""
+    # A title may be a translation, so it counts only where there is little else.
+    sample = document.text[:_CHARACTERS_READ]
+    if len(sample) < _CHARACTERS_READ // 2:
+        sample = f"{document.title[:_CHARACTERS_READ]} {sample}"
+    if not sample.isascii() and (by_script := _by_script(sample)):
+        return None if by_script == expected else by_script
+    if expected == "zh" and HAN.search(sample):
+        return None
+    # Among small letters, DES and MIT are names.
+    words = _WORD.findall(sample.lower() if sample.isupper() else sample[:1].lower() + sample[1:])
+    distinct = set(words)
+    found = {code: distinct & common for code, common in _COMMON.items()}
+    best = max(found, key=lambda code: len(found[code]))
+    own = found.get(expected, set())
+    is_plain = (
+        best != expected
+        and len(found[best] - own) >= max(_LEAST_WORDS, _LEAD * len(own - found[best]))
+        and max(map(len, found[best])) > 2  # not only "de", "et" and "la", which English borrows
+        and sum(word in found[best] for word in words) >= _LEAST_SHARE * len(words)
+    )
+    return (best if best in LANGUAGE_NAMES else UNSUPPORTED) if is_plain else None
+
+
+def in_other_languages(documents: Iterable[Document], expected: str) -> list[tuple[str, str]]:
+    """The id and the language of each that seems to be in another."""
+    found = ((document.id, other_language(document, expected)) for document in documents)
+    return [(id, other) for id, other in found if other]
+
+
+def language_of_most(documents: Sequence[Document]) -> str:
+    """English, unless more than half of a sample are plainly in one other supported language."""
+    sample = documents[:: len(documents) // _SAMPLE + 1]
+    found = Counter(other_language(document, "en") for document in sample)
+    return next((code for code in LANGUAGE_NAMES if 2 * found[code] > len(sample)), "en")
+
+
+def _by_script(sample: str) -> str | None:
+    """A character of Chinese says about as much as half a word does."""
+    han = len(HAN.findall(sample))
+    other = len(_OTHER_SCRIPT.findall(sample)) + len("".join(_GREEK_WORD.findall(sample)))
+    latin_words = len(_LATIN.findall(sample))
+    if han + other < _LEAST_CHARACTERS or han / 2 + other / 5 <= latin_words:
+        return None
+    return "zh" if han > 5 * other else UNSUPPORTED
+
+
+class LanguageCheck:
+    """One run's. `count` every document, and `warn` at the end."""
+
+    def __init__(self, language: Language) -> None:
+        self._language = language
+        self._total = 0
+        self._others: Counter[str] = Counter()
+        self._example = ""
+
+    def count(self, documents: Collection[Document]) -> None:
+        self.add(len(documents), in_other_languages(documents, self._language.code))
+
+    def add(self, total: int, strangers: Iterable[tuple[str, str]]) -> None:
+        self._total += total
+        for id, other in strangers:
+            self._others[other] += 1
+            self._example = self._example or id
+
+    def warn(self) -> None:
+        if not (count := self._others.total()):
+            return
+        kinds = ", ".join(
+            f"{own:,} in {LANGUAGE_NAMES.get(code, 'a language that kptk does not support')}"
+            for code, own in self._others.most_common()
+        )
+        codes = [code for code, _ in self._others.most_common() if code != UNSUPPORTED]
+        remedy = (
+            f"Give them a run, a bank or a model of their own, with --language {codes[0]}"
+            if codes
+            else f"--language takes {', '.join(LANGUAGE_NAMES)}"
+        )
+        message = (
+            f"{count:,} of {self._total:,} document{'s' * (self._total > 1)} "
+            f"seem{'s' * (count == 1)} not to be in {self._language.name} ({kinds}; the first is "
+            f"{self._example[:60]!r}), and will get poor keyphrases. {remedy}."
+        )
+        warnings.warn(message, KptkWarning, stacklevel=3)

@@ -1,0 +1,74 @@
+"""Which phrases may be taken from other documents, so that nothing private moves between them."""
+
+from functools import lru_cache, partial
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from keyphrase_toolkit.index.lookup import MISSING, values_at
+from phrase_bank.mining.miner import MinedDocument
+from phrase_bank.tables import BankTables
+
+LEAST_DOCUMENTS = 3
+
+# Spread over all that hold a phrase, this many show whether they are copies of each other.
+_DOCUMENTS_COMPARED = 12
+
+
+class PrivacyRules:
+    def __init__(self, tables: BankTables) -> None:
+        self._tables, cache = tables, lru_cache(maxsize=1 << 16)
+        self._phrase_is_shared = cache(partial(_is_shared, tables, tables.phrase_documents))
+        self._term_is_shared = cache(partial(_is_shared, tables, tables.neighbours.by_term))
+
+    def frequent_enough(self, rows: np.ndarray) -> np.ndarray:
+        return values_at(self._tables.counts["alone"], rows) >= LEAST_DOCUMENTS
+
+    def may_offer(self, row: int, key: str, text: str, borrower: MinedDocument) -> bool:
+        """As an absent phrase."""
+        return (
+            not self._is_a_modifier(row, text)
+            and not borrower.contains(key, text)
+            and self.may_borrow(row, text, borrower)
+        )
+
+    def may_borrow(self, row: int, text: str, borrower: MinedDocument) -> bool:
+        """A generated phrase that the bank lacks has the row `MISSING`, and goes by its words."""
+        if row == MISSING:
+            return all(self._may_bring(word, borrower) for word in borrower.language.words_of(text))
+        return not self._brings_a_name(row, text, borrower) and self._phrase_is_shared(row)
+
+    def _is_a_modifier(self, row: int, text: str) -> bool:
+        """Such as "large-scale", which passes for a noun only now and then."""
+        counts = self._tables.counts
+        if "-" not in text or " " in text:
+            return False
+        return row == MISSING or 2 * counts["alone"][row] < counts["documents"][row]
+
+    def _may_bring(self, word: str, borrower: MinedDocument) -> bool:
+        key, index = borrower.language.phrase_key(word), self._tables.neighbours
+        lacking = {stem: 1 for stem in key.split() if stem not in borrower.stems}
+        if not lacking or word in borrower.language.function_words:
+            return True
+        return not self._brings_a_name(self._tables.rows_of([key])[0], word, borrower) and all(
+            term != MISSING and self._term_is_shared(term) for term in index.term_rows(lacking)
+        )
+
+    def _brings_a_name(self, row: int, text: str, borrower: MinedDocument) -> bool:
+        """One customer may write many times, so no count makes a name or a number safe."""
+        counts = self._tables.counts
+        tagged_as_name = row != MISSING and 2 * counts["has_name"][row] > counts["documents"][row]
+        language = borrower.language
+        words = language.words_of(text)
+        suspects = list(filter(language.is_marked, words))
+        if tagged_as_name and not (suspects and language.capitals_mark_names):
+            suspects = words
+        stems = language.phrase_key(" ".join(suspects)).split() if suspects else []
+        return not all(stem in borrower.stems for stem in stems)
+
+
+def _is_shared(tables: BankTables, holders: csr_array, row: int) -> bool:
+    """Whether enough documents hold it that are not near-copies of each other."""
+    documents = holders.indices[holders.indptr[row] : holders.indptr[row + 1]]
+    spread = documents[:: max(len(documents) // _DOCUMENTS_COMPARED, 1)]
+    return tables.neighbours.has_distinct(spread, LEAST_DOCUMENTS)
