@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from keyphrase_toolkit.core.errors import spelled
 from keyphrase_toolkit.runtime.pretrained import load_pretrained
 from keyphrase_toolkit.runtime.progress import batches
 
@@ -47,7 +48,7 @@ class Embedder:
         return self._unrelated.shape[1]
 
     def relatedness(self, cosines: np.ndarray) -> np.ndarray:
-        """Cosines rescaled so that unrelated texts get about 0 with any model.
+        """Rescale cosines so that unrelated texts get about 0 with any model.
 
         Some models put everything above 0.7, which would defeat every weight and threshold.
         """
@@ -78,13 +79,13 @@ class Embedder:
             self._phrases.clear()
 
     def embed_passages(self, documents: Sequence[Sequence[str]]) -> list[np.ndarray]:
-        """For each document, given as its passages, a row for each passage."""
+        """Return an array for each document, with a row for each of its passages."""
         vectors = self.embed([passage for passages in documents for passage in passages])
         bounds = np.cumsum([0, *map(len, documents)])
         return [vectors[start:end] for start, end in pairwise(bounds)]
 
     def _batches_of_like_length(self, texts: Sequence[str]) -> Iterator[list[int]]:
-        """By tokens. The library sorts by characters, and then a third of its work is padding."""
+        """Batch by token count. The library sorts by characters, and then a third is padding."""
         tokenizer = getattr(self._model, "tokenizer", None)
         if callable(tokenizer):
             lengths = [len(ids) for ids in tokenizer(list(texts), truncation=True)["input_ids"]]
@@ -117,9 +118,11 @@ _embedder_on = lru_cache(maxsize=2)(Embedder)
 
 
 def _load_model(name: str, device: str) -> Any:
+    from keyphrase_toolkit.runtime.device import use_onednn
+
     remedy = (
-        "Give --embedding-model the name or folder of a sentence-transformers model with "
-        "safetensors weights; a name needs the network on first use"
+        f"Give {spelled('embedding_model')} the name or folder of a sentence-transformers model "
+        "with safetensors weights; a name needs the network on first use"
     )
 
     def load(**where: bool) -> Any:
@@ -129,8 +132,5 @@ def _load_model(name: str, device: str) -> Any:
         return SentenceTransformer(name, device=device, model_kwargs=options, **where)
 
     model = load_pretrained(load, name, "embedding model", remedy)
-
-    from keyphrase_toolkit.runtime.device import use_onednn
-
     use_onednn(model)
     return model

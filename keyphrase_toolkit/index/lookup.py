@@ -17,7 +17,7 @@ def hashes_of(texts: Iterable[str], hash_of: Callable[[str], int] = stable_hash)
 
 
 def find_rows(sorted_hashes: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """The row of each wanted hash, or `MISSING`."""
+    """Return the row of each wanted hash, or `MISSING`."""
     if not len(sorted_hashes):
         return np.full(len(wanted), MISSING)
     rows = np.searchsorted(sorted_hashes, wanted).clip(max=len(sorted_hashes) - 1)
@@ -31,7 +31,7 @@ def values_at(column: np.ndarray, rows: np.ndarray, default: int = 0) -> np.ndar
 
 
 def number_by_hash(strings: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array, np.ndarray]:
-    """From a dictionary column: sorted hashes, their strings, and each cell's row among them.
+    """Return a dictionary column's sorted hashes, their strings, and each cell's row in them.
 
     The numbering depends only on which strings occur, not on their order or their chunks.
     """

@@ -13,7 +13,7 @@ _BLOCK_CELLS = 1 << 23
 
 
 def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """`range(start, start + size)` for each pair, end to end."""
+    """Concatenate `range(start, start + size)` for each pair."""
     ends = np.cumsum(sizes)
     return np.repeat(starts - (ends - sizes), sizes) + np.arange(ends[-1] if len(ends) else 0)
 
@@ -24,14 +24,14 @@ def bounds_of(sizes: Iterable[int] | np.ndarray) -> np.ndarray:
 
 
 def cells_of(matrix: csr_array, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rows' places in `data` and `indices`, and how many each has."""
+    """Return the rows' positions in `data` and `indices`, and how many each row has."""
     starts = matrix.indptr[rows]
     sizes = matrix.indptr[rows + 1] - starts
     return ranges(starts, sizes), sizes
 
 
 def best_in_groups(groups: np.ndarray, scores: np.ndarray, count: int) -> np.ndarray:
-    """Places of each group's highest scores, by group and then best first. Ties keep their order.
+    """Return the positions of each group's `count` best scores, best first, ties in order.
 
     `groups` must be ascending.
     """
@@ -40,7 +40,7 @@ def best_in_groups(groups: np.ndarray, scores: np.ndarray, count: int) -> np.nda
 
 
 def largest(scores: np.ndarray, count: int) -> np.ndarray:
-    """Places of the highest scores, best first; ties go to the earlier place."""
+    """Return the positions of the highest scores, best first; ties go to the earlier."""
     if len(scores) <= 4 * count or not count:
         return np.argsort(-scores, kind="stable")[:count]
     places = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
@@ -50,7 +50,7 @@ def largest(scores: np.ndarray, count: int) -> np.ndarray:
 def stacked(
     blocks: Iterable[csr_array], cells: int, width: int, dtype: DTypeLike, scratch: Scratch
 ) -> csr_array:
-    """`cells` is how many the blocks have in all."""
+    """Stack blocks of rows, which have `cells` stored values in all."""
     data, indices = scratch.array(cells, dtype), scratch.array(cells, _index_type(cells))
     sizes, done = [np.empty(0, int)], 0
     for block in blocks:
@@ -63,7 +63,7 @@ def stacked(
 
 
 def transposed(matrix: csr_array, column_sizes: np.ndarray, scratch: Scratch) -> csr_array:
-    """`column_sizes` is how many cells each column has."""
+    """Transpose a block at a time. `column_sizes` is each column's number of stored values."""
     data = scratch.array(matrix.nnz, matrix.dtype)
     indices = scratch.array(matrix.nnz, _index_type(matrix.nnz))
     bounds = bounds_of(column_sizes)

@@ -10,6 +10,7 @@ import numpy as np
 from safetensors import safe_open
 from scipy.sparse import csr_array
 
+from keyphrase_toolkit.core.errors import spelled
 from keyphrase_toolkit.core.settings import BUILT_IN_VECTORS
 from keyphrase_toolkit.index.embedding import Embedder
 from keyphrase_toolkit.index.sparse import bounds_of
@@ -21,7 +22,7 @@ _FILES = ("tokenizer.json", "model.safetensors")
 
 
 class StaticEmbedder(Embedder):
-    """From the shipped table, a distilled or model2vec folder, or a transformer's input layer."""
+    """Embeds with the shipped table, a model2vec folder, or a transformer's input layer."""
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         words = [text.split() for text in texts]
@@ -32,13 +33,13 @@ class StaticEmbedder(Embedder):
         return self.embed(phrases)
 
     def word_vectors(self, words: Sequence[str]) -> np.ndarray:
-        """A vector's length is the word's weight."""
+        """Return a vector for each word, whose length is the word's weight."""
         return self._model.rows(words)
 
     @cached_property
     def _model(self) -> WordTable:
         remedy = (
-            "With the fast preset, give --embedding-model a name or a folder that has "
+            f"With the fast preset, give {spelled('embedding_model')} a name or a folder that has "
             f"{' and '.join(_FILES)}, or leave it out"
         )
         name = str(_SHIPPED) if self.model_name == BUILT_IN_VECTORS else self.model_name
@@ -66,7 +67,7 @@ def _open(name: str, where: dict[str, Any]) -> WordTable:
 
     def embed(words: list[str]) -> np.ndarray:
         encoded = tokenizer.encode_batch_fast(list(map(str.lower, words)), add_special_tokens=False)
-        pieces = [own.ids for own in encoded]
+        pieces = [word.ids for word in encoded]
         bounds = bounds_of(map(len, pieces))
         sums = _sums(rows_of(list(chain.from_iterable(pieces))), bounds)
         # A long word must not outweigh its neighbours just by having many pieces.

@@ -24,7 +24,7 @@ _GPU_PACKAGES = ("faiss-gpu", "faiss-gpu-cu11", "faiss-gpu-cu12")
 
 
 class Step(NamedTuple):
-    """Vectors in order: each one's place in an earlier index, or `MISSING`; and those missing."""
+    """A block of vectors: each one's row in an earlier index or `MISSING`, and the missing."""
 
     places: np.ndarray
     new: np.ndarray
@@ -39,7 +39,7 @@ class VectorIndex:
     def build(
         cls, steps: Iterable[Step], count: int, dimensions: int, earlier: Self | None = None
     ) -> Self:
-        """The first vectors must be a fair sample, since a compressed index learns from them."""
+        """Build an index. The first vectors train a compressed one, so must be a fair sample."""
         filled = ((step.places, _filled(step, dimensions, earlier)) for step in steps)
         if count <= MOST_EXACT:
             index = _faiss().IndexFlatIP(dimensions)
@@ -81,7 +81,7 @@ class VectorIndex:
 
     @cached_property
     def on_gpu(self) -> Self:
-        """It searches a copy there, if faiss can. What it saves is still the CPU's index."""
+        """The same index, searched on the GPU if faiss can. It still saves the CPU's copy."""
         if not len(self) or not _faiss().get_num_gpus():
             return self
         return type(self)(self._index, _faiss().index_cpu_to_all_gpus(self._index, ngpu=1))
@@ -101,7 +101,7 @@ class VectorIndex:
         return self._index.reconstruct_batch(np.asarray(rows, dtype=np.int64))
 
     def nearest(self, queries: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-        """Cosines and rows, best first, of at most `count` vectors for each query.
+        """Return the cosines and rows, best first, of at most `count` vectors for each query.
 
         A compressed index may find fewer, and then fills up with `MISSING`.
         """
@@ -131,7 +131,7 @@ def _filled(step: Step, dimensions: int, earlier: VectorIndex | None) -> np.ndar
 
 
 def _compressed(count: int, dimensions: int) -> Any:
-    """A byte for each dimension, in lists whose number doubles when the count is four times."""
+    """Return an 8-bit IVF index, whose lists double in number when the count quadruples."""
     faiss, lists = _faiss(), 2 ** (count.bit_length() // 2 + 1)
     quantizer, code = faiss.IndexFlatIP(dimensions), faiss.ScalarQuantizer.QT_8bit
     index = faiss.IndexIVFScalarQuantizer(

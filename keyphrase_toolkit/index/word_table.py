@@ -10,7 +10,7 @@ from keyphrase_toolkit.core.settings import CACHED_WORDS
 
 
 class WordTable:
-    """`compute` must give a word the same row in any company.
+    """Caches `compute`, whose row for a word must not depend on the other words in the call.
 
     A full table keeps the half that it met first, which has the common words.
     """

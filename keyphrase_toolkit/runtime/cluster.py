@@ -9,7 +9,7 @@ from typing import Any
 import msgpack
 import pyarrow as pa
 
-from keyphrase_toolkit.core.errors import SettingError, WorkerError, first_line
+from keyphrase_toolkit.core.errors import SettingError, WorkerError, first_line, spelled
 
 Reports = Generator[dict[str, Any], None, None]
 LOCAL = "local"
@@ -29,13 +29,13 @@ class _Actor:
 def on_ray(
     work: Callable[[Any], Any], chunks: Iterable[Any], address: str, count: int | None, *, gpu: bool
 ) -> Reports:
-    """The chunks wait in Ray's object store, which spills to disk. A dead actor is restarted."""
+    """Yield `work(chunk)` for each chunk, in order, from Ray actors. A dead actor is restarted."""
     with _connected(address, count) as ray:
-        there = int(ray.cluster_resources().get("GPU" if gpu else "CPU", 0))
-        if there < (count or 1):  # or Ray would wait for ever
+        available = int(ray.cluster_resources().get("GPU" if gpu else "CPU", 0))
+        if available < (count or 1):  # or Ray would wait for ever
             raise SettingError(
-                f"Ray has {there} {'GPUs' if gpu else 'cores'}, and each worker needs one",
-                "Give fewer --workers, or add machines",
+                f"Ray has {available} {'GPUs' if gpu else 'cores'}, and each worker needs one",
+                f"Lower {spelled('workers')}, or add machines",
             )
         blocks = [ray.put(_block([chunk])) for chunk in chunks]
         if not blocks:
@@ -45,7 +45,7 @@ def on_ray(
         dataset = dataset.map_batches(
             _Actor,
             fn_constructor_args=(work,),
-            compute=ray.data.ActorPoolStrategy(size=min(count or there, len(blocks))),
+            compute=ray.data.ActorPoolStrategy(size=min(count or available, len(blocks))),
             batch_size=1,
             batch_format="pyarrow",
             num_cpus=1,
@@ -68,25 +68,25 @@ def _block(items: Iterable[Any]) -> pa.Table:
 
 @contextmanager
 def _connected(address: str, count: int | None) -> Iterator[Any]:
-    """A connection that the user's program has made is used, and left open."""
+    """Connect to Ray. A connection that the user's program has made is used, and left open."""
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     try:
         import ray.data
     except ImportError as error:
         raise SettingError(
-            "--ray needs Ray, which is not installed",
+            f"{spelled('ray')} needs Ray, which is not installed",
             "In kptk's folder, run `pip install '.[ray]'`",
         ) from error
     if ray.is_initialized():
         yield ray
         return
-    own = {"num_cpus": count, "include_dashboard": False, "_node_ip_address": "127.0.0.1"}
+    local = {"num_cpus": count, "include_dashboard": False, "_node_ip_address": "127.0.0.1"}
     try:
         ray.init(
             address,
             logging_level=logging.ERROR,
             log_to_driver=False,
-            **own if address == LOCAL else {},
+            **local if address == LOCAL else {},
         )
     except (OSError, ValueError, RuntimeError) as error:
         raise SettingError(

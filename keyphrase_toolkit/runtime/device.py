@@ -4,7 +4,7 @@ from functools import partial
 
 import torch
 
-from keyphrase_toolkit.core.errors import SettingError
+from keyphrase_toolkit.core.errors import SettingError, spelled
 from keyphrase_toolkit.core.settings import DEVICES, check_choice
 
 
@@ -14,20 +14,20 @@ def devices_here() -> list[str]:
 
 
 def choose_device(name: str) -> torch.device:
-    """`auto` is the first there is of CUDA, MPS and the CPU."""
+    """Return the named device; `auto` is the first available of CUDA, MPS and the CPU."""
     name = check_choice("device", name, DEVICES)
     if name == "auto":
         name = devices_here()[0]
     if name not in devices_here():
         raise SettingError(
             f"torch finds no {name} device here",
-            "Use --device cpu, or install a build of torch for this device",
+            f"Use {spelled('device', 'cpu')}, or install a build of torch for this device",
         )
     return torch.device(name)
 
 
 def autocast(device: torch.device, precision: str) -> torch.autocast:
-    """`auto` takes bfloat16 only where the hardware has it, since emulating it is slower."""
+    """Return a bfloat16 context for `auto` if the hardware has it; emulating it is slower."""
     mixed = precision == "auto" and _has_bfloat16(device)
     return torch.autocast(device.type, torch.bfloat16, enabled=mixed)
 

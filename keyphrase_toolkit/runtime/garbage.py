@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """For one batch. Its words would be walked again and again, for an eighth of the time."""
+    """Pause the collector for one batch, where it would take an eighth of the time."""
     was_running = gc.isenabled()
     gc.disable()
     try:

@@ -12,12 +12,12 @@ T = TypeVar("T")
 
 
 def lasting_name(model: str | PathLike[str]) -> str:
-    """A folder's full path, so that a saved bank finds it from anywhere; a hub name as it is."""
+    """Return a folder's absolute path, which a saved bank can find again, or a hub name as is."""
     return str(Path(model).resolve()) if str(model) and Path(model).is_dir() else str(model)
 
 
 def load_pretrained(load: Callable[..., T], name: str, role: str, remedy: str) -> T:
-    """`fetch_pretrained` for a model that torch runs."""
+    """Call `fetch_pretrained` for a torch model, with pickles refused."""
 
     def guarded(**where: bool) -> T:
         with _quietly_and_without_pickles():
@@ -27,7 +27,7 @@ def load_pretrained(load: Callable[..., T], name: str, role: str, remedy: str) -
 
 
 def fetch_pretrained(load: Callable[..., T], name: str, role: str, remedy: str) -> T:
-    """`load` passes its keyword arguments on to the library."""
+    """Call `load` on the cache, and else the hub. It passes its keywords on to the library."""
     if not name or (name.startswith((".", "/", "~")) and not Path(name).is_dir()):
         raise ModelError(f"the {role}'s folder {name!r} does not exist", remedy)
     try:
@@ -60,7 +60,7 @@ def _is_missing(name: str) -> bool:
 
 
 def _reach_hub(name: str) -> None:
-    """With no network this fails at once, where the loaders would retry for over a minute."""
+    """Fail at once if there is no network, where the loaders would retry for over a minute."""
     from huggingface_hub import constants, get_session, hf_hub_url
 
     get_session().head(hf_hub_url(name, "config.json"), timeout=constants.HF_HUB_ETAG_TIMEOUT)
@@ -68,7 +68,7 @@ def _reach_hub(name: str) -> None:
 
 @contextmanager
 def _quietly_and_without_pickles() -> Iterator[None]:
-    """`use_safetensors` covers the transformer alone; other modules would fall back to a pickle."""
+    """Hide progress bars and block `torch.load`: `use_safetensors` covers only one module."""
     import torch
     from transformers.utils import logging
 

@@ -15,7 +15,7 @@ LABELLING_BATCH = 64
 
 
 def progress_bar(task: str, unit: str, total: int, *, show: bool, done: int = 0) -> Any:
-    """On standard error, only if that is a terminal and the work takes over a second."""
+    """Return a bar on standard error, shown only on a terminal and after a second."""
     hidden = None if show else True
     return tqdm(
         desc=task,
@@ -35,7 +35,7 @@ def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
 
 
 def document_batches(documents: Iterable[Document], size: int) -> Iterator[list[Document]]:
-    """Cut by input position alone, and sooner where documents are long, to bound memory."""
+    """Yield batches of `size` documents, or fewer where they are long, to bound memory."""
     batch: list[Document] = []
     characters = 0
     for document in documents:
@@ -49,7 +49,7 @@ def document_batches(documents: Iterable[Document], size: int) -> Iterator[list[
 
 
 class Again:
-    """An iterable from a generator's function, with a length for a progress bar."""
+    """An iterable that calls a generator function on each pass, with a length hint."""
 
     def __init__(self, items: Callable[[], Iterator[Any]], count: int = 0) -> None:
         self._items, self._count = items, count

@@ -19,6 +19,7 @@ from keyphrase_toolkit.core.errors import (
     KptkWarning,
     SettingError,
     WorkerError,
+    spelled,
 )
 from keyphrase_toolkit.runtime.cluster import Reports, on_ray
 
@@ -58,13 +59,13 @@ class Workers:
         if self.in_this_process:
             return map(start(), chunks)
         if self.ray is None:
-            return _heard(_in_processes(Worker(start), chunks, int(self.count or 1)))
+            return _results(_in_processes(Worker(start), chunks, int(self.count or 1)))
         gpu = self.device.lower() == "cuda"
-        return _heard(on_ray(Worker(start), chunks, self.ray, self.count, gpu=gpu))
+        return _results(on_ray(Worker(start), chunks, self.ray, self.count, gpu=gpu))
 
 
 class Worker:
-    """Does chunks in another process, and reports what would be raised or warned of in this one."""
+    """Processes chunks in another process, and reports each one's result, error and warnings."""
 
     def __init__(self, start: Start) -> None:
         self._start, self._on_command_line = start, ON_COMMAND_LINE.get()
@@ -79,20 +80,17 @@ class Worker:
                 result = self._work(chunk)
             except KptkError as error:
                 return {"error": [error.cause, error.remedy]}
-        told = {
-            f"{own.filename}:{own.lineno}": str(own.message)
-            for own in caught
-            if own.category is KptkWarning
-        }
-        return {"result": result, "warnings": told}
+        caught = [warning for warning in caught if warning.category is KptkWarning]
+        ours = {f"{warning.filename}:{warning.lineno}": str(warning.message) for warning in caught}
+        return {"result": result, "warnings": ours}
 
 
 def thread_settings(threads: int) -> dict[str, str]:
     return {f"{name}_NUM_THREADS": str(threads) for name in _THREAD_SETTINGS}
 
 
-def _heard(reports: Reports) -> Iterator[Any]:
-    """A warning that every worker has is given once."""
+def _results(reports: Reports) -> Iterator[Any]:
+    """Yield the workers' results, raise their errors, and give each of their warnings once."""
     places: set[str] = set()
     with closing(reports):
         for report in reports:
@@ -111,14 +109,14 @@ def _in_processes(worker: Worker, chunks: Iterable[Any], count: int) -> Reports:
 
     pool = loky.ProcessPoolExecutor(
         count,
-        initializer=_take_up,
+        initializer=_start_process,
         initargs=(worker, os.getpid()),
         env=thread_settings(max(loky.cpu_count() // count, 1)),
     )
     waiting: deque[Future[dict[str, Any]]] = deque()
     try:
         for chunk in chunks:
-            waiting.append(pool.submit(_do, chunk))
+            waiting.append(pool.submit(_process_chunk, chunk))
             if len(waiting) > _CHUNKS_AHEAD * count:
                 yield waiting.popleft().result()
         while waiting:
@@ -126,26 +124,27 @@ def _in_processes(worker: Worker, chunks: Iterable[Any], count: int) -> Reports:
     except BrokenExecutor as error:
         raise WorkerError(
             "a worker process died, perhaps for lack of memory",
-            "Run this again with fewer --workers; `kptk extract --out` can --resume",
+            f"Run this again with a lower {spelled('workers')}"
+            + ("; `kptk extract --out` can --resume" if ON_COMMAND_LINE.get() else ""),
         ) from error
     finally:
         pool.shutdown(kill_workers=True)
 
 
-_own: list[Worker] = []
+_process_worker: list[Worker] = []
 
 
-def _take_up(worker: Worker, parent: int) -> None:
+def _start_process(worker: Worker, parent: int) -> None:
     def leave_with_parent() -> None:
         while os.getppid() == parent:
             time.sleep(0.5)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
-    _own.append(worker)
+    _process_worker.append(worker)
     if os.name == "posix":
         threading.Thread(target=leave_with_parent, daemon=True).start()
 
 
-def _do(chunk: Any) -> dict[str, Any]:
-    return _own[0](chunk)
+def _process_chunk(chunk: Any) -> dict[str, Any]:
+    return _process_worker[0](chunk)

@@ -19,14 +19,14 @@ PARTIAL = ".kptk-partial-"
 
 @contextmanager
 def replacing_file(path: Path) -> Iterator[TextIO]:
-    """`replacing_bytes` for UTF-8 text."""
+    """Open `replacing_bytes` as UTF-8 text."""
     with replacing_bytes(path) as raw, io.TextIOWrapper(raw, encoding="utf-8", newline="") as text:
         yield text
 
 
 @contextmanager
 def replacing_bytes(path: Path, *, staging: Path | None = None) -> Iterator[IO[bytes]]:
-    """A stream, gzipped for a .gz name, that takes the place of `path` once it is whole."""
+    """Open a stream, gzipped for a .gz name, that replaces `path` once it is complete."""
     with write_errors(path):
         if is_device(path):
             with path.open("wb") as stream:
@@ -50,13 +50,13 @@ def replacing_bytes(path: Path, *, staging: Path | None = None) -> Iterator[IO[b
 
 
 def is_device(path: Path) -> bool:
-    """Or a pipe, or whatever else can only be written and never replaced."""
+    """Return whether `path` is a device, a pipe or the like, which cannot be replaced."""
     return path.exists() and not path.is_file()
 
 
 @contextmanager
 def reserved(folder: Path, busy: StorageError) -> Iterator[None]:
-    """Makes the folder, keeps other processes out, and clears what a killed one left half made."""
+    """Create and lock the folder, and remove the partial files of a killed process."""
     lock = FileLock(folder / ".lock", timeout=0)
     with write_errors(folder.parent):
         folder.mkdir(parents=True, exist_ok=True)
@@ -77,7 +77,7 @@ def reserved(folder: Path, busy: StorageError) -> Iterator[None]:
 
 @contextmanager
 def staging_folder(parent: Path) -> Iterator[Path]:
-    """A new folder that is gone afterwards. A killed process's is removed by the next to come."""
+    """Yield a temporary folder in `parent`, after removing those of killed processes."""
     for left in list(parent.glob(f"{PARTIAL}*/staged")):
         with suppress(OSError), FileLock(left.with_name(".lock"), timeout=0):  # or it is in use
             shutil.rmtree(left.parent, ignore_errors=True)

@@ -60,25 +60,20 @@ class FolderWriter:
         self.file(name, "npy", lambda path: np.save(path, array, allow_pickle=False))
 
     def json(self, name: str, content: str) -> None:
-        def write(path: Path) -> None:
-            path.write_bytes(content.encode())
-
-        self.file(name, "json", write)
+        self.file(name, "json", lambda path: path.write_bytes(content.encode()))
 
     def tensors(self, name: str, arrays: dict[str, np.ndarray]) -> None:
-        def write(path: Path) -> None:  # through Python, so that a full disk is an OSError
-            path.write_bytes(safetensors.numpy.save(arrays))
+        content = safetensors.numpy.save(arrays)  # written by Python, so a full disk is an OSError
+        self.file(name, "safetensors", lambda path: path.write_bytes(content))
 
-        self.file(name, "safetensors", write)
-
-    def file(self, name: str, extension: str, write: Callable[[Path], None]) -> None:
+    def file(self, name: str, extension: str, write: Callable[[Path], object]) -> None:
         path = self._staging / f"{name}.{extension}"
         write(path)
         flush_to_disk(path)
-        self._note(name, path.rename(path.with_name(f"{name}.{_checksum(path)}.{extension}")))
+        self._record(name, path.rename(path.with_name(f"{name}.{_checksum(path)}.{extension}")))
 
     def adopt(self, name: str, written: Path) -> None:
-        """A file that another writer has written under this name. Another bank's is copied."""
+        """Add a file that is already written: linked if it is this folder's, and else copied."""
         staged = self._staging / written.name
         if written.parent == self._destination or is_staged(written):
             with suppress(OSError):  # another disk, or one with no links
@@ -86,12 +81,12 @@ class FolderWriter:
         if not staged.exists():
             shutil.copyfile(written, staged)
             flush_to_disk(staged)
-        self._note(name, staged)
+        self._record(name, staged)
 
     def path_of(self, name: str) -> Path:
         return self._staging / self.files[name]["file"]
 
-    def _note(self, name: str, stored: Path) -> None:
+    def _record(self, name: str, stored: Path) -> None:
         self.files[name] = {"file": stored.name, "bytes": stored.stat().st_size}
 
 
@@ -135,7 +130,7 @@ class SavedFolder:
 
     @contextmanager
     def reading(self, name: str) -> Iterator[None]:
-        """Turns whatever a library raises over bad content into one message."""
+        """Report whatever a library raises over bad content as damage to the file `name`."""
         try:
             yield
         except (OSError, ValueError, LookupError, TypeError, AttributeError, RuntimeError) as error:
@@ -148,7 +143,7 @@ class SavedFolder:
             ) from error
 
     def _check_unchanged(self) -> None:
-        """A writer removes the old version's files, which a reader must not take for damage."""
+        """Fail if a writer has replaced the version meanwhile, which would look like damage."""
         with suppress(OSError, AttributeError):
             if (self.path / MANIFEST).read_bytes() != self.manifest_bytes:
                 raise StorageError(
@@ -186,7 +181,7 @@ def mapped_table(path: Path) -> pa.Table:
 
 
 def check_destination(path: Path, folder_format: FolderFormat) -> bool:
-    """Whether `path` is such a folder, even a damaged one. Anything else in the way is an error."""
+    """Return whether `path` is such a folder, even a damaged one; fail if it is anything else."""
     kind = folder_format.kind
     with write_errors(path):
         nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
@@ -209,17 +204,17 @@ def check_destination(path: Path, folder_format: FolderFormat) -> bool:
 
 
 def check_not_stored(path: Path) -> None:
-    """An output must not take the place of a file of any bank or model."""
+    """Fail if writing to `path` would replace a file of a bank or a model."""
     target = path.resolve()
     with suppress(OSError, ValueError, LookupError, TypeError):
         manifest = json.loads((target.parent / MANIFEST).read_bytes())
-        if target.name in (MANIFEST, *(own["file"] for own in manifest["files"].values())):
+        if target.name in (MANIFEST, *(entry["file"] for entry in manifest["files"].values())):
             kind = str(manifest["kind"])[:40]
             raise StorageError(f"{path} is part of a {kind}", "Choose another name")
 
 
 def version_of(folder: Path) -> str:
-    """Differs between any two banks or models. Empty if the folder is neither."""
+    """Return a hash of the folder's manifest, or an empty string if it has none."""
     with suppress(OSError):
         return hashlib.sha256((folder / MANIFEST).read_bytes()).hexdigest()
     return ""
@@ -233,7 +228,7 @@ def save_folder(
     *,
     replacing: bytes | None = None,
 ) -> bytes:
-    """Returns the new manifest. With `replacing`, fails if that is no longer the folder's own."""
+    """Save atomically, and return the manifest. Fail if the old one differs from `replacing`."""
     check_destination(path, folder_format)
     with write_errors(path):
         existed = path.exists()

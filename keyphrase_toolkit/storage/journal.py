@@ -38,7 +38,7 @@ class Journal:
         self.append(recipe)
 
     def mend(self) -> None:
-        """Cuts off the line that a kill or a full disk left unfinished."""
+        """Cut off the line that a kill or a full disk left unfinished."""
         whole = sum(size for _, size in self._whole_lines())
         with self._file.open("r+b") as file:
             file.truncate(whole)
@@ -60,7 +60,7 @@ class Journal:
 
 @contextmanager
 def journal_for(out: Path) -> Iterator[Journal]:
-    """Keeps a second job off `out`. The journal's folder stays only if it holds some results."""
+    """Yield the locked journal of `out`. Its folder stays only if it holds some results."""
     with write_errors(out):
         target = out.resolve()
         name = f".kptk-unfinished-{stable_hash(ascii(target.name)):016x}"

@@ -35,7 +35,7 @@ class Scratch:
             return self._stack.enter_context(staging_folder(self.parent))
 
     def array(self, length: int, dtype: DTypeLike) -> np.ndarray:
-        """To be filled. A large one is a mapped file, which the system can page out."""
+        """Return an uninitialised array. A large one is a mapped file, which can be paged out."""
         if length <= _MOST_CELLS_IN_MEMORY:
             return np.empty(length, dtype)
         with write_errors(self.parent), tempfile.TemporaryFile(dir=self.folder) as file:

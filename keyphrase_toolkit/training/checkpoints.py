@@ -10,7 +10,7 @@ from typing import Any
 
 import torch
 
-from keyphrase_toolkit.core.errors import SettingError, StorageError
+from keyphrase_toolkit.core.errors import SettingError, StorageError, spelled
 from keyphrase_toolkit.storage.atomic import partial_name, replacing_file, reserved, write_errors
 from keyphrase_toolkit.storage.folder import (
     MANIFEST,
@@ -21,8 +21,6 @@ from keyphrase_toolkit.storage.folder import (
 )
 
 Tensors = dict[str, torch.Tensor]
-
-_FORMAT = FolderFormat("checkpoint", 1, "Begin again with --restart")
 
 
 @dataclass
@@ -43,27 +41,28 @@ class Checkpoints:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._latest = folder / "checkpoint"
+        self._format = FolderFormat("checkpoint", 1, f"Begin again with {spelled('restart', True)}")
 
     def reserved(self) -> AbstractContextManager[None]:
-        """Keeps a second run out of the folder."""
+        """Lock the folder against a second run."""
         cause = f"another process is training in {self.folder}"
         return reserved(self.folder, StorageError(cause, "Wait for it, or stop it"))
 
     def recipe(self) -> dict[str, Any] | None:
-        """What the unfinished run was begun with, if there is one."""
+        """Return the settings and inputs of the unfinished run, if there is one."""
         if not self._latest.exists():
             return None
-        saved = SavedFolder(self._latest, _FORMAT)
+        saved = SavedFolder(self._latest, self._format)
         with saved.reading(MANIFEST):
             return dict(saved.manifest["recipe"])
 
     def check(self, recipe: Mapping[str, Any]) -> None:
-        """Refuses to go on with a run that began with other values for any of these."""
+        """Fail if the unfinished run began with other values for any of these."""
         before = self.recipe() or recipe
         if changed := [name for name, value in recipe.items() if before.get(name) != value]:
             raise SettingError(
                 f"{self.folder} holds an unfinished run, which differs in: {', '.join(changed)}",
-                "Repeat its command to finish it, or discard it with --restart",
+                f"Repeat its command to finish it, or discard it with {spelled('restart', True)}",
             )
 
     def save(
@@ -73,14 +72,14 @@ class Checkpoints:
             for name, tensors in parts.items():
                 folder.tensors(name, {key: t.detach().cpu().numpy() for key, t in tensors.items()})
 
-        save_folder(self._latest, _FORMAT, {"recipe": recipe, "state": asdict(state)}, write)
+        save_folder(self._latest, self._format, {"recipe": recipe, "state": asdict(state)}, write)
         with replacing_file(self.folder / "log.jsonl") as log:
             log.writelines(f"{json.dumps(entry)}\n" for entry in state.log)
 
     @contextmanager
     def restoring(self) -> Iterator[tuple[RunState, dict[str, Tensors]]]:
-        """Whatever does not fit, here or in the caller's block, is reported as damage."""
-        saved = SavedFolder(self._latest, _FORMAT)
+        """Yield the saved state and tensors. An error in the block is reported as damage."""
+        saved = SavedFolder(self._latest, self._format)
         with saved.reading(MANIFEST):
             parts = {
                 name: {key: torch.tensor(array) for key, array in saved.tensors(name).items()}
@@ -89,7 +88,7 @@ class Checkpoints:
             yield RunState(**saved.manifest["state"]), parts
 
     def discard(self) -> None:
-        """The log stays."""
+        """Remove the checkpoint, and keep the log."""
         if self._latest.exists():
             with write_errors(self._latest):
                 shutil.rmtree(self._latest.rename(partial_name(self.folder)))

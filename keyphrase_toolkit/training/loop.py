@@ -38,11 +38,11 @@ class Task(Protocol):
     def loss(self, rows: np.ndarray, random: np.random.Generator) -> torch.Tensor: ...
 
     def validate(self) -> dict[str, float]:
-        """Figures for the log, with `valid_loss` among them."""
+        """Return metrics for the log, with `valid_loss` among them."""
 
 
-def _low_loss(figures: Mapping[str, float]) -> float:
-    return -figures["valid_loss"]
+def _low_loss(metrics: Mapping[str, float]) -> float:
+    return -metrics["valid_loss"]
 
 
 def train(
@@ -61,7 +61,7 @@ def train(
 
     `inputs` tells this run from others with the same settings. `deadline`, by `time.monotonic`,
     only settles the number of steps of a new run. The checkpoint stays until the caller, having
-    stored the model, discards it. The best weights are those whose figures have the most `merit`.
+    stored the model, discards it. The best weights are those whose metrics have the most `merit`.
     `rate_factors` multiplies the learning rate of the model's direct parts, by name.
     """
     recipe = {**asdict(settings), **inputs}
@@ -165,15 +165,15 @@ class _Run:
         state = self.state
         self._model.eval()
         with torch.no_grad(), autocast(self._device, self._settings.precision):
-            figures = self._task.validate()
-        self._finite(figures["valid_loss"])
+            metrics = self._task.validate()
+        self._finite(metrics["valid_loss"])
         entry = {
             "step": state.done,
             "epoch": round(state.done / self._schedule.steps_per_epoch, 2),
             "seconds": round(state.seconds, 1),
             "learning_rate": self._optimiser.param_groups[0]["lr"],
             "loss": fmean(state.losses),
-            **figures,
+            **metrics,
         }
         if all(self._merit(entry) > self._merit(earlier) for earlier in state.log):
             self._best, state.best_step = self._copy_of_weights(), state.done
@@ -181,7 +181,7 @@ class _Run:
         state.losses = []
 
     def _steps_until(self, deadline: float) -> int:
-        """Times a few steps and undoes them, so that `max_steps` can repeat the run exactly."""
+        """Return how many steps fit, by timing a few and undoing them so the run is repeatable."""
         first, times = self._copy_of_weights(), list[float]()
         give_up = time.monotonic() + (deadline - time.monotonic()) / 10
         while len(times) < 2 or (len(times) <= _TIMED_STEPS and time.monotonic() < give_up):
@@ -201,8 +201,8 @@ class _Run:
             "best": self._best,
             "optimiser": {
                 f"{place}.{kind}": tensor
-                for place, own in moments.items()
-                for kind, tensor in own.items()
+                for place, tensors in moments.items()
+                for kind, tensor in tensors.items()
             },
         }
         self._checkpoints.save(self._recipe, self.state, parts)
@@ -215,5 +215,5 @@ class _Run:
         for name, parameter in self._model.named_parameters():
             factor = self._rate_factors.get(name.partition(".")[0], 1.0)
             by_factor.setdefault(factor, []).append(parameter)
-        groups = [{"params": own, "factor": factor} for factor, own in by_factor.items()]
+        groups = [{"params": group, "factor": factor} for factor, group in by_factor.items()]
         return torch.optim.AdamW(groups, weight_decay=self._settings.weight_decay, fused=True)

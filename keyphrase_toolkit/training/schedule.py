@@ -29,7 +29,7 @@ class Schedule:
         return min(steps, self._settings.max_steps or steps)
 
     def batch(self, step: int) -> np.ndarray:
-        """Rows of examples of like length."""
+        """Return the rows of the step's examples, which are of similar length."""
         epoch, place = divmod(step, self.steps_per_epoch)
         if epoch != self._epoch:
             self._epoch, self._batches = epoch, self._shuffled(epoch)
@@ -47,7 +47,7 @@ class Schedule:
         return settings.learning_rate * share
 
     def validates_after(self, done: int, steps: int) -> bool:
-        """Evenly through the run, and at its end."""
+        """Return whether to validate now: evenly through the run, and at its end."""
         times = self._settings.validations
         return done * times // steps > (done - 1) * times // steps
 
@@ -63,7 +63,7 @@ class Schedule:
 
 @contextmanager
 def seeded(seed: int, step: int, device: torch.device) -> Iterator[np.random.Generator]:
-    """Seeds torch and gives NumPy's generator. The caller's random state comes back afterwards."""
+    """Seed torch for a step and yield a NumPy generator; restore the random state afterwards."""
     random = np.random.default_rng([seed, _STEP, step])
     others = {} if device.type == "cpu" else {"device_type": device.type}
     with torch.random.fork_rng([0] if others else [], **others):

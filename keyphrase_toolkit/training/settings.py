@@ -49,7 +49,7 @@ class TrainingSettings:
     precision: str = choice("auto", "float32")
 
     def changed_by(self, source: SettingsSource | None) -> Self:
-        """`source` is a dictionary, or a TOML or JSON file."""
+        """Return a copy with the changes in a dictionary, or in a TOML or JSON file."""
         return applied(source, self._with)
 
     def _with(self, changes: Mapping[str, Any]) -> Self:
@@ -62,7 +62,7 @@ class TrainingSettings:
 
 
 def applied(source: SettingsSource | None, change: Callable[[Mapping[str, Any]], T]) -> T:
-    """Calls `change` with the source's names and values. An error names the file."""
+    """Call `change` with the source's names and values. An error names the file."""
     if source is None or isinstance(source, Mapping):
         return change(source or {})
     if not isinstance(source, str | PathLike):

@@ -143,13 +143,13 @@ def test_a_time_limit_becomes_steps_that_are_stored_and_repeatable(tmp_path, mon
 def test_another_run_is_not_resumed(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         run(Line(raising(KeyboardInterrupt, 5)), tmp_path)
-    with pytest.raises(KptkError, match=r"differs in: seed, data.*--restart"):
+    with pytest.raises(KptkError, match=r"differs in: seed, data.*restart=True"):
         run(Line(), tmp_path, replace(SETTINGS, seed=9), inputs={"data": 2})
     with Checkpoints(tmp_path).reserved(), pytest.raises(KptkError, match="another process"):
         run(Line(), tmp_path)
     [weights] = (tmp_path / "checkpoint").glob("weights.*")
     shutil.copy(tmp_path / "log.jsonl", weights)
-    with pytest.raises(KptkError, match=r"damaged: weights.*--restart"):
+    with pytest.raises(KptkError, match=r"damaged: weights.*restart=True"):
         run(Line(), tmp_path)
 
 
