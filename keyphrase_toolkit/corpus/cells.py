@@ -30,7 +30,7 @@ def cell_text(record: Mapping[str, Any], column: str | None) -> str:
 
 
 def cell_phrases(value: Any) -> tuple[str, ...]:
-    """From a list, or from one cell separated by semicolons, bars or commas."""
+    """Return the phrases of a list, or of a cell separated by semicolons, bars or commas."""
     if isinstance(value, str):
         value = split_cell(value)
     elif isinstance(value, int | float) and not isinstance(value, bool) and value == value:
@@ -41,7 +41,7 @@ def cell_phrases(value: Any) -> tuple[str, ...]:
     return tuple(filter(None, (str(text).strip() for text in texts if text is not None)))
 
 
-def split_cell(cell: str, last_resort: str = ",") -> list[Any]:
+def split_cell(cell: str, fallback: str = ",") -> list[Any]:
     if cell.startswith("["):
         # pandas saves a list in a table as Python prints it.
         for parse in (json.loads, ast.literal_eval):
@@ -50,9 +50,9 @@ def split_cell(cell: str, last_resort: str = ",") -> list[Any]:
                     return items
             except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
                 pass
-    return cell.split(next((mark for mark in ("||", ";", "|", "\n") if mark in cell), last_resort))
+    return cell.split(next((mark for mark in ("||", ";", "|", "\n") if mark in cell), fallback))
 
 
 def _phrase_in(item: Mapping[str, Any]) -> Any:
-    """kptk calls it "text", Zotero "tag", and most help desks "name"."""
+    """Return a keyword object's phrase: kptk's "text", Zotero's "tag", a help desk's "name"."""
     return next((item[key] for key in ("text", "tag", "name") if key in item), None)

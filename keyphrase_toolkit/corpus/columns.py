@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from keyphrase_toolkit.core.document import Document
-from keyphrase_toolkit.core.errors import CorpusError
+from keyphrase_toolkit.core.errors import CorpusError, spelled
 from keyphrase_toolkit.corpus.cells import cell_phrases, cell_text
 from keyphrase_toolkit.corpus.names import (
     is_dublin_core,
@@ -30,7 +30,7 @@ class Columns:
     keyphrases: str | None = None
 
     def roles_among(self, names: Iterable[str]) -> int:
-        """How much a row looks like the header: 0 unless it has a text or a title."""
+        """Count the roles that have a column: 0 unless one is the text or the title."""
         found = {role for role, matches in _matches(self, tuple(names)).items() if matches}
         return len(found) if found & {"text", "title"} else 0
 
@@ -40,7 +40,7 @@ class Columns:
             if wanted is not None and not _matches(self, names)[role]:
                 raise CorpusError(
                     f"there is no column {wanted!r}; found {_listed(names)}",
-                    f"Give one of those to --{role}-field",
+                    f"Give one of those to {_option(role)}",
                 )
 
     def text_among(self, names: Iterable[str]) -> list[str]:
@@ -81,7 +81,7 @@ class PredictionColumns(Columns):
         self.find(tuple(names))
 
     def find(self, names: tuple[str, ...]) -> tuple[str | None, list[str]]:
-        """The column of ids, and those of phrases."""
+        """Return the column of ids, and those of phrases."""
         ids, lists = _prediction_matches(names)
         if not lists:
             raise CorpusError(
@@ -107,10 +107,10 @@ def _prediction_matches(names: tuple[str, ...]) -> tuple[list[str], list[str]]:
 
 @lru_cache(maxsize=256)
 def find_columns(named: Columns, names: tuple[str, ...]) -> Columns:
-    """Each role's column among `names`: the one that the user named, or else the usual one."""
+    """Return each role's column: the one that the user named, or else the usual one."""
     matches = _matches(named, names)
     if not matches["text"] and not matches["title"]:
-        remedy = "Name the column with --text-field or --title-field"
+        remedy = f"Name the column with {_option('text')} or {_option('title')}"
         if _prediction_matches(names)[1]:
             remedy += (
                 "; labels alone go with their documents, as `kptk train INPUT --silver LABELS`"
@@ -120,7 +120,7 @@ def find_columns(named: Columns, names: tuple[str, ...]) -> Columns:
         if len(found) > 1:
             raise CorpusError(
                 f"the columns {_listed(found)} could each be the {role}",
-                f"Choose one with --{role}-field" if len(set(found)) > 1 else "Rename one of them",
+                f"Choose one with {_option(role)}" if len(set(found)) > 1 else "Rename one of them",
             )
     return Columns(**{role: found[0] for role, found in matches.items() if found})
 
@@ -139,7 +139,7 @@ def to_record(cells: Mapping[str, Any], named: Columns, default_id: str) -> Reco
 
 
 def as_record(document: Document) -> Record:
-    """For a document that came with no columns."""
+    """Return the record of a document that came with no columns."""
     cells: dict[str, Any] = {"id": document.id, "title": document.title, "text": document.text}
     if document.keyphrases:
         cells["keyphrases"] = list(document.keyphrases)
@@ -174,6 +174,10 @@ def _matches(named: Columns, names: tuple[str, ...]) -> dict[str, list[str]]:
             matches[role] = usual_names(role, names, taken, language)
             taken.update(map(plain, matches[role]))
     return matches
+
+
+def _option(role: str) -> str:
+    return spelled(f"{role}_field")
 
 
 def _listed(names: Iterable[str]) -> str:

@@ -15,15 +15,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from keyphrase_toolkit.core.errors import CorpusError, KptkWarning, first_line
+from keyphrase_toolkit.core.errors import CorpusError, KptkWarning, first_line, spelled
 from keyphrase_toolkit.corpus.columns import Columns, Record, as_record, to_record
-from keyphrase_toolkit.corpus.formats import FORMATS, Format
+from keyphrase_toolkit.corpus.formats import BY_SUFFIX, Format, binary_format, text_format
 from keyphrase_toolkit.corpus.formats.entries import Cells, PlacedError
-from keyphrase_toolkit.corpus.formats.recognising import by_content, by_signature
 from keyphrase_toolkit.corpus.limits import check_gzip
 
 STANDARD_INPUT = "-"
-_FORMATS = f"{', '.join(FORMATS)} (each also with .gz)"
+_FORMATS = f"{', '.join(BY_SUFFIX)} (each also with .gz)"
 _INSTEAD = {
     **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), "Save it as .xlsx or .csv"),
     **dict.fromkeys((".doc", ".odt", ".rtf", ".pages"), "Save it as .docx"),
@@ -32,7 +31,7 @@ _INSTEAD = {
 # Office leaves a "~$" file beside each one that it has open.
 _HIDDEN = (".", "__MACOSX", "~$")
 # Databases give their exports these endings too.
-_VAGUE_SUFFIXES = ("", ".txt")
+_AMBIGUOUS_SUFFIXES = ("", ".txt")
 
 
 @dataclass(eq=False)
@@ -50,7 +49,7 @@ class CorpusFile:
     def records(
         self, named: Columns, encoding: str, *, alone: bool
     ) -> Iterator[Record | CorpusError]:
-        """A bad record comes as its error, and a fault of the whole input is raised.
+        """Yield each record, or a bad one's error. A fault of the whole file is raised.
 
         `alone` says that the corpus has no other file, so a position is enough for an id.
         """
@@ -65,13 +64,13 @@ class CorpusFile:
         return iter(self._kept) if form.slow else self._read(form, named, encoding, alone)
 
     def format(self, named: Columns, encoding: str) -> Format:
-        if self.suffix not in _VAGUE_SUFFIXES:
-            return FORMATS[self.suffix]
+        if self.suffix not in _AMBIGUOUS_SUFFIXES:
+            return BY_SUFFIX[self.suffix]
         with self._open(None) as stream:
-            if not self.suffix and (form := by_signature(stream)):
+            if not self.suffix and (form := binary_format(stream)):
                 return form
         with self._open(encoding) as stream:
-            return by_content(stream, named, called_text=bool(self.suffix))
+            return text_format(stream, named, called_text=bool(self.suffix))
 
     def entries(
         self, form: Format, named: Columns, encoding: str
@@ -121,7 +120,7 @@ class CorpusFile:
 
     @contextmanager
     def _open(self, encoding: str | None) -> Iterator[Any]:
-        """Text, or bytes with no `encoding`. An error raised while it is open names this file."""
+        """Open as text, or as bytes with no `encoding`. Errors meanwhile name this file."""
         try:
             with ExitStack() as stack:
                 stream: Any = stack.enter_context(self.path.open("rb"))
@@ -140,7 +139,8 @@ class CorpusFile:
         except UnicodeError as error:
             raise CorpusError(
                 f"{self.shown_as}: this is not {str(encoding).removesuffix('-sig').upper()} text",
-                "Name its encoding with --encoding (such as cp1252 or utf-16), or save it as UTF-8",
+                f"Name its encoding with {spelled('encoding')} (such as cp1252 or utf-16), "
+                "or save it as UTF-8",
             ) from error
         except (OSError, EOFError, zlib.error) as error:
             raise CorpusError(
@@ -150,7 +150,7 @@ class CorpusFile:
 
     @cached_property
     def _gzipped(self) -> bool:
-        """Asked once, so a compressed file is measured once."""
+        """Whether the file is gzipped. If so, its size is checked, once."""
         with self.path.open("rb") as stream:
             if stream.read(2) != b"\x1f\x8b":
                 return False
@@ -161,7 +161,7 @@ class CorpusFile:
         if unused := [name for name in cells if name and name not in astuple(columns)]:
             self._warn(
                 "no text column, so only titles are read. "
-                f"If one of {unused} is the text, name it with --text-field."
+                f"If one of {unused} is the text, name it with {spelled('text_field')}."
             )
 
     def _warn(self, message: str) -> None:
@@ -171,7 +171,7 @@ class CorpusFile:
 
 
 def find_files(path: Path, *, alone: bool) -> list[CorpusFile]:
-    """The files that a path stands for. With other paths beside it, ids keep the whole path."""
+    """Return the files of a path. Unless it is `alone`, their ids keep the whole path."""
     if str(path) == STANDARD_INPUT:
         return [_spool(sys.stdin.buffer, "standard input", "stdin")]
     try:
@@ -185,7 +185,7 @@ def find_files(path: Path, *, alone: bool) -> list[CorpusFile]:
             f"{str(path)[:200]}: {first_line(error)}",
             "Give the path of a file or a folder, or - for standard input",
         ) from error
-    if _suffix(path) not in ("", *FORMATS):
+    if _suffix(path) not in ("", *BY_SUFFIX):
         remedy = _INSTEAD.get(_suffix(path), f"Save it as one of {_FORMATS}")
         raise CorpusError(f"{path}: kptk does not read {_suffix(path)} files", remedy)
     return [CorpusFile(path, str(path), path.name if alone else path.as_posix(), _suffix(path))]
@@ -197,7 +197,7 @@ def _files_in_folder(folder: Path, *, alone: bool) -> list[CorpusFile]:
         inside = path.relative_to(folder)
         if path.is_dir() or any(part.startswith(_HIDDEN) for part in inside.parts):
             continue
-        if _suffix(path) in FORMATS:
+        if _suffix(path) in BY_SUFFIX:
             name = (inside if alone else path).as_posix()
             files.append(CorpusFile(path, str(path), name, _suffix(path)))
         else:
@@ -217,7 +217,7 @@ def _suffix(path: Path) -> str:
 
 
 def _spool(pipe: BinaryIO, shown_as: str, name: str) -> CorpusFile:
-    """A pipe can be read only once, so it is copied to a file that lives as long as the corpus."""
+    """Copy a pipe, which can be read only once, to a file that lives as long as the corpus."""
     with tempfile.NamedTemporaryFile(prefix="kptk-", delete=False) as copy:
         file = CorpusFile(Path(copy.name), shown_as, name, "")
         weakref.finalize(file, Path(copy.name).unlink, missing_ok=True)

@@ -11,7 +11,7 @@ from keyphrase_toolkit.corpus.names import distinct
 
 
 def is_a(value: object, library: str, *kinds: str) -> bool:
-    """Whoever holds such a table has imported its library already."""
+    """Return whether a value is of one of a library's classes, without importing it."""
     return isinstance(value, tuple(getattr(sys.modules.get(library), kind, ()) for kind in kinds))
 
 
@@ -24,7 +24,7 @@ class Frame:
     table: Any
 
     def rows(self) -> Iterator[tuple[Any, str]]:
-        """Each with the id that it has if no column gives one, or else ""."""
+        """Return each row with the id that the index gives it, or else ""."""
         if is_a(self.table, "datasets", "Dataset"):
             return zip(_dataset_rows(self.table), repeat(""))
         series = is_a(self.table, "pandas", "Series")
@@ -46,13 +46,13 @@ def _series_rows(series: Any) -> Iterator[Any]:
 
 
 def _index_labels(index: Any) -> Iterator[str]:
-    """Mere row numbers are left out, so that a row has the id that it would have in a file."""
+    """Return the index as ids, unless it only numbers the rows or has repeats."""
     numbered = index.name is None and index.inferred_type == "integer"
     return repeat("") if numbered or not index.is_unique else map(str, index)
 
 
 def _plain(value: Any) -> Any:
-    """Python's own types, with None for each of pandas' kinds of nothing."""
+    """Convert to Python's types, with None for each of pandas' missing values."""
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, list):
         return [part for part in map(_plain, value) if part is not None]
@@ -60,7 +60,7 @@ def _plain(value: Any) -> Any:
 
 
 def _dataset_rows(dataset: Any) -> Iterator[dict[str, Any]]:
-    """A list of `ClassLabel`s is stored as numbers, and read as their names."""
+    """Yield each row, with lists of `ClassLabel`s as their names."""
     inner: dict[str, Any] = {
         name: getattr(kind, "feature", None) for name, kind in dataset.features.items()
     }

@@ -1,4 +1,4 @@
-"""How large input may be. docs/input.md states the same figures."""
+"""How large input may be. The manual states the same figures."""
 
 import gzip
 import zipfile
@@ -32,7 +32,7 @@ def check_expansion(unpacked: int, packed: int) -> None:
 
 
 def check_gzip(path: Path) -> None:
-    """Only unpacking tells the size, since the one that the file states wraps at 4 GB."""
+    """Check the unpacked size by unpacking, since the stated one wraps at 4 GB."""
     packed = path.stat().st_size
     with gzip.open(path) as stream:
         while stream.read(1 << 20):
@@ -40,7 +40,7 @@ def check_gzip(path: Path) -> None:
 
 
 def check_zip(stream: IO[bytes]) -> list[zipfile.ZipInfo]:
-    """The stated sizes can be trusted, because zipfile reads no further than they say."""
+    """Check the stated sizes, past which zipfile never reads, and return the members."""
     with zipfile.ZipFile(stream) as archive:
         members = archive.infolist()
     check_expansion(sum(member.file_size for member in members), size_of(stream))

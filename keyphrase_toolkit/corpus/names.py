@@ -40,7 +40,7 @@ _USUAL = {
     ],
 }
 # Names that mean something else in other files, each with a column that marks the export.
-_IN_COMPANY = {
+_BY_EXPORT = {
     "title": {"summary": "issue key"},  # Jira
     "id": {"number": "short description", "ut": "ti"},  # ServiceNow; Web of Science
     "keyphrases": {"de": "ti"},  # Web of Science
@@ -49,9 +49,9 @@ _DUBLIN_CORE = re.compile(r"(dc(?:terms)?\.[\w.]+)(?:\[([a-z]*)[^\]]*\])?")
 
 
 def usual_names(role: str, names: Sequence[str], taken: Set[str], language: str) -> list[str]:
-    """The likeliest of `names` for a role. `language` settles a choice among DSpace's columns."""
+    """Return the likeliest `names` for a role. `language` chooses among DSpace's columns."""
     fields = [_field(name) for name in names]
-    special = [{name} for name, mark in _IN_COMPANY.get(role, {}).items() if mark in fields]
+    special = [{name} for name, mark in _BY_EXPORT.get(role, {}).items() if mark in fields]
     free = [pair for pair in zip(names, fields, strict=True) if plain(pair[0]) not in taken]
     for group in special + _USUAL[role]:
         if found := [name for name, field in free if field in group]:
@@ -60,7 +60,7 @@ def usual_names(role: str, names: Sequence[str], taken: Set[str], language: str)
 
 
 def with_siblings(column: str, names: Sequence[str]) -> list[str]:
-    """DSpace spreads one field over `dc.subject[en]`, `dc.subject[en_US]` and `dc.subject`."""
+    """Return a column with DSpace's others for its field: `dc.subject[en]`, `dc.subject`."""
     if not is_dublin_core(column):
         return [column]
     same = (name for name in names if name != column and _field(name) == _field(column))
@@ -81,7 +81,7 @@ def plain(name: str) -> str:
 
 
 def distinct(header: Sequence[str]) -> list[str]:
-    """A header with no name blank or repeated, so that a mapping can hold every column."""
+    """Return a header with no name blank or repeated, so that a mapping holds every column."""
     names: dict[str, None] = {}
     taken = set(header)
     for number, name in enumerate(header, start=1):

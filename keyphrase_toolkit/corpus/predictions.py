@@ -33,13 +33,23 @@ _LIST_REMEDY = 'Give a list of strings, or of objects with a "text"'
 
 @dataclass(frozen=True, slots=True)
 class TermPrediction(Prediction):
-    """One that was made with a vocabulary."""
+    """A prediction that was made with a vocabulary."""
 
     term_ids: tuple[str | None, ...]
     """One for each phrase."""
 
 
 def read_predictions(source: PredictionSource, encoding: str = "utf-8") -> list[Prediction]:
+    """Read the keyphrases that kptk or another tool predicted.
+
+    Args:
+        source: A path, a dictionary from ids to lists of phrases, or a list with a result, a
+            record or a list of phrases for each document.
+        encoding: The encoding of a text file.
+
+    >>> [(p.id, p.phrases[0].text) for p in read_predictions({"7": ["tidal power"]})]
+    [('7', 'tidal power')]
+    """
     if isinstance(source, str | PathLike):
         return list(_from_files(Path(source), codec(encoding)))
     if isinstance(source, Mapping):
@@ -94,33 +104,33 @@ def _from_item(item: Any) -> Prediction:
 def _from_record(record: Mapping[str, Any]) -> Prediction:
     id_column, list_columns = _COLUMNS.find(tuple(record))
     # kptk's own tables have a column for each kind, and a comma there is part of a phrase.
-    lone_mark = "," if len(list_columns) == 1 else ";"
+    separator = "," if len(list_columns) == 1 else ";"
     phrases = []
     for column in list_columns:
-        own = _phrases(_as_list(record[column], lone_mark))
+        entries = _phrases(_as_list(record[column], separator))
         ids = ID_COLUMNS.get(column)
-        phrases += _with_ids(own, cell_text(record, ids)) if ids in record else own
+        phrases += _with_ids(entries, cell_text(record, ids)) if ids in record else entries
     return _prediction(cell_text(record, id_column), phrases)
 
 
 def _prediction(name: str | None, entries: _Entries) -> Prediction:
-    phrases, ids = tuple(own for own, _ in entries), tuple(own for _, own in entries)
+    phrases, ids = tuple(phrase for phrase, _ in entries), tuple(term for _, term in entries)
     name = name or None
     return TermPrediction(name, phrases, ids) if any(ids) else Prediction(name, phrases)
 
 
 def _with_ids(entries: _Entries, cell: str) -> _Entries:
-    """The count shows the separator, since a gap between two bars looks like DSpace's."""
+    """Pair phrases with a cell's term ids, split at the separator that gives one for each."""
     for mark in ("||", ";", "|", "\n"):
         if cell and len(ids := cell.split(mark)) == len(entries):
-            return [(p, own.strip() or None) for (p, _), own in zip(entries, ids, strict=True)]
+            return [(p, term.strip() or None) for (p, _), term in zip(entries, ids, strict=True)]
     return entries
 
 
-def _as_list(cell: Any, lone_mark: str) -> Any:
+def _as_list(cell: Any, separator: str) -> Any:
     if type(cell) is int:  # a spreadsheet takes the lone phrase "1984" for a number
         return [cell]
-    return split_cell(cell, lone_mark) if isinstance(cell, str) else cell
+    return split_cell(cell, separator) if isinstance(cell, str) else cell
 
 
 def _phrases(items: Any) -> _Entries:

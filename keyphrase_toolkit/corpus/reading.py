@@ -27,11 +27,7 @@ class Corpus:
     """Each iteration reads the sources afresh, one document at a time."""
 
     def __init__(
-        self,
-        parts: list[Part],
-        named: Columns,
-        encoding: str,
-        on_error: str = "stop",
+        self, parts: list[Part], named: Columns, encoding: str, on_error: str = "stop"
     ) -> None:
         self._parts = parts
         self._named = named
@@ -41,7 +37,7 @@ class Corpus:
         self._count: int | None = None
 
     def __length_hint__(self) -> int:
-        """Known after `check`, and then the total of a progress bar."""
+        """Return the count from `check`, or else 0."""
         return self._count or 0
 
     def check(self) -> int:
@@ -55,7 +51,7 @@ class Corpus:
         return len(self._skipped)
 
     def files(self) -> list[Path]:
-        """The files that are read; for standard input, its temporary copy."""
+        """Return the files that are read; for standard input, its temporary copy."""
         return [part.path for part in self._parts if isinstance(part, CorpusFile)]
 
     def reads(self, path: Path) -> bool:
@@ -65,7 +61,7 @@ class Corpus:
         return (record.document for record in self.records())
 
     def records(self) -> Iterator[Record]:
-        """Each document with all the columns of its row."""
+        """Yield each document with all the columns of its row."""
         for position, record in enumerate(self._good_and_bad(), start=1):
             if isinstance(record, CorpusError):
                 self._pass_over(record, position)
@@ -117,11 +113,17 @@ def read_corpus(
     encoding: str = "utf-8",
     on_error: str = "stop",
 ) -> Corpus:
-    """Documents from files, folders, standard input ("-"), iterables, or pandas or `datasets`.
+    """Return the documents of files, folders, iterables or tables, to be streamed repeatedly.
 
-    A string given directly is a path. Inside an iterable a string is a text, and a dictionary is
-    a record with columns. The `_field` arguments name columns that lack the usual names.
-    With `on_error="skip"`, a bad record draws one warning and is passed over.
+    Args:
+        sources: Paths ("-" is standard input), pandas or `datasets` tables, or iterables of
+            texts, `Document`s or dictionaries.
+        text_field, title_field, id_field, keyphrases_field: Columns that lack the usual names.
+        encoding: The encoding of text files.
+        on_error: "stop" at a bad record, or "skip" it with a warning.
+
+    >>> list(read_corpus([{"no": 7, "abstract": "Tides turn."}], id_field="no"))
+    [Document(text='Tides turn.', title='', id='7', keyphrases=())]
     """
     parts: list[Part] = []
     for source in _with_paths_unpacked(sources):
@@ -144,7 +146,11 @@ def read_corpus(
 
 
 def sample_corpus() -> Corpus:
-    """72 short documents on eight subjects, with model-labelled keyphrases."""
+    """Return 72 short documents on eight subjects, with model-labelled keyphrases.
+
+    >>> sample_corpus().check()
+    72
+    """
     return read_corpus(Path(__file__).with_name("sample.jsonl"))
 
 

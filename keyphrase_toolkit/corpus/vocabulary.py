@@ -1,37 +1,74 @@
 """A vocabulary from a list, a table or SKOS."""
 
 import os
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from keyphrase_toolkit.core.errors import CorpusError, SettingError
 from keyphrase_toolkit.core.steering import Steering
 from keyphrase_toolkit.core.vocabulary import Term, Terms, Vocabulary, as_phrases, as_vocabulary
 from keyphrase_toolkit.corpus.cells import cell_phrases, cell_text, split_cell
+from keyphrase_toolkit.corpus.columns import Columns
 from keyphrase_toolkit.corpus.files import CorpusFile
-from keyphrase_toolkit.corpus.formats import FORMATS, Format
+from keyphrase_toolkit.corpus.formats import BY_SUFFIX, Format
 from keyphrase_toolkit.corpus.formats.entries import Cells
-from keyphrase_toolkit.corpus.term_columns import TermColumns, columns_among
+from keyphrase_toolkit.corpus.names import plain
 
 VocabularySource = str | PathLike[str] | Terms
 
 _FORMATS = {
-    **dict.fromkeys((".txt", ""), Format("a list", "term_list", "read_term_list")),
-    **dict.fromkeys((".csv", ".tsv"), Format("CSV", "term_list", "read_term_table")),
-    **dict.fromkeys((".xlsx", ".xlsm"), FORMATS[".xlsx"]),
-    ".ttl": Format("Turtle", "skos", "read_turtle", binary=True),
-    ".nt": Format("N-Triples", "skos", "read_triples", binary=True),
+    **dict.fromkeys((".txt", ""), Format("a list", "term_list.read_term_list")),
+    **dict.fromkeys((".csv", ".tsv"), Format("CSV", "term_list.read_term_table")),
+    **dict.fromkeys((".xlsx", ".xlsm"), BY_SUFFIX[".xlsx"]),
+    ".ttl": Format("Turtle", "skos.read_turtle", binary=True),
+    ".nt": Format("N-Triples", "skos.read_triples", binary=True),
     **dict.fromkeys(
-        (".rdf", ".xml", ".owl", ".skos"), Format("RDF/XML", "skos", "read_rdf_xml", binary=True)
+        (".rdf", ".xml", ".owl", ".skos"), Format("RDF/XML", "skos.read_rdf_xml", binary=True)
     ),
 }
 SUFFIXES = tuple(filter(None, _FORMATS))
 
+# Without their spaces. Of two columns for ids or for terms, the one that matches earlier is taken.
+_USUAL = {
+    "id": (
+        "(term|concept|subject|descriptor)(id|ui|uri|code)",
+        "id|identifier",
+        "ur[il]|iri",
+        "code|notation|ui",
+    ),
+    "label": (
+        "pref(erred)?(term|label|name)?s?",
+        "terms?(name)?",
+        "labels?",
+        "descriptors?(name)?|(subject)?headings?",
+        "names?|concepts?|subjects?|topics?",
+        "keywords?|(key|stop)?phrases?|tags?",
+    ),
+    "synonyms": (
+        "synonyms?|alias(es)?|variants?|abbreviations?|acronyms?|used?for|uf|alsoknownas"
+        "|(alt(ernat(iv)?e)?|hidden|entry|nonpreferred|other)(term|label|name)s?",
+    ),
+}
+_NAME = re.compile(r"(?:skos:)?(.+?)(?:\(s\))?(?: ?\d+)?(?:(?: ?[@(\[]| )([a-z]{2})[)\]]?)?")
+_REPEATED = re.compile(r"\(column \d+\)$")
+_UNNAMED = re.compile(r"column \d+")
+
 
 def read_vocabulary(source: VocabularySource) -> Vocabulary:
-    """From a file, a list of terms, or a dictionary from preferred terms to their synonyms."""
+    """Read a controlled vocabulary.
+
+    Args:
+        source: The path of a term list, a table or a SKOS file; a list of terms; or a
+            dictionary from preferred terms to their synonyms.
+
+    >>> [term.synonyms for term in read_vocabulary({"hypertension": ["high blood pressure"]}).terms]
+    [('high blood pressure',)]
+    """
     if not isinstance(source, str | PathLike):
         return as_vocabulary(source)
     path = Path(source)
@@ -59,7 +96,7 @@ def read_vocabulary(source: VocabularySource) -> Vocabulary:
 
 
 def vocabulary_steering(source: VocabularySource | None, only: bool) -> Steering:
-    """For the jobs that take a vocabulary, and no other steering."""
+    """Return the steering of a job that takes a vocabulary and no other."""
     vocabulary = None if source is None else read_vocabulary(source)
     return Steering(vocabulary=vocabulary, vocabulary_only=only)
 
@@ -79,7 +116,7 @@ def _records(file: CorpusFile) -> Iterator[tuple[str, Cells]]:
 
 
 def _terms(file: CorpusFile, records: Sequence[tuple[str, Cells]]) -> Iterator[Term]:
-    mark = _lone_mark([cells for _, cells in records])
+    mark = _synonym_separator([cells for _, cells in records])
     above: list[Term] = []
     for place, cells in records:
         term_id, labels, synonyms = _names_in(cells, mark)
@@ -96,14 +133,14 @@ def _terms(file: CorpusFile, records: Sequence[tuple[str, Cells]]) -> Iterator[T
             raise file.located(error, place)
         # A row of synonyms alone goes on from the one above, as under merged cells.
         for term in above:
-            own = [s for language, s in synonyms if not language or term.language in ("", language)]
-            yield term._replace(synonyms=(*term.synonyms, *own))
+            more = [s for code, s in synonyms if not code or term.language in ("", code)]
+            yield term._replace(synonyms=(*term.synonyms, *more))
 
 
 def _names_in(
     cells: Cells, mark: str
 ) -> tuple[str, dict[str, Sequence[str]], list[tuple[str, str]]]:
-    """The id, the labels by language, and each synonym after its language."""
+    """Return the id, the labels by language, and each synonym after its language."""
     term_id, labels, synonyms = "", {}, []
     for name, role, language in columns_among(tuple(cells)):
         value = cells[name]
@@ -121,16 +158,16 @@ def _phrases(value: Any) -> Sequence[str]:
     return as_phrases("a cell", cell_phrases(value))
 
 
-def _lone_mark(records: Sequence[Cells]) -> str:
-    """A comma is part of "Pressure, High" if the file has another way to list several synonyms."""
+def _synonym_separator(records: Sequence[Cells]) -> str:
+    """Return what separates synonyms: no comma, if the file has another way to list them."""
     seen = set()
     for cells in records:
         columns = columns_among(tuple(cells))
-        lists = [own for own in columns if own.role == "synonyms"]
-        term = tuple(str(cells[own.name] or "") for own in columns if own.role != "synonyms")
-        texts = [str(cells[own.name]) for own in lists if cells[own.name]]
+        lists = [column for column in columns if column.role == "synonyms"]
+        term = tuple(str(cells[name] or "") for name, role, _ in columns if role != "synonyms")
+        texts = [str(cells[column.name]) for column in lists if cells[column.name]]
         if texts and (
-            len(lists) > len({own.language for own in lists})
+            len(lists) > len({column.language for column in lists})
             or term in seen
             or not any(term)
             or any(mark in text for text in texts for mark in ";|\n")
@@ -138,3 +175,63 @@ def _lone_mark(records: Sequence[Cells]) -> str:
             return ";"
         seen.add(term)
     return ","
+
+
+class Column(NamedTuple):
+    name: str
+    role: str
+    language: str
+
+
+@dataclass(frozen=True)
+class TermColumns(Columns):
+    unheaded: list[str] = field(default_factory=list, compare=False)
+    """What a reader took for the header of a lone column, but is its first term."""
+
+    def roles_among(self, names: Iterable[str]) -> int:
+        roles = {column.role for column in columns_among(tuple(names))}
+        return len(roles) if "label" in roles else 0
+
+    def text_among(self, names: Iterable[str]) -> list[str]:
+        return [plain(c.name) for c in columns_among(tuple(names)) if c.role == "label"]
+
+    def check_header(self, names: Iterable[str]) -> None:
+        filled = list(filter(None, names))
+        if self.roles_among(filled):
+            return
+        if len(filled) > 1:
+            found = ", ".join(repr(name[:40]) for name in filled[:30])
+            raise CorpusError(
+                f"there is no column of terms; found {found}",
+                'Name the columns in a header: "term" and, if there are any, "id" and "synonyms". '
+                "A plain list, with a term on each line, goes in a .txt file",
+            )
+        self.unheaded.extend(filled)
+
+
+@lru_cache(maxsize=256)
+def columns_among(names: tuple[str, ...]) -> list[Column]:
+    """Return every column of synonyms, and the likeliest of ids and of terms in each language."""
+    ranked: list[tuple[int, Column]] = []
+    before = None
+    for name in names:
+        if before and before[1].role == "synonyms" and _UNNAMED.fullmatch(name):
+            before = 0, before[1]._replace(name=name)  # synonyms that run on past their header
+        else:
+            before = _recognised(name)
+        ranked += [before] if before else []
+    best: dict[object, Column] = {}
+    for _, column in sorted(ranked, key=lambda pair: pair[0]):
+        best.setdefault(column if column.role == "synonyms" else column[1:], column)
+    return list(best.values())
+
+
+def _recognised(name: str) -> tuple[int, Column] | None:
+    whole = plain(_REPEATED.sub("", name))
+    parts = _NAME.fullmatch(whole)
+    for stem, language in [(whole, ""), *([parts.groups("")] if parts else [])]:
+        for role, patterns in _USUAL.items():
+            for rank, pattern in enumerate(patterns):
+                if re.fullmatch(pattern, stem.replace(" ", "")):
+                    return rank, Column(name, role, language)
+    return None

@@ -34,7 +34,7 @@ class IdProblems:
 def pair(
     predictions: Sequence[Prediction], gold: Sequence[Document]
 ) -> tuple[list[tuple[PredictedPhrase, ...]], IdProblems]:
-    """The predicted phrases for each gold document, in the gold's order."""
+    """Return the predicted phrases for each gold document, and the ids that do not fit."""
     ids = [prediction.id for prediction in predictions if prediction.id is not None]
     if len(ids) < len(predictions):
         _check_positions(predictions, gold)

@@ -82,7 +82,7 @@ def markup_in(text: str) -> list[Skip]:
 
 
 def as_lines(text: str) -> str:
-    """The text in the lines that a browser would show, with every offset as it was."""
+    """Return the text in the lines that a browser would show, with every offset as it was."""
     text = text.replace("\r", " ").replace("\xa0", " ")
     return _LAYOUT.sub(_blank, text) if "<" in text else text
 

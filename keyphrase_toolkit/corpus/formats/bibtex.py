@@ -7,6 +7,7 @@ from typing import TextIO
 import bibtexparser
 from bibtexparser.middlewares import RemoveEnclosingMiddleware
 from bibtexparser.model import Entry, ParsingFailedBlock
+from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
 
 from keyphrase_toolkit.core.errors import CorpusError
 from keyphrase_toolkit.corpus.columns import Columns
@@ -18,12 +19,40 @@ from keyphrase_toolkit.corpus.formats.entries import (
     whole_text,
     with_columns_checked,
 )
-from keyphrase_toolkit.corpus.formats.latex import from_latex
 from keyphrase_toolkit.corpus.limits import LONGEST_BIBLIOGRAPHY, check_text_length
 from keyphrase_toolkit.corpus.names import distinct
 
 _REMEDY = "Check the entry's braces, quotes and commas"
 _VERBATIM = {"url", "doi", "file", "eprint", "pdf"}
+_MARKUP = re.compile(r"[\\$~]|--|``|''")
+# Exports leave these marks bare, and LaTeX would drop all that follows "40%". Dollars enclose
+# mathematics only if they touch it, so "$5 or $10" is money.
+_BARE_MARK = re.compile(
+    r"\\.|\$(?=[^\s$])[^$]{1,500}(?<=[^\s\\])\$(?!\d)|(?P<bare>[%&#$]|(?<![\w.,}])~)"
+)
+# pylatexenc would drop these commands together with the words that they wrap.
+_WRAPPER = re.compile(r"\\(?:text(?:tt|sf|md|up|normal)|mbox)\s*(?=\{)|\\href\s*\{[^{}]*\}")
+# Reference managers write these, and pylatexenc does not know them.
+_SYMBOLS = {
+    "textless": "<",
+    "textgreater": ">",
+    "textbar": "|",
+    "textunderscore": "_",
+    "textquotesingle": "'",
+    "textquotedbl": '"',
+    "textdollar": "$",
+    "textasciitilde": "~",
+    "textbraceleft": "{",
+    "textbraceright": "}",
+    "slash": "/",
+    **{name: name for name in ("TeX", "LaTeX", "BibTeX")},
+}
+
+_CONTEXT = get_default_latex_context_db()
+_CONTEXT.add_context_category(
+    "exports", [MacroTextSpec(name, text) for name, text in _SYMBOLS.items()], prepend=True
+)
+_CONVERTER = LatexNodes2Text(_CONTEXT, strict_latex_spaces="macros")
 
 # Their faults are reported as bad records, so they need not be logged as well.
 for _library in ("bibtexparser", "pylatexenc"):
@@ -62,7 +91,7 @@ def _cells(entry: Entry) -> Cells | CorpusError:
         try:
             check_text_length(len(value))
             with parsing("LaTeX"):
-                value = value if name in _VERBATIM else from_latex(value)
+                value = value if name in _VERBATIM else _from_latex(value)
         except CorpusError as error:
             return CorpusError(f"in the field {name!r}: {error.cause}", _REMEDY)
         if name == "keywords" and cells[name]:
@@ -71,3 +100,17 @@ def _cells(entry: Entry) -> Cells | CorpusError:
             name = distinct([*cells, name])[-1]
         cells[name] = value
     return cells
+
+
+def _from_latex(source: str) -> str:
+    # The converter is slow, and most fields have no more than braces around capitals.
+    if _MARKUP.search(source):
+        text = _CONVERTER.latex_to_text(_BARE_MARK.sub(_escaped, _WRAPPER.sub("", source)))
+    else:
+        text = source.replace("{", "").replace("}", "")
+    return "\n\n".join(" ".join(part.split()) for part in re.split(r"\n\s*\n", text.strip()))
+
+
+def _escaped(match: re.Match[str]) -> str:
+    mark = match["bare"]
+    return match[0] if not mark else r"\textasciitilde{}" if mark == "~" else f"\\{mark}"

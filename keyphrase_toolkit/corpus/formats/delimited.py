@@ -17,7 +17,7 @@ _LINES_READ_TWICE = 1_000_000
 
 
 def read_table(stream: TextIO, named: Columns) -> Entries:
-    """The header is the row with the most known columns; it decides the separator."""
+    """Yield each row. The header is the row with the most known columns."""
     top = list(islice(lines(stream), ROWS_ABOVE_HEADER))
     if not "".join(top).strip():
         return
@@ -25,22 +25,22 @@ def read_table(stream: TextIO, named: Columns) -> Entries:
     named.check_header(header)
     names = distinct(header)
     quoted = separator != "\t" or _quotes_are_sound(stream, header_line)
-    adrift = False
+    after_broken_quote = False
     for line, row in _rows(stream, header_line, separator, quoted):
         place = f"line {line}"
         if isinstance(row, CorpusError):
-            adrift = True
+            after_broken_quote = True
             yield place, row
         # A table copied from Markdown may still end in its fence.
         elif "".join(row).strip() in ("", "```") or _repeats(header, row):
             continue
         # After a broken quote, a short row is more likely the rest of that cell than a record.
-        elif "".join(row[len(header) :]).strip() or (adrift and len(row) < len(header)):
+        elif "".join(row[len(header) :]).strip() or (after_broken_quote and len(row) < len(header)):
             cause = f"the row has {len(row)} cells but the header has {len(header)}"
             remedy = f"Put double quotes around each cell that holds {separator!r} or a line break"
             yield place, CorpusError(cause, remedy)
         else:
-            adrift = False
+            after_broken_quote = False
             yield place, dict(zip(names, chain(row, repeat("")), strict=False))
 
 
@@ -60,8 +60,19 @@ def find_header(top: list[str], named: Columns) -> tuple[int, str, list[str]]:
     return max(rows, key=lambda row: (len(row[2]) > 1, -row[0], len(row[2])))
 
 
+def is_table(top: list[str], named: Columns) -> bool:
+    line, _, header = find_header(top, named)
+    # Prose may have a line "Abstract", or "text" between commas, so one known name is not enough.
+    if named != Columns() or named.roles_among(header) > 1:
+        return True
+    looks_like_header = line == 1 and len(top) > 1 and all(len(cell) < 30 for cell in header)
+    return looks_like_header and bool(
+        named.roles_among(header) and (header[1:] or header == ["text"])
+    )
+
+
 def _repeats(header: list[str], row: list[str]) -> bool:
-    """Exports joined end to end bring their headers along, each after its byte-order mark."""
+    """Return whether a row repeats the header, as in exports that were joined end to end."""
     return row[1:] == header[1:] and row[0].lstrip("\ufeff").strip('"') == header[0]
 
 
@@ -105,7 +116,7 @@ def _rows(
 
 
 def _pads_cells(stream: TextIO, header_line: int, separator: str) -> bool:
-    """Whether the file was typed as `id, text`. If not, a cell's leading space is its own."""
+    """Whether the file was typed as `id, text`. If not, a cell's leading space is part of it."""
     stream.seek(0)
     header = next(islice(lines(stream), header_line - 1, None))
     stream.seek(0)
@@ -113,6 +124,6 @@ def _pads_cells(stream: TextIO, header_line: int, separator: str) -> bool:
 
 
 def _quotes_are_sound(stream: TextIO, header_line: int) -> bool:
-    """Spreadsheets quote the cells of a TSV file; most other programs leave quotes as text."""
+    """Return whether a TSV file parses with quoting. Most programs leave its quotes as text."""
     rows = _rows(stream, header_line, "\t", quoted=True)
     return not any(isinstance(row, CorpusError) for _, row in rows)

@@ -52,7 +52,7 @@ def whole_text(stream: TextIO, limit: int, remedy: str = SPLIT_IT) -> str:
 
 
 def with_columns_checked(objects: Objects, named: Columns) -> Objects:
-    """A record may leave a field out, so the file is at fault only if all the first ones do."""
+    """Yield the records, or raise if all the first ones lack a needed column."""
     first = list(islice(objects, _FIRST_RECORDS))
     sound = [(place, cells) for place, cells in first if not isinstance(cells, CorpusError)]
     faults = [_fault_of_columns(cells, named) for _, cells in sound]
@@ -73,7 +73,7 @@ def _fault_of_columns(cells: Cells, named: Columns) -> CorpusError | None:
 
 @contextmanager
 def parsing(kind: str) -> Iterator[None]:
-    """On a damaged file, a library may raise nearly anything."""
+    """Turn whatever a library raises on a damaged file into a CorpusError."""
     try:
         yield
     except KptkError:

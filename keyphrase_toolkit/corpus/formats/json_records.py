@@ -46,7 +46,7 @@ def read_json_lines(stream: TextIO, named: Columns) -> Entries:
 
 
 def read_json(stream: TextIO, named: Columns) -> Entries:
-    """An array of records, an object that wraps one, a lone record, or a record a line."""
+    """Read an array of records, an object that wraps one, a lone record, or a record a line."""
     if _has_a_record_a_line(stream):
         yield from read_json_lines(stream, named)
         return
@@ -84,7 +84,7 @@ def _cause(error: Exception, *, column: bool = True) -> str:
 
 
 def _has_a_record_a_line(stream: TextIO) -> bool:
-    """The first line need not be valid, or a broken one could not be skipped."""
+    """Return whether the file looks like JSON Lines, even if its first line is broken."""
     array = stream.read(_CHUNK).lstrip().startswith("[")
     stream.seek(0)
     top = [] if array else list(islice(filter(None, map(str.strip, lines(stream))), 2))
@@ -93,7 +93,7 @@ def _has_a_record_a_line(stream: TextIO) -> bool:
 
 
 def _wrapped_records(value: Any, named: Columns) -> list[Any]:
-    """Services answer with {"tickets": [...], "count": 2}, whose own fields are no document."""
+    """Return the records inside an answer such as {"tickets": [...], "count": 2}, if any."""
     if not isinstance(value, dict):
         return []
     lists = {
@@ -114,7 +114,7 @@ def _wrapped_records(value: Any, named: Columns) -> list[Any]:
 
 
 def _values(stream: TextIO) -> Iterator[tuple[str, Any]]:
-    """The values at the top of the file, with arrays opened."""
+    """Yield the values at the top of the file, with arrays opened."""
     scanner = _Scanner(stream)
     while mark := scanner.peek():
         if mark != "[":
@@ -143,7 +143,7 @@ class _Scanner:
         self._at = 0
 
     def peek(self) -> str:
-        """Moves to the next character that is not a space, and gives it; "" at the end."""
+        """Move to the next character that is not a space, and return it; "" at the end."""
         while not (found := _NOT_SPACE.search(self._text, self._at)):
             self._move(len(self._text))
             if not self._widen():

@@ -29,7 +29,7 @@ def read_parquet(stream: IO[bytes], named: Columns) -> Entries:
 
 
 def _plain(column: pa.Array) -> pa.Array:
-    """pandas stores nanoseconds, which Python's own dates cannot hold."""
+    """Cut pandas' nanoseconds to the microseconds that Python's dates hold."""
     if pa.types.is_timestamp(column.type) and column.type.unit == "ns":
         return column.cast(pa.timestamp("us", column.type.tz), safe=False)
     return column

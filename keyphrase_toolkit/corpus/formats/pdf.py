@@ -59,7 +59,7 @@ def read_pdf(stream: IO[bytes], named: Columns) -> Entries:
 
 
 def _check_size(reader: PdfReader, packed: int) -> None:
-    """Unpacking is quick and parsing is slow, so all pages are measured before any is parsed."""
+    """Check the unpacked size of every page, before the slow parsing of any."""
     if len(reader.pages) > MOST_PAGES:
         raise CorpusError(
             f"the PDF has {len(reader.pages):,} pages, and the limit is {MOST_PAGES:,}",
@@ -82,7 +82,7 @@ def _check_size(reader: PdfReader, packed: int) -> None:
 
 
 def _drawn(holder: Any, seen: set[int]) -> Iterator[tuple[str, Any]]:
-    """The pictures and forms that a page may draw, at any depth."""
+    """Yield the pictures and forms that a page may draw, at any depth."""
     objects = _entry(_entry(holder, "/Resources"), "/XObject")
     for name in objects:
         drawn = _entry(objects, name)
@@ -107,7 +107,7 @@ def _page_texts(reader: PdfReader) -> Iterator[str]:
 
 
 def _without_running_heads(pages: list[str]) -> Iterator[str]:
-    """A journal's name on every page would outweigh the subject, and cut sentences in two."""
+    """Yield the lines without repeated headers and footers, which cut sentences in two."""
     split = [page.split("\n") for page in pages]
     full = [lines for lines in split if len(lines) > 4]
     counts = Counter(shape for lines in full for shape in {_shape(lines[0]), _shape(lines[-1])})
@@ -124,7 +124,7 @@ def _shape(line: str) -> str:
 
 
 def _with_title(text: str, stated: str) -> dict[str, str]:
-    """The stated title is often a file's name or a template's, so the page has to confirm it."""
+    """Split off the stated title if the page shows it, since it often is a file's name."""
     words = stated.split()[:100]
     pattern = r"(?im)^[ \t]*(" + r"\s+".join(map(re.escape, words)) + r")[ \t]*$"
     if words and (found := re.search(pattern, text[:2000])):

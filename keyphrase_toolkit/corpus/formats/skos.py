@@ -22,7 +22,7 @@ logging.getLogger("rdflib.term").setLevel(logging.ERROR)
 
 
 def _read(syntax: str, name: str, stream: IO[bytes], named: Columns) -> Entries:
-    """Each concept as a record of a table, with columns such as `label@en`."""
+    """Yield each concept as a record of a table, with columns such as `label@en`."""
     graph = Graph(store="SimpleMemory")
     with parsing(name):
         content = stream.read().removeprefix(b"\xef\xbb\xbf")
@@ -38,9 +38,9 @@ def _read(syntax: str, name: str, stream: IO[bytes], named: Columns) -> Entries:
     records = [
         (
             "" if isinstance(concept, BNode) else str(concept).removeprefix(_BASE),
-            sorted(own.items()),
+            sorted(labels.items()),
         )
-        for concept, own in concepts.items()
+        for concept, labels in concepts.items()
     ]
     for term_id, cells in sorted(records):
         if any(column.startswith("label") for column, _ in cells):
@@ -48,13 +48,11 @@ def _read(syntax: str, name: str, stream: IO[bytes], named: Columns) -> Entries:
 
 
 def _labels(graph: Any) -> Iterator[tuple[Any, str, Any]]:
-    """In an order of their own, since a graph has none. "en" comes before "en-GB"."""
+    """Yield the labels sorted, since a graph has no order. "en" comes before "en-GB"."""
     for name, role in _ROLES.items():
         pairs = graph.subject_objects(SKOS[name] | _XL[name] / _XL.literalForm)
         literals = (pair for pair in pairs if isinstance(pair[1], Literal))
-        for concept, label in sorted(
-            literals, key=lambda own: (own[1].language or "", str(own[1]))
-        ):
+        for concept, label in sorted(literals, key=lambda p: (p[1].language or "", str(p[1]))):
             yield concept, role, label
 
 

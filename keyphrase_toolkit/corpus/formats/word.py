@@ -46,7 +46,7 @@ def read_word(stream: IO[bytes], named: Columns) -> Entries:
 
 
 def _paragraphs(element: Any) -> Iterator[Any]:
-    """python-docx's own list leaves out tables, content controls and inserted text."""
+    """Yield all paragraphs. python-docx leaves out tables, content controls and insertions."""
     for child in element:
         if child.tag == _PARAGRAPH:
             yield child

@@ -50,7 +50,7 @@ def read_workbook(stream: IO[bytes], named: Columns) -> Entries:
 
 
 def _table_in(sheet: Any, named: Columns) -> _Table | None:
-    """The header is the row with the most known columns."""
+    """Find a sheet's header: the row with the most known columns."""
     sheet.reset_dimensions()  # some programs state a wrong size, which would cut the sheet short
     top = [(number, _as_header(row)) for number, row in islice(_rows(sheet), ROWS_ABOVE_HEADER)]
     if not top:
@@ -62,7 +62,7 @@ def _table_in(sheet: Any, named: Columns) -> _Table | None:
 
 
 def _with_records(tables: list[_Table], named: Columns) -> list[_Table]:
-    """The best sheet, and those like it. A cover sheet with a cell "Title" is not."""
+    """Return the sheet with the best header and those like it, but no cover sheet."""
     shown = [table for table in tables if table.sheet.sheet_state == "visible"]
     if not shown:
         return []
@@ -96,7 +96,7 @@ def _records(table: _Table) -> Entries:
 
 
 def _rows(sheet: Any) -> Iterator[tuple[int, list[Any]]]:
-    """The rows that hold something, each up to its last filled cell."""
+    """Yield the rows that hold something, each up to its last filled cell."""
     for number, cells in enumerate(sheet.iter_rows(), start=1):
         row = [_value(cell) for cell in cells]
         while row and (row[-1] is None or (isinstance(row[-1], str) and not row[-1].strip())):

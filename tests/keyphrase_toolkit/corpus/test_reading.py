@@ -74,7 +74,7 @@ def test_named_columns_win_and_ignore_case(tmp_path):
 
 
 def test_titles_alone_draw_a_warning_if_a_column_is_unused(tmp_path):
-    with pytest.warns(KptkWarning, match="story.*--text-field"):
+    with pytest.warns(KptkWarning, match="story.*text_field"):
         [document] = read_corpus(write(tmp_path, "a.csv", "title,story\nDunes,Sand\n"))
     assert document == Document(title="Dunes", id="1")
 
@@ -111,15 +111,15 @@ def test_another_encoding_can_be_named(tmp_path):
         ("a.jsonl", '{"text": "a"}\n\n{"text": \n', {}, "line 3: not valid JSON"),
         ("a.jsonl", '["a"]', {}, "line 1: the line is not a JSON object"),
         ("a.jsonl", "[" * 100_000, {}, "line 1: "),
-        ("a.jsonl", '{"text": "a"}\n{"story": "b"}', {}, "line 2: .*'story'.*--text-field"),
+        ("a.jsonl", '{"text": "a"}\n{"story": "b"}', {}, "line 2: .*'story'.*text_field"),
         ("a.jsonl", '{"text": {"a": 1}}', {}, "line 1: 'text' holds a dict"),
         ("a.jsonl", '{"title": "a"}', {"text_field": "bdy"}, "no column 'bdy'; found 'title'"),
-        ("a.csv", "no;story\n1;a\n", {}, "found 'no', 'story'.*--text-field"),
-        ("a.csv", "text\na\n", {"id_field": "no"}, "no column 'no'.*--id-field"),
+        ("a.csv", "no;story\n1;a\n", {}, "found 'no', 'story'.*text_field"),
+        ("a.csv", "text\na\n", {"id_field": "no"}, "no column 'no'.*id_field"),
         ("a.csv", "Abstract,Body\na,b\n", {}, "'Abstract', 'Body' could each be the text"),
         ("a.csv", 'id,text\n1,"a\nb"\n2,c, d\n', {}, "line 4: the row has 3 cells"),
         ("a.csv", 'id,text\n1,"a\n2,b\n', {}, "line 2: the row's quotes"),
-        ("a.txt", "café".encode("cp1252"), {}, "not UTF-8 text.*--encoding"),
+        ("a.txt", "café".encode("cp1252"), {}, "not UTF-8 text.*encoding with encoding"),
         ("a.txt", "tide".encode("utf-16-le"), {}, "not UTF-8 text"),
         ("a.txt", "a" * 5_000_001, {}, "limit of 5,000,000"),
         ("a.jsonl.gz", gzip.compress(JSONL.encode(), mtime=0)[:-12], {}, "cannot be read"),

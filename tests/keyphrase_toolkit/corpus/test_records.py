@@ -93,7 +93,7 @@ def test_a_bad_file_in_a_folder_and_a_bad_item_in_a_list_are_bad_records(tmp_pat
         ("a.csv", "no,story\n1,a\n", "no text or title column"),
         ("a.jsonl", '{"story": "a"}\n{"story": "b"}', "no text or title column"),
         ("a.jsonl", '{"text": "a", "body": "b"}', "could each be the text"),
-        ("a.csv", "text\ncafé".encode("cp1252"), "--encoding"),
+        ("a.csv", "text\ncafé".encode("cp1252"), "encoding with encoding"),
         ("a.json", '[{"text": "a"},\n{"text" "b"}]', "line 2: not valid JSON"),
     ],
 )

@@ -200,7 +200,7 @@ def test_predictions_beside_the_columns_of_the_input(suffix, separator, tmp_path
 @pytest.mark.parametrize("suffix", [".xlsx", ".parquet"])
 def test_a_damaged_or_unknown_table_is_named(suffix, tmp_path):
     path = save(tmp_path / f"a{suffix}", [["no", "story"], [1, "a"]])
-    with pytest.raises(KptkError, match=f"a{suffix}.*found 'no', 'story'.*--text-field"):
+    with pytest.raises(KptkError, match=f"a{suffix}.*found 'no', 'story'.*text_field"):
         list(read_corpus(path, on_error="skip"))
     path.write_bytes(path.read_bytes()[:-30])
     with pytest.raises(KptkError, match=f"a{suffix}: cannot be read as"):
