@@ -4,14 +4,12 @@ import math
 from collections.abc import Sequence
 from numbers import Integral, Real
 
-from keyphrase_toolkit.core.errors import SettingError
+from keyphrase_toolkit.core.errors import SettingError, spelled
 
 MODES = ("unsupervised", "supervised")
 PRESETS = ("default", "paper")
 """Those that a model or a generator can be trained for."""
-BANK_PRESETS = ("fast", *PRESETS)
 NETWORKS = ("tagger", "generator")
-MOST_BEAM = 50
 DEVICES = ("auto", "cpu", "cuda", "mps")
 DEFAULT_EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 BUILT_IN_VECTORS = "built-in"
@@ -23,15 +21,14 @@ MULTILINGUAL_BACKBONES = {
 }
 DEFAULT_TOP_K = 10
 DEFAULT_ABSENT_K = 5
-DEFAULT_BOOST = 2.0
 CACHED_WORDS = 1 << 15
 """A few thousand abstracts fill a cache of words, so a longer job takes no more memory."""
 
 
-def default_embedding_model(language: str, preset: str = "default") -> str:
+def default_embedding_model(language: str, *, static: bool = False) -> str:
     if language != "en":
         return MULTILINGUAL_EMBEDDING_MODEL
-    return BUILT_IN_VECTORS if preset == "fast" else DEFAULT_EMBEDDING_MODEL
+    return BUILT_IN_VECTORS if static else DEFAULT_EMBEDDING_MODEL
 
 
 def default_backbone(preset: str, language: str) -> str:
@@ -49,16 +46,9 @@ def check_choice(name: str, value: str, choices: Sequence[str]) -> str:
 
 def check_count(name: str, value: int) -> None:
     if not isinstance(value, Integral) or value < 0:
-        raise SettingError(f"{name} is {value!r}", "Use a whole number, 0 or more")
+        raise SettingError(f"{spelled(name)} is {value!r}", "Use a whole number, 0 or more")
 
 
 def check_positive(name: str, value: float) -> None:
     if not isinstance(value, Real) or not 0 < float(value) < math.inf:
-        raise SettingError(f"{name} is {value!r}", "Use a number above 0")
-
-
-def check_list_settings(top_k: int, absent_k: int, min_score: float) -> None:
-    check_count("top_k", top_k)
-    check_count("absent_k", absent_k)
-    if not isinstance(min_score, Real) or not 0 <= float(min_score) <= 1:
-        raise SettingError(f"min_score is {min_score!r}", "Use a number from 0 to 1")
+        raise SettingError(f"{spelled(name)} is {value!r}", "Use a number above 0")

@@ -8,7 +8,7 @@ from functools import cached_property
 from os import PathLike
 from typing import Any, NamedTuple
 
-from keyphrase_toolkit.core.errors import SettingError
+from keyphrase_toolkit.core.errors import SettingError, spelled
 
 
 class Term(NamedTuple):
@@ -44,7 +44,7 @@ class Vocabulary:
             others = ", ".join(sorted({term.language for term in self.terms}))
             raise SettingError(
                 f"the vocabulary has no term in {name} ({code}), only in {others}",
-                "Give the documents' language with --language, or use a vocabulary that has it",
+                f"Give the documents' language with {spelled('language')}, or use a vocabulary that has it",
             )
         return list(by_id.values())
 

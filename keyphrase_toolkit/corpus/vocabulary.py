@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from keyphrase_toolkit.core.errors import CorpusError, SettingError
-from keyphrase_toolkit.core.steering import Steering
+from keyphrase_toolkit.core.options import Options
 from keyphrase_toolkit.core.vocabulary import Term, Terms, Vocabulary, as_phrases, as_vocabulary
 from keyphrase_toolkit.corpus.cells import cell_phrases, cell_text, split_cell
 from keyphrase_toolkit.corpus.columns import Columns
@@ -95,10 +95,10 @@ def read_vocabulary(source: VocabularySource) -> Vocabulary:
     return Vocabulary(terms)
 
 
-def vocabulary_steering(source: VocabularySource | None, only: bool) -> Steering:
-    """Return the steering of a job that takes a vocabulary and no other."""
-    vocabulary = None if source is None else read_vocabulary(source)
-    return Steering(vocabulary=vocabulary, vocabulary_only=only)
+def read_options(*, vocabulary: VocabularySource | None = None, **others: Any) -> Options:
+    """Check options as users give them, and read the vocabulary if it is a file."""
+    terms = None if vocabulary is None else read_vocabulary(vocabulary)
+    return Options.of(vocabulary=terms, **others)
 
 
 def is_file(name: str | Path) -> bool:

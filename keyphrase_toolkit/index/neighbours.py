@@ -36,16 +36,16 @@ NEAR_COPY = 0.8
 _CACHED_LISTS = 1 << 13
 
 
-class Effort(NamedTuple):
+class Search(NamedTuple):
     """A search reads at most `terms` × `depth` cells, however large the corpus is."""
 
-    terms: int
+    count: int
+    terms: int = 48
     """The query's heaviest. The others have the longest lists of documents and the least effect."""
-    depth: int
+    depth: int = 2000
     """Of a term's documents, those in which it weighs most."""
-
-
-THOROUGH = Effort(48, 2000)
+    distinct: bool = True
+    """Whether only one is kept of the neighbours that are near-copies of each other."""
 
 
 class Neighbours(NamedTuple):
@@ -110,27 +110,26 @@ class NeighbourIndex:
         starts = self.by_term.indptr
         return values_at(starts[1:], term_rows) - values_at(starts[:-1], term_rows)
 
-    def search(self, terms: Mapping[str, int], count: int) -> Neighbours:
-        """The nearest documents, without the query's near-copies and with one of each other's."""
-        [found] = self.search_each([terms], count, THOROUGH)
-        distinct = self.distinct(found.rows)
-        return Neighbours(found.rows[distinct], found.similarities[distinct])
+    def search(self, queries: Sequence[Mapping[str, int]], search: Search) -> list[Neighbours]:
+        """Find each query's nearest documents that are not its near-copies."""
+        if not search.distinct:
+            return self._search(queries, search)
+        # One at a time, since a deep search of a whole batch would sort millions of cells.
+        found = (self._search([terms], search)[0] for terms in queries)
+        return [Neighbours(rows[kept := self.distinct(rows)], cosines[kept]) for rows, cosines in found]
 
-    def search_each(
-        self, queries: Sequence[Mapping[str, int]], count: int, effort: Effort
-    ) -> list[Neighbours]:
-        """For each query, the nearest documents that are not its near-copies."""
+    def _search(self, queries: Sequence[Mapping[str, int]], search: Search) -> list[Neighbours]:
         sizes = np.fromiter(map(len, queries), int, len(queries))
         rows, weights = self._weighed(queries, sizes)
         known = rows != MISSING
         owners = np.repeat(np.arange(len(queries)), sizes)[known]
         rows, weights = rows[known], weights[known]
 
-        heaviest = best_in_groups(owners, weights, effort.terms)
+        heaviest = best_in_groups(owners, weights, search.terms)
         searchers, found, rough = self._rough_scores(
-            owners[heaviest], rows[heaviest], weights[heaviest], effort.depth
+            owners[heaviest], rows[heaviest], weights[heaviest], search.depth
         )
-        best = best_in_groups(searchers, rough, 2 * count)
+        best = best_in_groups(searchers, rough, 2 * search.count)
         searchers, found = searchers[best], found[best]
 
         terms, columns = np.unique(rows, return_inverse=True)
@@ -142,10 +141,10 @@ class NeighbourIndex:
         theirs = column_of[self.by_document.indices[places]] - 1
         products = asked[np.repeat(searchers, their_sizes), theirs] * self.by_document.data[places]
         firsts = bounds_of(their_sizes)[:-1]
-        cosines, shared = (np.add.reduceat(own, firsts) for own in (products, np.sign(products)))
+        cosines, shared = (np.add.reduceat(cells, firsts) for cells in (products, np.sign(products)))
 
         apart = np.flatnonzero(~_near_copies(cosines, shared, their_sizes, sizes[searchers]))
-        best = apart[best_in_groups(searchers[apart], cosines[apart], count)]
+        best = apart[best_in_groups(searchers[apart], cosines[apart], search.count)]
         edges = pairwise(np.searchsorted(searchers[best], np.arange(len(queries) + 1)))
         return [Neighbours(found[best[a:b]], cosines[best[a:b]]) for a, b in edges]
 
@@ -178,13 +177,13 @@ class NeighbourIndex:
         earlier: list[dict[int, float]] = []
         for row in rows.tolist():
             cells = slice(*matrix.indptr[row : row + 2].tolist())
-            own = dict(
+            weights = dict(
                 zip(matrix.indices[cells].tolist(), matrix.data[cells].tolist(), strict=True)
             )
-            found += not any(_is_near_copy(own, other) for other in earlier)
+            found += not any(_is_near_copy(weights, other) for other in earlier)
             if found == count:
                 return True
-            earlier.append(own)
+            earlier.append(weights)
         return False
 
     def _weighed(
@@ -192,7 +191,7 @@ class NeighbourIndex:
     ) -> tuple[np.ndarray, np.ndarray]:
         """The queries' terms, end to end: their rows and their weights."""
         rows = self.term_rows(chain.from_iterable(queries))
-        counts = np.fromiter(chain.from_iterable(own.values() for own in queries), np.float32)
+        counts = np.fromiter(chain.from_iterable(terms.values() for terms in queries), np.float32)
         rarities = _rarities(self.document_frequencies(rows), self.by_document.shape[0])
         # Unknown terms count in a query's length, so each has a column of its own.
         cells = (counts, np.arange(len(rows)), bounds_of(sizes))
@@ -250,7 +249,7 @@ def _near_copies(
     return (cosines >= NEAR_COPY) | (shared >= NEAR_COPY * np.maximum(sizes, other_sizes))
 
 
-def _is_near_copy(own: dict[int, float], other: dict[int, float]) -> bool:
-    shared = own.keys() & other.keys()
-    cosine = sum(own[term] * other[term] for term in shared)
-    return cosine >= NEAR_COPY or len(shared) >= NEAR_COPY * max(len(own), len(other))
+def _is_near_copy(weights: dict[int, float], other: dict[int, float]) -> bool:
+    shared = weights.keys() & other.keys()
+    cosine = sum(weights[term] * other[term] for term in shared)
+    return cosine >= NEAR_COPY or len(shared) >= NEAR_COPY * max(len(weights), len(other))

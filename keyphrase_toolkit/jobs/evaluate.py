@@ -7,10 +7,10 @@ from os import PathLike
 
 from keyphrase_toolkit.core.keyphrase import Prediction
 from keyphrase_toolkit.core.settings import check_count, default_embedding_model
-from keyphrase_toolkit.core.steering import Steering
+from keyphrase_toolkit.core.options import Options
 from keyphrase_toolkit.corpus.predictions import PredictionSource, TermPrediction, read_predictions
 from keyphrase_toolkit.corpus.reading import Source, read_corpus
-from keyphrase_toolkit.corpus.vocabulary import VocabularySource, vocabulary_steering
+from keyphrase_toolkit.corpus.vocabulary import VocabularySource, read_options
 from keyphrase_toolkit.evaluation.comparison import Comparison, compare_systems
 from keyphrase_toolkit.evaluation.convention import Convention, choose_convention
 from keyphrase_toolkit.evaluation.scoring import Evaluation, Evaluator
@@ -46,7 +46,7 @@ def evaluate(
     drops their other phrases.
     """
     chosen = choose_convention(convention, padded, average, skip_empty)
-    steering = vocabulary_steering(vocabulary, vocabulary_only)
+    steering = read_options(vocabulary=vocabulary, vocabulary_only=vocabulary_only)
     predicted = read_predictions(predictions)
     evaluator, labels = _evaluator(gold, chosen, semantic, embedding_model, language, steering)
     return evaluator.score(_as_terms(predicted, labels), progress=progress)[0]
@@ -74,7 +74,7 @@ def compare(
     chosen = choose_convention(convention, padded, average, skip_empty)
     names: Sequence[str] = [measures] if isinstance(measures, str) else list(measures)
     semantic = any(name.lower().lstrip().startswith(("soft", "repetition")) for name in names)
-    steering = vocabulary_steering(vocabulary, vocabulary_only)
+    steering = read_options(vocabulary=vocabulary, vocabulary_only=vocabulary_only)
     first, second = read_predictions(a), read_predictions(b)
     evaluator, labels = _evaluator(gold, chosen, semantic, embedding_model, language, steering)
     first, second = _as_terms(first, labels), _as_terms(second, labels)
@@ -87,7 +87,7 @@ def _evaluator(
     semantic: bool,
     model: Model | None,
     language: str | None,
-    steering: Steering,
+    steering: Options,
 ) -> tuple[Evaluator, PreferredLabels]:
     documents = list(read_corpus(gold))
     chosen = language_for(language_of_most(documents) if language is None else language)

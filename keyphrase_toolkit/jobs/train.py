@@ -20,7 +20,7 @@ from keyphrase_toolkit.core.settings import (
 )
 from keyphrase_toolkit.corpus.predictions import PredictionSource
 from keyphrase_toolkit.corpus.reading import Source, read_corpus
-from keyphrase_toolkit.corpus.vocabulary import VocabularySource, vocabulary_steering
+from keyphrase_toolkit.corpus.vocabulary import VocabularySource, read_options
 from keyphrase_toolkit.jobs.silver import labels_by_row
 from keyphrase_toolkit.jobs.training_report import (
     data_lines,
@@ -92,7 +92,7 @@ def train(
         raise StorageError(
             f"{out} already holds a model", "Choose another folder, or replace it with --overwrite"
         )
-    steering = vocabulary_steering(vocabulary, vocabulary_only)
+    steering = read_options(vocabulary=vocabulary, vocabulary_only=vocabulary_only)
     earlier = None if init is None else SupervisedModel.load(init)
     preset = check_choice("preset", preset or (earlier.preset if earlier else "default"), PRESETS)
     plan = plan_for(preset, only, settings, seed, earlier)

@@ -1,117 +1,119 @@
-"""From scored phrases to a final list that does not repeat itself."""
+"""The steps that merge, filter, order and cut a table of candidates."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logit
 
-from keyphrase_toolkit.core.keyphrase import Keyphrase, Span
-from keyphrase_toolkit.index.embedding import Embedder
-from keyphrase_toolkit.index.sparse import bounds_of
+from keyphrase_toolkit.index.sparse import best_in_groups
+from keyphrase_toolkit.ranking.candidates import Candidates, feature
+from keyphrase_toolkit.ranking.registry import Registry
 
 SCORE_DIGITS = 4
 
-# Relatedness from which two phrases begin to count as one idea, and at which they fully do.
-_ALIKE, _SAME = 0.55, 0.9
-# A short list leaves out a mere part of a chosen phrase if it scores below this. Whoever asks
-# for a long one wants recall.
-_WEAK = 0.4
-_SHORT_LIST = 20
+Step = Callable[[Candidates], Candidates]
+Scorer = Callable[[Candidates], np.ndarray]
+"""Gives each candidate a score from 0 to 1."""
+
+check: Registry[Callable[[Candidates, int, list[int]], bool]] = Registry()
+"""A check says whether a row may follow those chosen. It is asked only of rows that are reached."""
 
 
-def best_first(phrases: Sequence[Keyphrase], count: int) -> list[Keyphrase]:
-    """By score alone. Ties break by key."""
-    best = sorted(phrases, key=lambda phrase: (-round(phrase.score, SCORE_DIGITS), phrase.key))
-    return [replace(phrase, score=round(phrase.score, SCORE_DIGITS)) for phrase in best[:count]]
+class Size(NamedTuple):
+    """A number of rows for each document, from the number of phrases that are wanted."""
+
+    times: int = 1
+    plus: int = 0
+    least: int = 0
+
+    def of(self, candidates: Candidates) -> int:
+        return max(self.times * candidates.batch.count + self.plus, self.least)
 
 
-def varied(
-    phrases: Sequence[Keyphrase],
-    relatedness: np.ndarray,
-    count: int,
-    penalty: float,
-    ignored: frozenset[str] = frozenset(),
-) -> list[Keyphrase]:
-    """Take the best, lower the log-odds of those that repeat it by `penalty`, and go on.
-
-    A phrase repeats another if they share two words, or the only word of one, or by its meaning:
-    `relatedness` has a cell for each pair. From the third repeat on, the penalty grows as a
-    square. The scores returned are the lowered ones. Sharing an `ignored` key is no repeat.
-    """
-    words = [frozenset(phrase.key.split()) - ignored or {phrase.key} for phrase in phrases]
-    log_odds = logit(np.array([phrase.score for phrase in phrases]).clip(1e-9, 1 - 1e-9))
-    repeats = np.zeros(len(phrases))
-    left = sorted(range(len(phrases)), key=lambda i: phrases[i].key)
-    chosen: list[Keyphrase] = []
-    while left and len(chosen) < count:
-        lowered = _lowered(log_odds, repeats, penalty)
-        best = left.pop(int(np.argmax(lowered[left])))
-        phrase = replace(phrases[best], score=float(expit(lowered[best])))
-        if adds_little(phrase, chosen, count):
-            continue
-        chosen.append(phrase)
-        in_words = [len(own & words[best]) >= min(len(own), len(words[best]), 2) for own in words]
-        repeats += np.maximum(in_words, _likeness(relatedness[best]))
-    return best_first(chosen, count)
+WANTED = Size()
 
 
-def varied_in_groups(
-    groups: np.ndarray,
-    group_count: int,
-    log_odds: np.ndarray,
-    vectors: np.ndarray,
-    embedder: Embedder,
-    count: int,
-    penalty: float,
-) -> list[list[tuple[int, float]]]:
-    """`varied` for many lists at once, by meaning alone: for each group, places and their scores.
-
-    `groups` must be ascending.
-    """
-    sizes = np.bincount(groups, minlength=group_count)
-    firsts, each = bounds_of(sizes)[:-1], np.arange(group_count)
-    cells = (groups, np.arange(len(groups)) - firsts[groups])
-    left = np.full((group_count, sizes.max(initial=0)), -np.inf)
-    padded = np.zeros((*left.shape, vectors.shape[1]), np.float32)
-    left[cells], padded[cells] = log_odds, vectors
-    repeats = np.zeros(left.shape)
-    steps = min(count, left.shape[1])
-    places, scores = np.empty((group_count, steps), int), np.empty((group_count, steps))
-    for step in range(steps):
-        lowered = _lowered(left, repeats, penalty)
-        best = lowered.argmax(axis=1)
-        places[:, step], scores[:, step] = firsts + best, expit(lowered[each, best])
-        left[each, best] = -np.inf
-        repeats += _likeness(embedder.relatedness((padded @ padded[each, best, :, None])[..., 0]))
-    rows = zip(places.tolist(), scores.round(SCORE_DIGITS).tolist(), sizes.tolist(), strict=True)
-    return [list(zip(own, scored, strict=True))[:size] for own, scored, size in rows]
+def merge(candidates: Candidates) -> Candidates:
+    """Keep a document's first row with each key, with the numbers that other sources gave it."""
+    hashes = candidates["key_hash"]
+    order = np.lexsort((hashes, candidates.owners))
+    changes = (np.diff(candidates.owners[order]) != 0) | (np.diff(hashes[order]) != 0)
+    firsts = np.flatnonzero(np.r_[True, changes])
+    given = {
+        name: np.maximum.reduceat(column[order], firsts)
+        for name, column in candidates.columns.items()
+        if name not in feature and name not in candidates.batch.variants and column.dtype == float
+    }
+    return candidates.take(order[firsts]).with_columns(**given)
 
 
-def adds_little(phrase: Keyphrase, chosen: list[Keyphrase], count: int) -> bool:
-    return count <= _SHORT_LIST and phrase.score < _WEAK and _only_occurs_inside(phrase, chosen)
+@dataclass(frozen=True)
+class Where:
+    """Keeps the rows in which a feature is true."""
+
+    name: str
+
+    def __call__(self, candidates: Candidates) -> Candidates:
+        return candidates.take(np.flatnonzero(candidates[self.name]))
 
 
-def _lowered(log_odds: np.ndarray, repeats: np.ndarray, penalty: float) -> np.ndarray:
-    return log_odds - penalty * repeats * np.maximum(repeats - 1, 1)
+@dataclass(frozen=True)
+class AtLeast:
+    """Keeps the rows that score this much, and if asked each document's first in any case."""
+
+    score: float
+    or_first: bool = False
+
+    def __call__(self, candidates: Candidates) -> Candidates:
+        is_first = np.diff(candidates.owners, prepend=-1) > 0
+        enough = candidates["score"].round(SCORE_DIGITS) >= self.score
+        return candidates.take(enough | (is_first & self.or_first))
 
 
-def _likeness(relatedness: np.ndarray) -> np.ndarray:
-    return ((relatedness - _ALIKE) / (_SAME - _ALIKE)).clip(0, 1)
+@dataclass(frozen=True)
+class First:
+    """Keeps each document's first rows that pass the checks."""
+
+    size: Size = WANTED
+    checks: tuple[str, ...] = ()
+
+    def __call__(self, candidates: Candidates) -> Candidates:
+        size, kept = self.size.of(candidates), []
+        for rows in candidates.by_document():
+            chosen: list[int] = []
+            for row in range(rows.start, rows.stop):
+                if len(chosen) == size:
+                    break
+                if passes(self.checks, candidates, row, chosen):
+                    chosen.append(row)
+            kept += chosen
+        return candidates.take(np.array(kept, int))
 
 
-def _only_occurs_inside(phrase: Keyphrase, chosen: list[Keyphrase]) -> bool:
-    """After "heat pump", "pump" adds little unless the text also uses it on its own."""
-    longer = [s for other in chosen if f" {phrase.key} " in f" {other.key} " for s in other.spans]
-    longer.sort(key=_place)
-    for span in phrase.spans:
-        after = bisect_right(longer, _place(span), key=_place)
-        nearby = longer[max(after - len(chosen), 0) : after]
-        if not any(other.field == span.field and span.end <= other.end for other in nearby):
-            return False
-    return bool(phrase.spans)
+@dataclass(frozen=True)
+class Shortlist:
+    """Keeps each document's best rows by a cheaper scorer. Ties keep their order."""
+
+    size: Size
+    scorer: Scorer
+
+    def __call__(self, candidates: Candidates) -> Candidates:
+        scores = self.scorer(candidates)
+        return candidates.take(best_in_groups(candidates.owners, scores, self.size.of(candidates)))
 
 
-def _place(span: Span) -> tuple[str, int]:
-    return span.field, span.start
+def by_score(candidates: Candidates) -> Candidates:
+    """Order each document's rows by score. Ties break by key."""
+    cells = (candidates.owners, -candidates["score"], candidates["key"])
+    keys = list(zip(*(column.tolist() for column in cells), strict=True))
+    return candidates.take(np.array(sorted(range(len(keys)), key=keys.__getitem__)))
+
+
+def best_first(candidates: Candidates) -> Candidates:
+    """Round the scores as they are shown, and order the rows by them."""
+    return by_score(candidates.with_columns(score=candidates["score"].round(SCORE_DIGITS)))
+
+
+def passes(checks: Iterable[str], candidates: Candidates, row: int, chosen: list[int]) -> bool:
+    return all(check[name](candidates, row, chosen) for name in checks)

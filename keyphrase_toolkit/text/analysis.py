@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate, chain, repeat, takewhile
+from itertools import accumulate, chain, compress, count, repeat
 from typing import Self
 
 from keyphrase_toolkit.core.document import FIELDS, Document
@@ -79,7 +79,7 @@ class Analysis:
         """Whether the phrase key or the scoring key finds a phrase here, so it is not absent."""
         if f" {key} " in self._by_phrase_key:
             return True
-        scored = scoring_key(text, self.language)
+        scored = _scoring_key(text, self.language)
         return not scored or f" {scored} " in self._by_scoring_key
 
     def key_at(self, occurrence: Occurrence) -> str:
@@ -119,14 +119,16 @@ class Analysis:
         return found
 
     def runs(self, keys: Iterable[str], longest: int) -> dict[str, list[Occurrence]]:
-        """For many phrases in one pass, every run of words with no mark that has the key."""
+        """Find, for many phrases in one pass, every run of words with no mark that has the key."""
         runs: dict[str, list[Occurrence]] = {key: [] for key in keys}
-        for stem in {key.partition(" ")[0] for key in runs}:
-            for start in self._rows_by_first_stem.get(stem, ()):
-                words = takewhile(bool, self.keys[start : start + longest])
-                for end, run in enumerate(accumulate(words, "{} {}".format), start + 1):
-                    if run in runs:
-                        runs[run].append((start, end))
+        openings = {opening for key in runs for opening in accumulate(key.split(), "{} {}".format)}
+        words = [*self.keys, ""]
+        for start in compress(count(), map(openings.__contains__, words)):
+            run, end = words[start], start + 1
+            while run in openings and end - start <= longest:
+                if run in runs:
+                    runs[run].append((start, end))
+                run, end = f"{run} {words[end]}", end + 1
         return runs
 
     def _end_of(self, key: str, start: int) -> int | None:
@@ -157,6 +159,9 @@ class Analysis:
     def _by_scoring_key(self) -> str:
         keys = (scoring_key(getattr(self.document, field), self.language) for field in FIELDS)
         return f" {' | '.join(keys)} "
+
+
+_scoring_key = lru_cache(CACHED_WORDS)(scoring_key)
 
 
 @lru_cache(CACHED_WORDS)

@@ -1,1 +1,1 @@
-"""Changing either tier's lists as a `Steering` asks: `steerer` joins the other modules."""
+"""A second pass over the lists of either tier, for the options that steer them."""

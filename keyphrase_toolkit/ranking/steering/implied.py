@@ -10,7 +10,7 @@ import numpy as np
 from keyphrase_toolkit.core.keyphrase import Keyphrase
 from keyphrase_toolkit.core.vocabulary import Term
 from keyphrase_toolkit.ranking.steering.mapping import MEANING, DocumentTerms
-from keyphrase_toolkit.ranking.steering.meaning import Embeds, vectors_of
+from keyphrase_toolkit.index.embedding import Embedder
 from keyphrase_toolkit.ranking.steering.terms import TermIndex
 
 MOST_EMBEDDED = 2000
@@ -23,13 +23,13 @@ _DOUBT = 0.5
 
 
 class ImpliedTerms:
-    def __init__(self, index: TermIndex, embedder: Embeds) -> None:
+    def __init__(self, index: TermIndex, embedder: Embedder) -> None:
         self._index, self._embedder = index, embedder
 
     def of(
         self, documents: Sequence[DocumentTerms], lists: Sequence[Sequence[Keyphrase]]
     ) -> list[list[Keyphrase]]:
-        """At most one term for each of the best present phrases that are no terms themselves."""
+        """Return at most one term for each of the best present phrases that are no terms themselves."""
         asked = [
             (row, phrase)
             for row, phrases in enumerate(lists)
@@ -48,10 +48,10 @@ class ImpliedTerms:
     def _nearest(
         self, asked: list[tuple[int, Keyphrase]]
     ) -> list[tuple[int, Keyphrase, Term, np.ndarray]]:
-        [vectors] = vectors_of([[phrase.text for _, phrase in asked]], self._embedder)
+        vectors = self._embedder.embed_phrases([phrase.text.lower() for _, phrase in asked])
         return [
-            (*own, self._index.terms[cosines.argmax()], cosines.max())
-            for own, cosines in zip(asked, vectors @ self._term_vectors.T, strict=True)
+            (*entry, self._index.terms[cosines.argmax()], cosines.max())
+            for entry, cosines in zip(asked, vectors @ self._term_vectors.T, strict=True)
         ]
 
     def _alike_in_words(
@@ -60,12 +60,14 @@ class ImpliedTerms:
         """Embeds only the term that shares the most words with each phrase."""
         found = ((row, phrase, self._most_shared(phrase.key)) for row, phrase in asked)
         pairs = [(row, p, term) for row, p, term in found if term and documents[row].lacks(term)]
-        vectors = vectors_of([(p.text, term.label) for _, p, term in pairs], self._embedder)
-        return [(*own, both[0] @ both[1]) for own, both in zip(pairs, vectors, strict=True)]
+        texts = [text.lower() for _, phrase, term in pairs for text in (phrase.text, term.label)]
+        vectors = self._embedder.embed_phrases(texts)
+        cosines = (vectors[::2] * vectors[1::2]).sum(axis=1)
+        return [(*pair, cosine) for pair, cosine in zip(pairs, cosines, strict=True)]
 
     def _most_shared(self, key: str) -> Term | None:
         stems = set(key.split())
-        shared = Counter(own for stem in stems for own in self._by_stem.get(stem, ()))
+        shared = Counter(entry for stem in stems for entry in self._by_stem.get(stem, ()))
         shares = (
             (count / (len(stems) + length - count), -row)
             for (row, length), count in shared.items()

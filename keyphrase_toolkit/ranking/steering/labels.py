@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import CorpusError, KptkWarning
-from keyphrase_toolkit.core.steering import Steering
+from keyphrase_toolkit.core.options import Options
 from keyphrase_toolkit.core.vocabulary import Term
 from keyphrase_toolkit.ranking.steering.terms import index_of
 from keyphrase_toolkit.text.languages import Language
@@ -15,10 +15,10 @@ from keyphrase_toolkit.text.languages import Language
 class PreferredLabels:
     """With no vocabulary, every phrase stays as it is."""
 
-    def __init__(self, steering: Steering, language: Language) -> None:
-        self._index = index_of(steering.vocabulary, language) if steering.vocabulary else None
+    def __init__(self, options: Options, language: Language) -> None:
+        self._index = index_of(options.vocabulary, language) if options.vocabulary else None
         self._by_id = {term.id: term for term in self._index.terms} if self._index else {}
-        self._only = steering.vocabulary_only
+        self._only = options.vocabulary_only
 
     def label_for(self, text: str, term_id: str | None = None) -> str | None:
         """None for a phrase that is to be dropped. A known id counts before the text."""

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.keyphrase import Keyphrase, Span
 from keyphrase_toolkit.core.vocabulary import Term
 from keyphrase_toolkit.ranking.steering.terms import TermIndex
@@ -20,16 +19,14 @@ _FAINT = 0.1
 class DocumentTerms:
     """The terms that one document names."""
 
-    def __init__(self, document: Document, index: TermIndex) -> None:
-        self._document, self._index = document, index
-        self._analysis = Analysis.of(document, index.language)
-        self._words = index.words_of(document)
+    def __init__(self, analysis: Analysis, index: TermIndex) -> None:
+        self._analysis, self._index = analysis, index
         self._spans: dict[tuple[Term, str], list[Span]] = defaultdict(list)
-        for term, key, span in index.mentions(self._words):
+        for term, key, span in index.matches(analysis):
             self._spans[term, key].append(span)
 
     def mapped(self, phrases: Sequence[Keyphrase]) -> Iterator[Keyphrase]:
-        """The tier's phrases and the terms that it missed. A term may come more than once."""
+        """Yield the tier's phrases and the terms that it missed. A term may come more than once."""
         present = [phrase for phrase in phrases if phrase.present]
         proposed = set()
         for phrase in phrases:
@@ -40,7 +37,7 @@ class DocumentTerms:
                 yield phrase
         for (term, key), spans in self._spans.items():
             if (term, key) not in proposed:
-                text, score = spans[0].text_in(self._document), _score(key, spans, present)
+                text, score = spans[0].text_in(self._analysis.document), _score(key, spans, present)
                 found = Keyphrase(text, key, score, True, VOCABULARY, tuple(spans))
                 yield from self._as_term(found, term)
 

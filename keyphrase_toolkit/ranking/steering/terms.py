@@ -9,18 +9,13 @@ from typing import NamedTuple
 from keyphrase_toolkit.core.document import FIELDS, Document, Field
 from keyphrase_toolkit.core.keyphrase import Span
 from keyphrase_toolkit.core.vocabulary import Term, Vocabulary
+from keyphrase_toolkit.text.analysis import Analysis, Occurrence
 from keyphrase_toolkit.text.languages import Language
 from keyphrase_toolkit.text.words import BREAK, Word
 
 _INNER_MARKS = frozenset(["'s", "'S", "'", "-", "‐", "‑", "/"])
 # An acronym that is this frequent in general text may be a plain word too: AIDS, WHO, IT.
 _PLAIN_WORD = 1e-5
-
-
-class Mention(NamedTuple):
-    term: Term
-    key: str
-    span: Span
 
 
 class TermIndex:
@@ -42,37 +37,33 @@ class TermIndex:
         self._has_acronyms = not all(term.label.isupper() for term in self.terms)
 
     def term_for(self, text: str, key: str | None = None) -> Term | None:
-        """Of several, the one with this very spelling; else a preferred label before a synonym."""
+        """Return the term with this very spelling, or else a preferred label before a synonym."""
         key = self.language.phrase_key(text) if key is None else key
-        names = [own for own in self._names.get(key, ()) if self._may_name(text, own[0], key)]
-        names.sort(key=lambda own: (own[0].casefold() != text.casefold(), own[0] != text))
+        names = [pair for pair in self._names.get(key, ()) if self._may_name(text, pair[0], key)]
+        names.sort(key=lambda pair: (pair[0].casefold() != text.casefold(), pair[0] != text))
         return names[0][1] if names else None
 
-    def mentions(self, words: dict[Field, list[Word]]) -> Iterator[Mention]:
-        for field, own in words.items():
-            for key, run in self._runs(own):
-                forms = [word.form for word in run]
-                term = self.term_for(self.language.join(forms), key)
-                marks = {form for form in forms if not self.language.word_key(form)} - _INNER_MARKS
-                if term and marks <= set(term.label):
-                    yield Mention(term, key, Span(field, run[0].start, run[-1].end))
+    def matches(self, analysis: Analysis) -> Iterator[tuple[Term, str, Span]]:
+        """Yield each place that names a term, with the key of the words there."""
+        for key, (start, end) in self._runs(analysis):
+            forms = analysis.forms[start:end]
+            term = self.term_for(self.language.join(forms), key)
+            marks = {form for form in forms if not self.language.word_key(form)} - _INNER_MARKS
+            if term and marks <= set(term.label):
+                yield term, key, analysis.span_at((start, end))
 
-    def words_of(self, document: Document) -> dict[Field, list[Word]]:
-        return {field: self.language.split(getattr(document, field)) for field in FIELDS}
-
-    def _runs(self, words: Sequence[Word]) -> Iterator[tuple[str, Sequence[Word]]]:
-        """Those with the key of some name. Two with one key never overlap."""
-        keys = [self.language.word_key(word.form) for word in words]
-        free_from: dict[str, int] = {}
+    def _runs(self, analysis: Analysis) -> Iterator[tuple[str, Occurrence]]:
+        """Yield those with the key of some name. Two with one key never overlap."""
+        keys, free_from = analysis.keys, dict[str, int]()
         for start in (row for row, key in enumerate(keys) if key in self._openings):
             key = ""
-            for row in range(start, len(words)):
+            for row in range(start, len(keys)):
                 key = f"{key} {keys[row]}".strip()
-                if key not in self._openings or words[row].form == BREAK:
+                if key not in self._openings or analysis.forms[row] == BREAK:
                     break
                 if keys[row] and key in self._names and free_from.get(key, 0) <= start:
                     free_from[key] = row + 1
-                    yield key, words[start : row + 1]
+                    yield key, (start, row + 1)
 
     def _may_name(self, text: str, name: str, key: str) -> bool:
         """One stem is too little to go by: "animation" has that of "Animals"."""
