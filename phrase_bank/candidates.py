@@ -9,10 +9,10 @@ import numpy as np
 
 from keyphrase_toolkit.core.keyphrase import Span
 from keyphrase_toolkit.index.lookup import MISSING, find_rows, values_at
+from keyphrase_toolkit.text.grammar.base import NOUNS
 from keyphrase_toolkit.text.languages import ENGLISH, Language
 from phrase_bank.context import Context
 from phrase_bank.mining.miner import MinedDocument, MinedPhrase, Occurrence
-from phrase_bank.mining.patterns import NOUNS
 from phrase_bank.sources import BANK, GENERATOR
 
 # Embedding is most of the cost, and candidates below this place hardly ever reach the top ten.

@@ -9,9 +9,9 @@ import pyarrow as pa
 
 from keyphrase_toolkit.core.document import Document, fingerprint
 from keyphrase_toolkit.runtime.garbage import collector_paused
+from keyphrase_toolkit.text.grammar.base import WordClass
 from phrase_bank.mining.mentions import Mentions
 from phrase_bank.mining.miner import mine
-from phrase_bank.mining.tagger import WordClass
 from phrase_bank.settings import BankSettings
 
 

@@ -17,7 +17,7 @@ from torch.nn.functional import cross_entropy, dropout, embedding_bag
 
 from phrase_bank.mining.fast_tagger import CLASSES, MARGIN, ROWS, feature_rows, load_fast_tagger
 from phrase_bank.mining.tagger import load_tagger
-from recipes.train_tagger import Tagged, lessons, options, passages, report
+from recipes.train_tagger import Tagged, options, passages, report, tagged_corpora
 
 WIDTH, HIDDEN = 32, 48
 BATCH_WORDS = 4096
@@ -74,7 +74,7 @@ def train(tagged: list[Tagged], epochs: int) -> dict[str, np.ndarray]:
 def main() -> None:
     args = options(__doc__, teacher=None).parse_args()
     teacher = load_tagger(args.teacher)
-    training, held_out = lessons(teacher, args.corpora, args.documents)
+    training, held_out = tagged_corpora(teacher, args.corpora, args.documents)
     safetensors.numpy.save_file(train(training, args.epochs), args.out)
     report(load_fast_tagger(args.out), teacher, held_out)
 

@@ -19,15 +19,16 @@ from spacy.tokens import Doc
 from thinc.api import Adam, fix_random_seed, set_dropout_rate
 
 from keyphrase_toolkit import Document, read_corpus
-from keyphrase_toolkit.text.language import FUNCTION_WORDS
+from keyphrase_toolkit.text.grammar.base import WordClass
+from keyphrase_toolkit.text.lexicon import FUNCTION_WORDS
 from keyphrase_toolkit.text.words import split_words
-from phrase_bank.mining.tagger import PosTagger, WordClass, load_tagger, load_word_class_tagger
+from phrase_bank.mining.tagger import PosTagger, load_tagger, load_word_class_tagger
 
 Tagged = tuple[list[str], str]
 
 WIDTH = 48
 ARCHITECTURE = {
-    "@architectures": "spacy.PosTagger.v2",
+    "@architectures": "spacy.Tagger.v2",
     "tok2vec": {
         "@architectures": "spacy.Tok2Vec.v2",
         "embed": {
@@ -140,7 +141,7 @@ def save(nlp: Any, folder: Path) -> None:
 def agreement(
     student: PosTagger, held_out: list[Tagged], recase: Callable[[list[str]], list[str]]
 ) -> tuple[float, float]:
-    """Of word classes (names and nouns as one), and F1 of whole noun phrases."""
+    """Return the agreement on classes (names and nouns as one), and F1 of whole noun phrases."""
     guesses = student.tag([recase(forms) for forms, _ in held_out])
     ours = "x".join(guesses).replace("P", "N")
     theirs = "x".join(classes for _, classes in held_out).replace("P", "N")
@@ -166,10 +167,10 @@ def options(description: str | None, teacher: str | None) -> argparse.ArgumentPa
     return parser
 
 
-def lessons(
+def tagged_corpora(
     teacher: PosTagger, corpora: list[Path], most: int
 ) -> tuple[list[Tagged], dict[Path, list[Tagged]]]:
-    """Texts to train on, and each corpus's held-out ones."""
+    """Return the texts to train on, and each corpus's held-out ones."""
     training: list[Tagged] = []
     held_out: dict[Path, list[Tagged]] = {}
     for path in corpora:
@@ -196,7 +197,7 @@ def report(student: PosTagger, teacher: PosTagger, held_out: dict[Path, list[Tag
 def main() -> None:
     args = options(__doc__, teacher="en_core_web_sm").parse_args()
     teacher = load_tagger(args.teacher)
-    training, held_out = lessons(teacher, args.corpora, args.documents)
+    training, held_out = tagged_corpora(teacher, args.corpora, args.documents)
     save(train(training, args.epochs), args.out)
     report(load_word_class_tagger(args.out), teacher, held_out)
 

@@ -105,7 +105,7 @@ def warnings_of(job):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         job()
-    return [str(own.message) for own in caught if "--language" in str(own.message)]
+    return [str(own.message) for own in caught if "seem" in str(own.message)]
 
 
 @pytest.mark.parametrize("code", CORPORA)
@@ -135,9 +135,9 @@ def test_one_sentence_needs_no_bank_and_languages_share_a_process():
 
 
 def test_a_language_that_contradicts_the_banks_is_refused():
-    with pytest.raises(kptk.KptkError, match=r"--language is de, but the bank is for French"):
+    with pytest.raises(kptk.KptkError, match=r"language is de, but the bank is for French"):
         kptk.label(["Text"], bank=bank_in("fr"), language="de")
-    with pytest.raises(kptk.KptkError, match=r"--language is en, but the bank is for French"):
+    with pytest.raises(kptk.KptkError, match=r"language is en, but the bank is for French"):
         kptk.extract("Text", bank=bank_in("fr"), language="en")
     assert kptk.extract("Un panneau solaire.", bank=bank_in("fr"), language="fr-CA")
 
@@ -193,9 +193,9 @@ def test_a_model_learns_both_kinds_and_keeps_its_language(code, train_small, tmp
     assert any("generator" in p.source for result in results for p in result.keyphrases)
     assert len(warnings_of(lambda: extractor.extract(ENGLISH))) == 1
 
-    with pytest.raises(kptk.KptkError, match="--language is es, but the model"):
+    with pytest.raises(kptk.KptkError, match="language is es, but the model"):
         kptk.SupervisedExtractor.load(tmp_path / "m", language="es")
-    with pytest.raises(kptk.KptkError, match="--language is es, but the model given to --init"):
+    with pytest.raises(kptk.KptkError, match="language is es, but the model given to --init"):
         train_small(documents, tmp_path / "n", init=tmp_path / "m", language="es")
     train_small(asked, tmp_path / "n", init=tmp_path / "m", settings={"max_steps": 1})
     assert kptk.SupervisedExtractor.load(tmp_path / "n").info()["language"] == code

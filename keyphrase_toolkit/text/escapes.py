@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import regex
 
-from keyphrase_toolkit.text.language import word_frequency
+from keyphrase_toolkit.text.lexicon import word_frequency
 from keyphrase_toolkit.text.rules import Rule
 
 _ACCENTS = dict(zip("`'^~=u.\"rHvck", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308"
@@ -44,7 +44,7 @@ def _symbol(match: regex.Match) -> str:
 
 
 def _closed_gap(match: regex.Match) -> str | None:
-    """Nothing, if the parts are likelier as one word than the rarer of them is alone."""
+    """Return a soft hyphen if the parts are likelier as one word than the rarer is alone."""
     left, right = match["left"], match["right"]
     apart = max(min(word_frequency(left), word_frequency(right)), _KNOWN_WORD)
     return "\xad" if right not in _CONJUNCTIONS and word_frequency(left + right) > apart else None
@@ -162,7 +162,7 @@ class Unescaped:
         self.is_as_written = not found
 
     def written_at(self, start: int, end: int) -> tuple[int, int]:
-        """Where a stretch of `text` was written. An escape is never cut."""
+        """Return where a stretch of `text` was written. An escape is never cut."""
         return self._source_of(start)[0], self._source_of(end - 1)[1]
 
     def _source_of(self, index: int) -> tuple[int, int]:

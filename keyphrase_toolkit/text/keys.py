@@ -15,12 +15,22 @@ _LETTERS_AND_DIGITS = re.compile(r"[^\W_]+")
 
 
 def phrase_key(text: str, language: str = "en") -> str:
-    """The key that a phrase's variants share: "Heat-Pumps" and "heat pump", but not C++ and C#."""
+    """Return the key that a phrase's variants share: its stems, with spaces between.
+
+    Args:
+        text: The phrase, in any case, number or hyphenation.
+        language: The code or the name of its language.
+
+    >>> phrase_key("Heat-Pumps"), phrase_key("heat pump")
+    ('heat pump', 'heat pump')
+    >>> phrase_key("C++") == phrase_key("C#")
+    False
+    """
     return language_for(language).phrase_key(text)
 
 
 def scoring_key(text: str, language: Language = ENGLISH) -> str:
-    """The key by which the field scores keyphrases: Porter stems of letters and digits. Frozen.
+    """Return the frozen key by which keyphrases are scored: Porter stems of letters and digits.
 
     It is the same in every language but Chinese, where each character counts as a word.
     """

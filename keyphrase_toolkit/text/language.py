@@ -1,118 +1,22 @@
-"""The codes of the supported languages, and what kptk knows about English.
+"""The codes of the supported languages, and checks of the language that a user asks for."""
 
-`core.languages` has each language as an object.
-"""
+from keyphrase_toolkit.core.errors import SettingError, spelled
+from keyphrase_toolkit.text.languages import SUPPORTED, language_for
 
-import re
-import threading
-from functools import lru_cache
-
-import Stemmer
-
-from keyphrase_toolkit.core.errors import SettingError
-from keyphrase_toolkit.core.settings import CACHED_WORDS
-
-LANGUAGE_NAMES = {"en": "English", "fr": "French", "de": "German", "es": "Spanish", "zh": "Chinese"}
+LANGUAGE_NAMES = {language.code: language.name for language in SUPPORTED}
 LANGUAGES = tuple(LANGUAGE_NAMES)
-
-_OTHER_NAMES = {
-    "en": "eng",
-    "fr": "fra fre français francais",
-    "de": "deu ger deutsch",
-    "es": "spa español espanol castellano",
-    "zh": "zho chi 中文 mandarin",
-}
-_CODES = {
-    name: code
-    for code, others in _OTHER_NAMES.items()
-    for name in (code, LANGUAGE_NAMES[code].lower(), *others.split())
-}
 
 
 def check_language(code: str) -> str:
-    """The two-letter code, from any usual way to name a language: FR, fr-CA, fra or French."""
-    name = re.split("[-_]", str(code).strip().lower())[0]
-    if name not in _CODES:
-        supported = ", ".join(f"{own} ({name})" for own, name in LANGUAGE_NAMES.items())
-        raise SettingError(f"the language {code!r} is not supported", f"Use one of: {supported}")
-    return _CODES[name]
+    """Return the two-letter code, from any usual name of a language: FR, fr-CA, fra or French."""
+    return language_for(code).code
 
 
-def check_same_language(asked: str | None, own: str, whose: str) -> None:
-    """A bank or a model has its keys in one language, and cannot serve another."""
-    if asked is not None and (code := check_language(asked)) != own:
+def check_same_language(asked: str | None, stored: str, whose: str) -> None:
+    """Raise unless `asked` is None or the language in which a bank or a model has its keys."""
+    if asked is not None and (code := check_language(asked)) != stored:
+        option = spelled("language")
         raise SettingError(
-            f"--language is {code}, but {whose} is for {LANGUAGE_NAMES[own]} ({own})",
-            f"Leave out --language, or use one that was made with --language {code}",
+            f"{option} is {code}, but {whose} is for {LANGUAGE_NAMES[stored]} ({stored})",
+            f"Leave out {option}, or use one that was made with {spelled('language', code)}",
         )
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-FUNCTION_WORDS = word_set(
-    """
-    a an the this that these those each every either neither any some no all both another such
-    other others own same several many much more most few fewer less least enough
-    i me my mine myself we us our ours ourselves you your yours yourself yourselves he him his
-    himself she her hers herself it its itself they them their theirs themselves ones
-    who whom whose which what whatever whichever whoever when where why how whether
-    someone somebody something anyone anybody anything everyone everybody everything
-    nobody nothing none
-    am is are was were be been being do does did doing have has had having
-    can cannot could may might must shall should will would not
-    can't won't don't doesn't didn't isn't aren't wasn't weren't hasn't haven't hadn't
-    couldn't shouldn't wouldn't n't 's 're 've 'll 'd 'm
-    and or nor but if because although though while whereas unless until since so than as
-    about above across after against along among amongst around at before behind below beneath
-    beside besides between beyond by despite during except for from in into of off on onto out
-    over per through throughout to toward towards under unlike up upon versus vs via with within
-    without also again already always never ever often here there then thus hence therefore
-    however moreover furthermore just only even very too quite rather yet
-    etc et al e.g i.e eg ie cf please thanks hello hi dear regards
-    """
-)
-
-VAGUE_MODIFIERS = word_set(
-    """
-    new novel various different certain particular possible previous recent existing proposed
-    presented given following aforementioned corresponding resulting respective numerous
-    additional further latter former so-called well-known state-of-the-art important interesting
-    promising good better best excellent usual typical suitable appropriate entire
-    """
-)
-"""Adjectives that open a noun phrase without being part of the term."""
-
-ASKING_WORDS = word_set("i me my ?")
-"""What sets a post or a ticket apart from an article: its writer asks in their own voice."""
-
-_IRREGULAR_PLURALS = {
-    "analyses": "analysis", "bacteria": "bacterium", "children": "child", "corpora": "corpus",
-    "crises": "crisis", "criteria": "criterion", "curricula": "curriculum", "feet": "foot",
-    "diagnoses": "diagnosis", "fungi": "fungus", "geese": "goose", "hypotheses": "hypothesis",
-    "indices": "index", "knives": "knife", "larvae": "larva", "matrices": "matrix", "men": "man",
-    "mice": "mouse", "nuclei": "nucleus", "phenomena": "phenomenon", "shelves": "shelf",
-    "spectra": "spectrum", "stimuli": "stimulus", "teeth": "tooth", "theses": "thesis",
-    "vertices": "vertex", "wolves": "wolf", "women": "woman", "buses": "bus", "gases": "gas",
-    "automata": "automaton", "thesauri": "thesaurus",
-}  # fmt: skip
-_BRITISH_SUFFIX = re.compile(r"isation(?=s?$)")
-
-_STEMMER = Stemmer.Stemmer("english", 0)
-_STEMMER_LOCK = threading.Lock()  # a Snowball stemmer keeps its work in progress inside itself
-
-
-def stem(word: str) -> str:
-    """The stem of a lower-case word."""
-    word = _BRITISH_SUFFIX.sub("ization", _IRREGULAR_PLURALS.get(word, word))
-    with _STEMMER_LOCK:
-        return _STEMMER.stemWord(word)
-
-
-@lru_cache(CACHED_WORDS)
-def word_frequency(word: str) -> float:
-    """The share of general English text that is this word; 0 if it is unknown."""
-    import wordfreq  # slow to import, and not needed by every command
-
-    return wordfreq.word_frequency(word, "en")

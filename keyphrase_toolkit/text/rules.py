@@ -1,4 +1,4 @@
-"""Patterns that ordinary text does not pay for, and the stretches of text that they pass over."""
+"""Patterns that run only where a text holds a clue, and the stretches that they skip."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class Rule:
         return self.pattern.finditer(text) if self.may_be_in(text) else iter(())
 
     def skips(self, text: str) -> Iterator[Skip]:
-        """Each match, less whatever its `keep` group captured."""
+        """Yield each match, less whatever its `keep` group captured."""
         for match in self.matches(text):
             start, end = match.span()
             for kept in match.spans("keep") if "keep" in self.pattern.groupindex else ():

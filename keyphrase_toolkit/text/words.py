@@ -1,7 +1,7 @@
 """Text cut into words and marks, each with its offsets in the untouched text."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import regex
@@ -10,7 +10,7 @@ from keyphrase_toolkit.text.boilerplate.citations import marks_on_words
 from keyphrase_toolkit.text.boilerplate.finding import boilerplate_in
 from keyphrase_toolkit.text.boilerplate.quotations import has_a_subject, quotations_in
 from keyphrase_toolkit.text.escapes import Unescaped
-from keyphrase_toolkit.text.language import word_frequency
+from keyphrase_toolkit.text.lexicon import word_frequency
 from keyphrase_toolkit.text.markup import as_lines, markup_in
 from keyphrase_toolkit.text.rules import Skip
 
@@ -70,28 +70,32 @@ class Word(NamedTuple):
 
 
 def split_words(text: str) -> list[Word]:
-    """In order and apart. Markup and boilerplate give no words; docs/text.md lists them."""
+    """Return the words and marks in order. Markup and boilerplate give none."""
     if text.isascii() and text.replace(" ", "").isalnum():
         return _words_between(text, [])
+    return split_unescaped(text, _content_words)
+
+
+def split_unescaped(text: str, split: Callable[[str], list[Word]]) -> list[Word]:
+    """Split a text with its escapes read ("l&rsquo;eau" as "l’eau"), and keep its offsets."""
     unescaped = Unescaped(text)
-    words = _telling_words(unescaped.text)
     if unescaped.is_as_written:
-        return words
-    placed: list[Word] = []
-    for word in words:
+        return split(text)
+    words: list[Word] = []
+    for word in split(unescaped.text):
         start, end = unescaped.written_at(word.start, word.end)
-        if not placed or placed[-1].end <= start:  # one escape may read as several marks
-            placed.append(Word(word.form, start, end))
-    return placed
+        if not words or words[-1].end <= start:  # one escape may read as several marks
+            words.append(Word(word.form, start, end))
+    return words
 
 
 def join_words(forms: Iterable[str]) -> str:
-    """As a phrase is written, with no space before a possessive ending."""
+    """Return the words as a phrase is written, with no space before a possessive ending."""
     return " ".join(forms).replace(" '", "'")
 
 
-def _telling_words(text: str) -> list[Word]:
-    """Passes over as much as it can and still leave something."""
+def _content_words(text: str) -> list[Word]:
+    """Return the words outside markup, boilerplate and quotations, unless that leaves none."""
     markup = markup_in(text) + marks_on_words(text)
     if _ONE_PHRASE.fullmatch(text):
         return _words_between(text, markup)

@@ -11,7 +11,8 @@ import numpy as np
 import safetensors.numpy
 
 from keyphrase_toolkit.index.word_table import WordTable
-from phrase_bank.mining.tagger import PosTagger, WordClass
+from keyphrase_toolkit.text.grammar.base import WordClass
+from phrase_bank.mining.tagger import PosTagger
 
 SHIPPED_FAST_TAGGER = Path(__file__).with_name("fast_tagger_en.safetensors")
 ROWS = 24_000
@@ -27,7 +28,7 @@ _STEP = 4096
 
 
 def feature_rows(form: str) -> list[int]:
-    """The word twice, so that a clash of hashes does little harm; its ends; and its shape."""
+    """Return the rows of the word (twice, against a clash of hashes), its ends and its shape."""
     lower, shape = form.lower(), form
     for kind, sign in _SHAPES:
         shape = kind.sub(sign, shape)
@@ -55,7 +56,7 @@ class FastTagger(PosTagger):
         return self._weights["features"][list(map(feature_rows, forms))].sum(axis=1)
 
     def _tag(self, forms: list[str]) -> str:
-        """For all but the margin at each end."""
+        """Return the classes of all but the margin at each end."""
         hidden = self._words.rows(forms)
         for layer in ("first", "second"):
             windows = np.hstack([hidden[:-2], hidden[1:-1], hidden[2:]])

@@ -10,11 +10,10 @@ from typing import NamedTuple
 from keyphrase_toolkit.core.document import FIELDS, Document, Field
 from keyphrase_toolkit.core.keyphrase import Span
 from keyphrase_toolkit.text.analysis import _terms_of as terms_of
+from keyphrase_toolkit.text.grammar.base import Grammar, Place, WordClass
 from keyphrase_toolkit.text.keys import scoring_key
 from keyphrase_toolkit.text.words import BREAK, Word
-from phrase_bank.mining.grammars import Grammar, grammar_of
-from phrase_bank.mining.grammars.base import Place
-from phrase_bank.mining.tagger import PosTagger, WordClass
+from phrase_bank.mining.tagger import PosTagger
 
 _TITLE_END = Word(BREAK, 0, 0)
 
@@ -187,7 +186,7 @@ class MinedDocument:
 
 
 def mine(documents: Sequence[Document], tagger: PosTagger) -> list[MinedDocument]:
-    language, grammar = tagger.language, grammar_of(tagger.language)
+    language, grammar = tagger.language, tagger.language.grammar
     fields = [language.split(getattr(document, name)) for document in documents for name in FIELDS]
     forms = [[word.form for word in words] for words in fields]
     classes = list(map(grammar.classes, forms, tagger.tag(forms)))

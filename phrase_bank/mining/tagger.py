@@ -2,13 +2,13 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from enum import StrEnum
 from functools import lru_cache
 from itertools import accumulate, chain, islice
 from pathlib import Path
 from typing import Any
 
-from keyphrase_toolkit.core.errors import ModelError, first_line
+from keyphrase_toolkit.core.errors import ModelError, first_line, spelled
+from keyphrase_toolkit.text.grammar.base import WordClass
 from keyphrase_toolkit.text.language import LANGUAGES
 from keyphrase_toolkit.text.languages import ENGLISH, Language
 from keyphrase_toolkit.text.words import BREAK
@@ -18,18 +18,6 @@ SHIPPED_TAGGER = Path(__file__).with_name("tagger_en")
 # Long texts are tagged in pieces, so that memory does not grow with their length.
 _PIECE_WORDS = 2000
 _BATCH_PIECES = 32
-
-
-class WordClass(StrEnum):
-    """One letter each, so that a text's classes are a string and a phrase pattern is a regex."""
-
-    NOUN = "N"
-    NAME = "P"
-    ADJECTIVE = "A"
-    PARTICIPLE = "G"  # only before the noun that it modifies: "distributed systems"
-    VERB = "V"
-    NUMBER = "D"
-    OTHER = "x"
 
 
 _BY_UNIVERSAL_TAG = {
@@ -49,18 +37,18 @@ class PosTagger:
         self._lock = threading.Lock()
 
     def tag(self, texts: Sequence[Sequence[str]]) -> list[str]:
-        """For each list of word forms, a string with one class a word."""
+        """Return for each list of word forms a string with one class a word."""
         pieces = [list(_pieces(forms)) for forms in texts]
         # The zone frees the words that spaCy would otherwise remember for ever.
         with self._lock, self._nlp.memory_zone():
             tagged = iter(self._tag_pieces(list(chain.from_iterable(pieces))))
-        return ["".join(islice(tagged, len(own))) for own in pieces]
+        return ["".join(islice(tagged, len(text))) for text in pieces]
 
     def _tag_pieces(self, pieces: list[Sequence[str]]) -> list[str]:
         """Let the pipeline cut the text as it was trained to, then map its tags to our words."""
-        spelled = [_as_running_text(forms, self.language) for forms in pieces]
-        docs = self._nlp.pipe(("".join(forms).lstrip() for forms in spelled), batch_size=8)
-        return [_align(forms, doc) for forms, doc in zip(spelled, docs, strict=True)]
+        texts = [_as_running_text(forms, self.language) for forms in pieces]
+        docs = self._nlp.pipe(("".join(forms).lstrip() for forms in texts), batch_size=8)
+        return [_align(forms, doc) for forms, doc in zip(texts, docs, strict=True)]
 
 
 class WordClassTagger(PosTagger):
@@ -87,7 +75,7 @@ class NoTagger(PosTagger):
 
 @lru_cache(maxsize=8)
 def load_tagger(spacy_model: str | None = None, language: Language = ENGLISH) -> PosTagger:
-    """An installed spaCy pipeline, by name or folder; with no name, the shipped tagger, if any."""
+    """Load a spaCy pipeline by name or folder; with no name, the shipped tagger, if any."""
     if spacy_model is None and language is not ENGLISH:
         return NoTagger(None, language)
 
@@ -100,18 +88,18 @@ def load_tagger(spacy_model: str | None = None, language: Language = ENGLISH) ->
     except Exception as error:  # loading runs the pipeline's own code, which may raise anything
         raise ModelError(
             f"cannot load the spaCy pipeline {spacy_model!r}: {first_line(error)}",
-            "Install it, or leave out --spacy-model to use what comes with kptk",
+            f"Install it, or leave out {spelled('spacy_model')} to use what comes with kptk",
         ) from error
     usual = f"{language.code}_core_{'web' if language.code in ('en', 'zh') else 'news'}_sm"
     if nlp.lang in LANGUAGES and nlp.lang != language.code:
         raise ModelError(
             f"the spaCy pipeline {spacy_model!r} is for {nlp.lang}, not for {language.name}",
-            f"Add --language {nlp.lang}, or choose a pipeline such as {usual}",
+            f"Add {spelled('language', nlp.lang)}, or choose a pipeline such as {usual}",
         )
     if not nlp("The old mill grinds wheat.").has_annotation("POS"):
         raise ModelError(
             f"the spaCy pipeline {spacy_model!r} gives no parts of speech",
-            f"Choose one that does, such as {usual}, or leave out --spacy-model",
+            f"Choose one that does, such as {usual}, or leave out {spelled('spacy_model')}",
         )
     return PosTagger(nlp, language)
 
@@ -137,22 +125,22 @@ def _pieces(forms: Sequence[str]) -> Iterator[Sequence[str]]:
 
 
 def _as_running_text(forms: Sequence[str], language: Language) -> list[str]:
-    """Each word with the space before it, if it has one."""
+    """Return each word with the space before it, if it has one."""
 
-    def spelled(before: str, form: str) -> str:
+    def spaced(before: str, form: str) -> str:
         if form == BREAK:
             return "."
         touches = form[0] in "',;:?!)" or form == "." or language.touches(before, form)
         return form if touches else f" {form}"
 
-    return list(map(spelled, [BREAK, *forms], forms))
+    return list(map(spaced, [BREAK, *forms], forms))
 
 
-def _align(spelled: list[str], doc: Any) -> str:
+def _align(words: list[str], doc: Any) -> str:
     """A word that the pipeline split ("wood-fired") takes the class of its last part."""
     token_ending_after = [token for token in doc for _ in token.text_with_ws]
-    stripped = len(spelled[0]) - len(spelled[0].lstrip())
-    ends = accumulate(map(len, spelled))
+    stripped = len(words[0]) - len(words[0].lstrip())
+    ends = accumulate(map(len, words))
     return "".join(_word_class(token_ending_after[end - stripped - 1]) for end in ends)
 
 

@@ -72,7 +72,7 @@ def citations_in(text: str) -> list[Skip]:
 
 
 def marks_on_words(text: str) -> list[Skip]:
-    """The numbers of citations that are stuck to the end of a word."""
+    """Return the numbers of citations that are stuck to the end of a word."""
     skips = list(_SUPERSCRIPTS.skips(text))
     if _DIGIT_AFTER_A_WORD.search(text):
         skips += _flattened(text)

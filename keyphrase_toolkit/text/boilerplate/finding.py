@@ -12,5 +12,5 @@ _FINDERS = (latex_in, citations_in, reference_lists_in, publishing_in, code_in, 
 
 
 def boilerplate_in(text: str) -> list[Skip]:
-    """In no order, and they may overlap."""
+    """Return the stretches of boilerplate, in no order. They may overlap."""
     return [skip for find in _FINDERS for skip in find(text)]

@@ -109,7 +109,7 @@ def courtesies_in(text: str) -> list[Skip]:
 
 
 def _signatures(text: str) -> Iterator[Skip]:
-    """A name under a farewell or two dashes, and the short lines below that are not sentences."""
+    """Yield each name under a farewell or two dashes, with the short lines below it."""
     for sign_off in _SIGN_OFF.matches(text):
         end, quoted = sign_off.end(), ">" in sign_off[0]
         for number in range(_MOST_LINES):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import regex
 
 from keyphrase_toolkit.text.boilerplate.mail import ATTRIBUTION, DIVIDER, HEADERS
-from keyphrase_toolkit.text.language import FUNCTION_WORDS
+from keyphrase_toolkit.text.lexicon import FUNCTION_WORDS
 from keyphrase_toolkit.text.rules import Rule, Skip, skips_by
 
 _WROTE = ("wrote:", "a écrit", "schrieb", "escribió")
@@ -45,7 +45,7 @@ _LEAST_WORDS = 2
 
 
 def quotations_in(text: str) -> tuple[list[Skip], list[Skip]]:
-    """The lines that introduce them, and the quotations."""
+    """Return the lines that introduce them, and the quotations."""
     introductions = sorted(skips_by(_INTRODUCTIONS, text))
     above = list(_ABOVE_QUOTED_LINES.skips(text))
     quotations: list[Skip] = []
@@ -61,12 +61,12 @@ def quotations_in(text: str) -> tuple[list[Skip], list[Skip]]:
 
 def _unmarked_quotation(text: str, introductions: list[Skip]) -> int | None:
     """With no ">" to show how far it goes, a quotation under a reply runs to the end."""
-    starts = [own.start for own in introductions if not _OPENING_QUOTATION.match(text, own.end)]
+    starts = [line.start for line in introductions if not _OPENING_QUOTATION.match(text, line.end)]
     starts += [m.start() for m in HEADERS.matches(text) if m.start() and ">" not in m[0][:4]]
     return min((start for start in starts if start <= _LONGEST_REPLY), default=None)
 
 
 def has_a_subject(forms: Iterable[str]) -> bool:
     """A reply such as "Thanks, that worked" has none: it is about whatever it quotes."""
-    telling = (form[0].isalpha() and form.lower() not in _SMALL_TALK for form in forms)
-    return sum(telling) >= _LEAST_WORDS
+    content = (form[0].isalpha() and form.lower() not in _SMALL_TALK for form in forms)
+    return sum(content) >= _LEAST_WORDS

@@ -1,17 +1,31 @@
-"""Each language as one object, which is passed to whatever cuts, stems or joins words."""
+"""Each language as one object, which cuts, stems and joins its words and carries its grammar."""
 
-from keyphrase_toolkit.text.language import check_language
+import re
+from importlib import import_module
+
+from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.text.languages.base import Language
-from keyphrase_toolkit.text.languages.chinese import CHINESE
 from keyphrase_toolkit.text.languages.english import ENGLISH
-from keyphrase_toolkit.text.languages.french import FRENCH
-from keyphrase_toolkit.text.languages.german import GERMAN
-from keyphrase_toolkit.text.languages.spanish import SPANISH
 
-__all__ = ["ENGLISH", "Language", "language_for"]
+__all__ = ["ENGLISH", "SUPPORTED", "Language", "language_for"]
 
-_BY_CODE = {language.code: language for language in (ENGLISH, FRENCH, GERMAN, SPANISH, CHINESE)}
+# Each has its `Language` under its own name in capitals.
+_MODULES = ("english", "french", "german", "spanish", "chinese")
+
+SUPPORTED: list[Language] = [
+    getattr(import_module(f"{__name__}.{module}"), module.upper()) for module in _MODULES
+]
+_BY_NAME = {
+    name: language
+    for language in SUPPORTED
+    for name in (language.code, language.name.lower(), *language.other_names.split())
+}
 
 
 def language_for(code: str) -> Language:
-    return _BY_CODE[check_language(code)]
+    """Return the language that has this code or name."""
+    name = re.split("[-_]", str(code).strip().lower())[0]
+    if name not in _BY_NAME:
+        supported = ", ".join(f"{language.code} ({language.name})" for language in SUPPORTED)
+        raise SettingError(f"the language {code!r} is not supported", f"Use one of: {supported}")
+    return _BY_NAME[name]

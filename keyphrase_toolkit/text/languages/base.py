@@ -3,12 +3,11 @@
 import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 
 from keyphrase_toolkit.core.settings import CACHED_WORDS
-from keyphrase_toolkit.text.escapes import Unescaped
-from keyphrase_toolkit.text.language import LANGUAGE_NAMES
+from keyphrase_toolkit.text.grammar.base import Grammar
 from keyphrase_toolkit.text.words import Word, join_words, split_words
 
 _JOINTS = re.compile(r"[-_/\s]+")
@@ -16,23 +15,15 @@ _PLURAL_ACRONYM = re.compile(r"(?<=[A-Z]{2})s$")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 
-def split_unescaped(text: str, split: Callable[[str], list[Word]]) -> list[Word]:
-    """For a `split` that must see "l&rsquo;eau" as "l’eau" before `split_words` does."""
-    unescaped = Unescaped(text)
-    if unescaped.is_as_written:
-        return split(text)
-    words: list[Word] = []
-    for word in split(unescaped.text):
-        start, end = unescaped.written_at(word.start, word.end)
-        if not words or words[-1].end <= start:  # one escape may read as several marks
-            words.append(Word(word.form, start, end))
-    return words
-
-
 class Language(ABC):
     """There is one instance of each, and nothing in it changes but its caches."""
 
     code: str
+    name: str
+    other_names: str
+    """What else a user may call it, in lower case, with spaces between."""
+    common_words = ""
+    """Those by which it is told from other languages: no single letters or keywords of programs."""
     function_words: frozenset[str]
     """In lower case. No phrase opens or closes with one, and documents are not compared by them."""
     vague_modifiers: frozenset[str]
@@ -44,17 +35,21 @@ class Language(ABC):
     capitals_mark_names = True
 
     def __init__(self) -> None:
-        self.name = LANGUAGE_NAMES[self.code]
         self.word_key = lru_cache(CACHED_WORDS)(self._word_key)
         """The stems of one word's parts; empty for a mark or a possessive ending."""
 
+    @property
+    @abstractmethod
+    def grammar(self) -> Grammar:
+        """What finds its candidate phrases."""
+
     @abstractmethod
     def stem(self, word: str) -> str:
-        """Of a lower-case word."""
+        """Return the stem of a lower-case word."""
 
     @abstractmethod
     def frequency(self, word: str) -> float:
-        """The share of general text that is this lower-case word; 0 if it is unknown."""
+        """Return the share of general text that is this lower-case word; 0 if it is unknown."""
 
     def split(self, text: str) -> list[Word]:
         return split_words(text)
@@ -64,7 +59,7 @@ class Language(ABC):
         return False
 
     def glued(self, forms: Iterable[str]) -> list[str]:
-        """What stands between spaces when the words are written out."""
+        """Return what stands between spaces when the words are written out."""
         pieces: list[str] = []
         before = ""
         for form in forms:
@@ -76,14 +71,14 @@ class Language(ABC):
         return join_words(self.glued(forms))
 
     def words_of(self, phrase: str) -> list[str]:
-        """The pieces from which `join` makes the phrase again."""
+        """Return the pieces from which `join` makes the phrase again."""
         return [word.form for word in self.split(phrase)]
 
     def phrase_key(self, text: str) -> str:
         return " ".join(filter(None, (self.word_key(word.form) for word in self.split(text))))
 
     def for_scoring(self, text: str) -> str:
-        """With a space wherever exact match must see the edge of a word."""
+        """Return the text with a space wherever exact match must see the edge of a word."""
         return text
 
     def is_marked(self, word: str) -> bool:

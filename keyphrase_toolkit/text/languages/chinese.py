@@ -1,20 +1,23 @@
-"""Chinese: words with no spaces between them, in either script, among words in Latin letters."""
+"""Chinese in either script: words cut by a dictionary, which also gives their usual classes."""
 
 import re
 import unicodedata
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
 from itertools import chain
 
-from keyphrase_toolkit.text.language import FUNCTION_WORDS, stem, word_frequency, word_set
-from keyphrase_toolkit.text.languages.base import Language, split_unescaped
+from keyphrase_toolkit.text.grammar.base import Extent, Extents, Grammar
+from keyphrase_toolkit.text.grammar.shapes import OPEN, VAGUE, shape_of
+from keyphrase_toolkit.text.languages.base import Language
 from keyphrase_toolkit.text.languages.segmentation import entry_of, simplified, word_ends
-from keyphrase_toolkit.text.words import BREAK, Word, split_words
+from keyphrase_toolkit.text.lexicon import FUNCTION_WORDS, stem, word_frequency, word_set
+from keyphrase_toolkit.text.words import BREAK, Word, split_unescaped, split_words
 
 _HAN = "[〇\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af]"
 HAN = re.compile(_HAN)
 # A line of twenty characters may have been wrapped, even in the middle of a word.
-_RUN = re.compile(rf"{_HAN}+(?:(?<=[^\n]{{20}})\r?\n{_HAN}+)*")
+_HAN_RUN = re.compile(rf"{_HAN}+(?:(?<=[^\n]{{20}})\r?\n{_HAN}+)*")
 _SPACE_INSIDE = re.compile(rf"(?<={_HAN})\s+(?={_HAN})")
 # Full-width Latin, and the radicals and duplicates that PDFs put in place of usual characters.
 _LOOK_ALIKES = (0x2F00, 0x2FD6), (0xF900, 0xFADA), (0xFF01, 0xFF5F), (0x2F800, 0x2FA1E)
@@ -48,12 +51,16 @@ _VAGUE = word_set(
 
 
 class Chinese(Language):
-    code = "zh"
+    code, name, other_names = "zh", "Chinese", "zho chi 中文 mandarin"
     function_words = _FUNCTION_WORDS | FUNCTION_WORDS
     vague_modifiers = _VAGUE
     asking_words = word_set("我 请问 請問 ?")
     spaced = False
     capitals_mark_names = False
+
+    @cached_property
+    def grammar(self) -> "ChineseGrammar":
+        return ChineseGrammar(self)
 
     def stem(self, word: str) -> str:
         return simplified(word) if HAN.match(word) else stem(word)
@@ -110,7 +117,7 @@ def _with_spaces(text: str) -> tuple[str, "array[int]"]:
         pieces.append(" ")
         offsets.append(place)
 
-    for run in _RUN.finditer(text):
+    for run in _HAN_RUN.finditer(text):
         pieces.append(text[done : run.start()])
         offsets.extend(range(done, run.start()))
         if text[run.start() - 1 : run.start()].strip():
@@ -125,7 +132,7 @@ def _with_spaces(text: str) -> tuple[str, "array[int]"]:
 
 
 def _words_in(text: str, first: int, last: int) -> Iterator[list[int]]:
-    """Each as the places of its characters."""
+    """Yield each word as the places of its characters."""
     places = [place for place in range(first, last) if text[place] not in "\r\n"]
     start = 0
     for end in word_ends("".join(text[place] for place in places)):
@@ -142,3 +149,95 @@ def _stand_apart(before: Word, word: Word, text: str) -> bool:
 
 
 CHINESE = Chinese()
+
+# "G" is a verb that may be a noun, as most of two characters may: 识别 is "recognise" and
+# "recognition". "s" is one character that the dictionary does not know as a word of its own.
+_BY_TAG = {
+    **dict.fromkeys(["n", "ng", "vn", "an", "j", "l", "k", "nz", "s"], "N"),
+    **dict.fromkeys(["nr", "nrt", "nrfg", "ns", "nt"], "P"),
+    **dict.fromkeys(["a", "ad", "ag", "b", "h"], "A"),
+    **dict.fromkeys(["v", "vd", "vi"], "G"),
+    **dict.fromkeys(["g", "vg", "zg", "x"], "s"),
+}
+_PLAIN_VERBS = word_set(
+    """
+    提出 进行 采用 利用 使用 运用 实现 具有 得到 获得 取得 表明 显示 说明 证明 发现 认为 表示
+    成为 包括 提供 提高 提升 降低 减少 增加 达到 导致 造成 引起 需要 存在 出现 用于 结合 介绍
+    探讨 讨论 给出 解决 建立 构建 开展 加强 推动 促进 帮助 属于 位于 面临 开始 继续 发生
+    产生 形成 受到 带来 优于 高于 低于 超过 宣布 希望 知道 觉得 看到 遇到 收到 尝试 依赖 考虑
+    结果表明 研究表明
+    """
+)
+_BEFORE_A_VERB = word_set(
+    "不 未 没有 已 已经 正在 将 会 能 能够 可 可以 要 应 应该 必须 无法 被 来 并 也 都"
+)
+# The dictionary has them as measure words or verbs, but they end many terms: 数据集, 神经元.
+_SUFFIXES = word_set("集 元 层 包 类 点 量 度 化 学 组 块 端 流 链 栈 表 式 型")
+_AFTER_A_VERB = word_set("了 着 过")
+_RUN = re.compile("[AGNPs]+")
+_RUN_WITHOUT_VERBS = re.compile("[ANPs]*[NP]s?")
+_PLAIN_RUN = re.compile("[AvNP]*[NP]")
+_MOST_WORDS = 4
+
+
+class ChineseGrammar(Grammar):
+    longest = _MOST_WORDS
+
+    def classes(self, forms: Sequence[str], tagged: str) -> str:
+        classes = list(map(_by_form, forms))
+        words = ["", *map(simplified, forms), ""]
+        for row, kind in enumerate(classes):
+            if tagged and kind in "AGNPVs":
+                classes[row] = "G" if kind == "G" and tagged[row] == "V" else tagged[row]
+            is_inflected = words[row] in _BEFORE_A_VERB or words[row + 2] in _AFTER_A_VERB
+            if classes[row] in "AG" and is_inflected:
+                classes[row] = "V"
+        return "".join(classes)
+
+    def extents(self, classes: str) -> Extents:
+        parts = {
+            (start, end)
+            for run in _RUN.finditer(classes)
+            for start in range(*run.span())
+            for end in range(start + 1, min(start + _MOST_WORDS, run.end()) + 1)
+            if classes[end - 1] != "A" and classes[start:end] != "G"
+        }
+        # Where a run has a verb, any stretch may be the term, and use must show which.
+        with_verbs = {(start, end) for start, end in parts if "G" in classes[start:end]}
+        return Extents(
+            with_verbs | _spans(_RUN_WITHOUT_VERBS, classes), parts, _spans(_PLAIN_RUN, classes)
+        )
+
+    def firmness(self, classes: str) -> float:
+        """图像识别 is likelier a term than 识别图像, and either than a verb between two nouns."""
+        if "G" not in classes:
+            return 0.5 if "s" in classes else 1.0
+        return 0.5 if classes.index("G") == len(classes) - 1 else 0.1
+
+
+def _spans(pattern: re.Pattern[str], classes: str) -> set[Extent]:
+    """Return the matches inside short runs only, so that a long run takes linear time."""
+    return {
+        match.span()
+        for run in re.finditer("[AvNPs]+", classes)
+        if run.end() - run.start() <= 3 * _MOST_WORDS
+        for match in pattern.finditer(classes, *run.span())
+        if len(match[0]) <= _MOST_WORDS
+    }
+
+
+@lru_cache(maxsize=1 << 17)
+def _by_form(form: str) -> str:
+    word = simplified(form).lower()
+    if not CHINESE.word_key(form):
+        return "x"
+    if word in CHINESE.function_words and not (len(form) > 1 and form.isupper()):
+        return "x"
+    if not HAN.match(form):
+        is_a_word = shape_of(form, CHINESE) in (OPEN, "P") or (form.isupper() and form.isalpha())
+        return ("N" if form.islower() else "P") if is_a_word else "x"
+    if word in CHINESE.vague_modifiers:
+        return VAGUE
+    entry = None if word in _SUFFIXES else entry_of(word)
+    kind = _BY_TAG.get(entry.tag, "x") if entry else "s"
+    return "V" if word in _PLAIN_VERBS or (kind == "G" and len(word) == 1) else kind

@@ -6,32 +6,16 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
 from keyphrase_toolkit.core.document import Document
-from keyphrase_toolkit.core.errors import KptkWarning
-from keyphrase_toolkit.text.language import LANGUAGE_NAMES, word_set
-from keyphrase_toolkit.text.languages.base import Language
+from keyphrase_toolkit.core.errors import KptkWarning, spelled
+from keyphrase_toolkit.text.language import LANGUAGE_NAMES
+from keyphrase_toolkit.text.languages import SUPPORTED, Language
 from keyphrase_toolkit.text.languages.chinese import HAN
+from keyphrase_toolkit.text.lexicon import word_set
 
 UNSUPPORTED = "other"
 
-# Common words of each language. The unsupported ones are here so that they are not taken for
-# their supported neighbours. Single letters and the keywords of programs are left out.
+# Common words of unsupported languages, so that they are not taken for their supported neighbours.
 _COMMON_WORDS = {
-    "en": """
-        the of and to is are was were be been that this these with for from by which we it its has
-        have not but or at can my you our their they how what when there in on an as
-        """,
-    "fr": """
-        le la les des du de un une et est sont dans pour sur par qui que qu ce cette ces nous vous
-        il elle ils je pas ne au aux avec plus ont été mais ou se son ses leur en on
-        """,
-    "de": """
-        der die das den dem des ein eine einer einen einem und ist sind wird werden wurde mit von
-        für auf zu zur zum im nicht sich auch bei aus nach wir ich sie es dass oder wie in an was
-        """,
-    "es": """
-        el la los las de del un una es son en para por con que se su sus al como más pero este esta
-        estos lo ha han fue no entre sobre también sin muy mi
-        """,
     "it": """
         il la le gli di del della delle dei degli un una che per con non sono nel nella alla anche
         più questo questa come si da ha al in
@@ -45,7 +29,8 @@ _COMMON_WORDS = {
         deze aan door om als er maar in
         """,
 }
-_COMMON = {code: word_set(words) for code, words in _COMMON_WORDS.items()}
+_COMMON = {each.code: word_set(each.common_words) for each in SUPPORTED if each.common_words}
+_COMMON |= {code: word_set(words) for code, words in _COMMON_WORDS.items() if code not in _COMMON}
 
 _CHARACTERS_READ = 400
 # A common word stands between spaces, or is elided. "os" in "os.path" is none.
@@ -60,7 +45,7 @@ _SAMPLE = 200
 
 
 def other_language(document: Document, expected: str) -> str | None:
-    """A code or `UNSUPPORTED`. None unless the evidence is plain, as it is not in a short text."""
+    """Return the code of another language that it is plainly in, `UNSUPPORTED`, or None."""
     # A title may be a translation, so it counts only where there is little else.
     sample = document.text[:_CHARACTERS_READ]
     if len(sample) < _CHARACTERS_READ // 2:
@@ -74,10 +59,10 @@ def other_language(document: Document, expected: str) -> str | None:
     distinct = set(words)
     found = {code: distinct & common for code, common in _COMMON.items()}
     best = max(found, key=lambda code: len(found[code]))
-    own = found.get(expected, set())
+    native = found.get(expected, set())
     is_plain = (
         best != expected
-        and len(found[best] - own) >= max(_LEAST_WORDS, _LEAD * len(own - found[best]))
+        and len(found[best] - native) >= max(_LEAST_WORDS, _LEAD * len(native - found[best]))
         and max(map(len, found[best])) > 2  # not only "de", "et" and "la", which English borrows
         and sum(word in found[best] for word in words) >= _LEAST_SHARE * len(words)
     )
@@ -85,13 +70,13 @@ def other_language(document: Document, expected: str) -> str | None:
 
 
 def in_other_languages(documents: Iterable[Document], expected: str) -> list[tuple[str, str]]:
-    """The id and the language of each that seems to be in another."""
+    """Return the id and the language of each document that seems to be in another."""
     found = ((document.id, other_language(document, expected)) for document in documents)
     return [(id, other) for id, other in found if other]
 
 
 def language_of_most(documents: Sequence[Document]) -> str:
-    """English, unless more than half of a sample are plainly in one other supported language."""
+    """Return "en", unless most of a sample are plainly in one other supported language."""
     sample = documents[:: len(documents) // _SAMPLE + 1]
     found = Counter(other_language(document, "en") for document in sample)
     return next((code for code in LANGUAGE_NAMES if 2 * found[code] > len(sample)), "en")
@@ -108,7 +93,7 @@ def _by_script(sample: str) -> str | None:
 
 
 class LanguageCheck:
-    """One run's. `count` every document, and `warn` at the end."""
+    """Warns of a run's documents in other languages: `count` them all, and `warn` at the end."""
 
     def __init__(self, language: Language) -> None:
         self._language = language
@@ -119,9 +104,9 @@ class LanguageCheck:
     def count(self, documents: Collection[Document]) -> None:
         self.add(len(documents), in_other_languages(documents, self._language.code))
 
-    def add(self, total: int, strangers: Iterable[tuple[str, str]]) -> None:
+    def add(self, total: int, others: Iterable[tuple[str, str]]) -> None:
         self._total += total
-        for id, other in strangers:
+        for id, other in others:
             self._others[other] += 1
             self._example = self._example or id
 
@@ -129,14 +114,14 @@ class LanguageCheck:
         if not (count := self._others.total()):
             return
         kinds = ", ".join(
-            f"{own:,} in {LANGUAGE_NAMES.get(code, 'a language that kptk does not support')}"
-            for code, own in self._others.most_common()
+            f"{number:,} in {LANGUAGE_NAMES.get(code, 'a language that kptk does not support')}"
+            for code, number in self._others.most_common()
         )
         codes = [code for code, _ in self._others.most_common() if code != UNSUPPORTED]
         remedy = (
-            f"Give them a run, a bank or a model of their own, with --language {codes[0]}"
+            f"Give them a run, a bank or a model of their own, with {spelled('language', codes[0])}"
             if codes
-            else f"--language takes {', '.join(LANGUAGE_NAMES)}"
+            else f"{spelled('language')} takes {', '.join(LANGUAGE_NAMES)}"
         )
         message = (
             f"{count:,} of {self._total:,} document{'s' * (self._total > 1)} "

@@ -1,23 +1,29 @@
-"""English. Its word lists are in `core.language`, which the cutting of words needs too."""
+"""English. Its word lists are in `lexicon`, and its grammar in `grammar.english`."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
-from keyphrase_toolkit.text import language
+from keyphrase_toolkit.text import lexicon
+from keyphrase_toolkit.text.grammar.english import EnglishGrammar
 from keyphrase_toolkit.text.languages.base import Language
 from keyphrase_toolkit.text.words import join_words
 
 
 class English(Language):
-    code = "en"
-    function_words = language.FUNCTION_WORDS
-    vague_modifiers = language.VAGUE_MODIFIERS
-    asking_words = language.ASKING_WORDS
+    code, name, other_names = "en", "English", "eng"
+    common_words = """
+        the of and to is are was were be been that this these with for from by which we it its has
+        have not but or at can my you our their they how what when there in on an as
+        """
+    function_words = lexicon.FUNCTION_WORDS
+    vague_modifiers = lexicon.VAGUE_MODIFIERS
+    asking_words = lexicon.ASKING_WORDS
 
     def stem(self, word: str) -> str:
-        return language.stem(word)
+        return lexicon.stem(word)
 
     def frequency(self, word: str) -> float:
-        return language.word_frequency(word)
+        return lexicon.word_frequency(word)
 
     def glued(self, forms: Iterable[str]) -> list[str]:
         return list(forms)
@@ -27,6 +33,10 @@ class English(Language):
 
     def words_of(self, phrase: str) -> list[str]:
         return phrase.split()
+
+    @cached_property
+    def grammar(self) -> EnglishGrammar:
+        return EnglishGrammar(self)
 
 
 ENGLISH = English()

@@ -58,21 +58,25 @@ def test_short_technical_and_name_laden_english_raises_no_alarm(text):
 def test_nor_does_the_sample_or_a_translated_title(sample):
     translated = Document(TEXTS["en"] * 4, title=TEXTS["fr"])
     with warnings.catch_warnings(record=True) as caught:
-        census = LanguageCheck(ENGLISH)
-        census.count([*sample, translated])
-        census.warn()
+        check = LanguageCheck(ENGLISH)
+        check.count([*sample, translated])
+        check.warn()
     assert not caught
 
 
 def test_the_warning_counts_them_and_names_the_remedy():
     texts = [TEXTS["en"], TEXTS["de"], TEXTS["fr"], TEXTS["fr"], UNSUPPORTED[0]]
-    census = LanguageCheck(ENGLISH)
-    census.count([Document(text, id=f"d{row}") for row, text in enumerate(texts)])
-    expected = r"4 of 5 documents .* English \(2 in French, 1 in German, .*'d1'.*--language fr"
+    check = LanguageCheck(ENGLISH)
+    check.count([Document(text, id=f"d{row}") for row, text in enumerate(texts)])
+    expected = r"4 of 5 documents .* English \(2 in French, 1 in German, .*'d1'.*language='fr'"
     with pytest.warns(KptkWarning, match=expected):
-        census.warn()
+        check.warn()
 
 
 def test_a_corpus_is_english_unless_most_of_it_is_plainly_not():
     en, zh = Document(TEXTS["en"]), Document(TEXTS["zh"])
-    assert [language_of_most(own) for own in ([], [en, zh], [en, zh, zh])] == ["en", "en", "zh"]
+    assert [language_of_most(corpus) for corpus in ([], [en, zh], [en, zh, zh])] == [
+        "en",
+        "en",
+        "zh",
+    ]

@@ -7,7 +7,6 @@ from spacy.language import Language
 from keyphrase_toolkit import Document, KptkError, phrase_key
 from keyphrase_toolkit.supervised.wording import Wording
 from keyphrase_toolkit.text.languages import language_for
-from phrase_bank.mining.grammars import grammar_of
 from phrase_bank.mining.miner import mine
 from phrase_bank.mining.tagger import load_tagger
 
@@ -70,9 +69,7 @@ def test_english_function_words_make_no_phrase_in_another_language():
 
 
 def test_a_link_with_an_article_is_looser_than_a_bare_one():
-    adjective, bare, with_article = map(
-        grammar_of(language_for("fr")).firmness, ("NA", "NoN", "NotN")
-    )
+    adjective, bare, with_article = map(language_for("fr").grammar.firmness, ("NA", "NoN", "NotN"))
     assert 1 == adjective > bare > with_article > 0
 
 
@@ -91,7 +88,7 @@ def test_a_pipeline_overrules_the_guesses_and_must_be_for_the_language(tmp_path)
     text = "Il mange d'eau bleue, la pompe."
     assert phrases("fr", text) == ["eau bleue", "pompe"]
     assert phrases("fr", text, str(tmp_path)) == ["mange d'eau bleue", "eau bleue"]
-    with pytest.raises(KptkError, match=r"is for fr, not for German.*--language fr"):
+    with pytest.raises(KptkError, match=r"is for fr, not for German.*language='fr'"):
         load_tagger(str(tmp_path), language_for("de"))
 
 

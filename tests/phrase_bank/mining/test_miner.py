@@ -3,8 +3,13 @@ import spacy
 from spacy.language import Language
 
 from keyphrase_toolkit import Document, KptkError
+from keyphrase_toolkit.text.grammar.english import (
+    parts_of_phrases,
+    plain_phrases,
+    refine,
+    whole_phrases,
+)
 from phrase_bank.mining.miner import mine
-from phrase_bank.mining.patterns import parts_of_phrases, plain_phrases, refine, whole_phrases
 from phrase_bank.mining.tagger import load_tagger
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from keyphrase_toolkit.text.language import word_set
-from keyphrase_toolkit.text.languages import Language
+from keyphrase_toolkit.text.languages.base import Language
+from keyphrase_toolkit.text.lexicon import word_set
 from keyphrase_toolkit.text.words import BREAK
 
 # Classes beside those of `WordClass`. An open word is one that its context must decide.
@@ -27,7 +27,7 @@ _ENGLISH = word_set(
 
 
 def shape_of(form: str, language: Language) -> str:
-    """For a word that is none of the language's function words."""
+    """Return the class of a word that is none of the language's function words."""
     lower = form.lower()
     if form in _STOPS:
         return STOP
@@ -39,7 +39,7 @@ def shape_of(form: str, language: Language) -> str:
 
 
 def is_acronym(forms: Sequence[str], row: int) -> bool:
-    """Capitals among small letters. In a heading in capitals they say nothing."""
+    """Whether a word is in capitals among small letters, and not in a heading in capitals."""
     if len(forms[row]) < 2 or not forms[row].removesuffix("s").isupper():
         return False
     beside = (*forms[max(row - 1, 0) : row], *forms[row + 1 : row + 2])
@@ -47,9 +47,9 @@ def is_acronym(forms: Sequence[str], row: int) -> bool:
 
 
 def capitalised_inside(forms: Sequence[str], classes: Sequence[str]) -> set[str]:
-    """The open words that have a capital where no sentence begins."""
+    """Return the open words that have a capital where no sentence begins."""
     return {
         form
-        for form, (before, own) in zip(forms[1:], pairwise(classes), strict=True)
-        if own == OPEN and before != STOP and form[0].isupper()
+        for form, (before, kind) in zip(forms[1:], pairwise(classes), strict=True)
+        if kind == OPEN and before != STOP and form[0].isupper()
     }

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from keyphrase_toolkit.text.languages import Language
+from keyphrase_toolkit.text.languages.base import Language
 
 FINITE, INFINITIVE, PARTICIPLE, GERUND = "finite", "infinitive", "participle", "gerund"
 
@@ -67,11 +67,11 @@ class Conjugation:
 
     def _reading(self, word: str) -> Reading:
         uses, kind = 0.0, None
-        for ending, own_kind, family in self._endings:
+        for ending, ending_kind, family in self._endings:
             if word.endswith(ending) and len(word) - len(ending) >= family.least_stem:
-                own = self._uses(word.removesuffix(ending), family)
-                if own > uses:
-                    uses, kind = own, own_kind
+                frequency = self._uses(word.removesuffix(ending), family)
+                if frequency > uses:
+                    uses, kind = frequency, ending_kind
         kind = kind or next((k for k, shape in self._coined.items() if shape.search(word)), None)
         if kind is None:
             return Reading(None)
@@ -81,7 +81,7 @@ class Conjugation:
     def _uses(self, stem: str, family: Family) -> float:
         stems = {stem, *(old.sub(new, stem) for old, new in self._stem_changes)}
         infinitive, they, participle = (
-            max(self._frequency(own + ending) for own in stems)
+            max(self._frequency(variant + ending) for variant in stems)
             for ending in (family.infinitive.split()[0], family.they, family.participle)
         )
         return min(infinitive, they) if participle else 0.0

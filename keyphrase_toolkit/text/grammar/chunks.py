@@ -6,8 +6,7 @@ from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import ClassVar
 
-from phrase_bank.mining.grammars.base import Extents, Grammar
-from phrase_bank.mining.patterns import Extent
+from keyphrase_toolkit.text.grammar.base import Extent, Extents, Grammar
 
 _MOST_IN_A_CHUNK = 4
 
@@ -27,9 +26,9 @@ class ChunkGrammar(Grammar):
         for start, end in chunks:
             if end - start > _MOST_IN_A_CHUNK:
                 whole.remove((start, end))
-            own_whole, own_parts = self.around(classes, start, end)
-            whole.update(own_whole)
-            parts.update(own_parts)
+            more_whole, more_parts = self.around(classes, start, end)
+            whole.update(more_whole)
+            parts.update(more_parts)
 
         linked = [pair for pair in pairwise(chunks) if self._link(classes, *pair) in self.links]
         for first, second in linked:
@@ -39,7 +38,7 @@ class ChunkGrammar(Grammar):
                     parts.add((first[0], end))
             if self._link(classes, first, second) == "o":
                 # Alone, either noun of "base de données" is only half a term.
-                halves = {own for own in (first, second) if classes[slice(*own)] == "N"}
+                halves = {half for half in (first, second) if classes[slice(*half)] == "N"}
                 whole -= halves
                 parts |= halves
         parts.update((a[0], d[1]) for (a, b), (c, d) in pairwise(linked) if b == c)
@@ -55,11 +54,11 @@ class ChunkGrammar(Grammar):
         chunks = [match.span() for match in self.chunk.finditer(classes)]
         gaps = (self._link(classes, *pair) for pair in pairwise(chunks))
         of_links = (self.links.get(gap, 1.0) for gap in gaps)
-        return min(1.0, *of_links, *(self.loose.get(own, 1.0) for own in classes))
+        return min(1.0, *of_links, *(self.loose.get(kind, 1.0) for kind in classes))
 
     @abstractmethod
     def around(self, classes: str, start: int, end: int) -> tuple[list[Extent], list[Extent]]:
-        """A chunk's shorter and longer forms: those that are whole, and those that are parts."""
+        """Return a chunk's shorter and longer forms: the whole ones, and the parts."""
 
     @staticmethod
     def _link(classes: str, first: Extent, second: Extent) -> str:

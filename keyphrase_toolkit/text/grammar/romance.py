@@ -10,15 +10,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import ClassVar
 
-from phrase_bank.mining.grammars.chunks import ChunkGrammar
-from phrase_bank.mining.grammars.conjugation import (
+from keyphrase_toolkit.text.grammar.base import Extent
+from keyphrase_toolkit.text.grammar.chunks import ChunkGrammar
+from keyphrase_toolkit.text.grammar.conjugation import (
     FINITE,
     GERUND,
     INFINITIVE,
     PARTICIPLE,
     Conjugation,
 )
-from phrase_bank.mining.grammars.shapes import (
+from keyphrase_toolkit.text.grammar.shapes import (
     NUMERAL,
     OPEN,
     STOP,
@@ -27,7 +28,7 @@ from phrase_bank.mining.grammars.shapes import (
     is_acronym,
     shape_of,
 )
-from phrase_bank.mining.patterns import Extent
+from keyphrase_toolkit.text.languages.base import Language
 
 # Closed classes. A capital is the preposition fused with an article: "du", "au", "del".
 ARTICLE, DETERMINER, PREPOSITION = "t", "d", "p"
@@ -62,9 +63,10 @@ class RomanceGrammar(ChunkGrammar):
     with_pronoun: re.Pattern[str]
     """A verb and its pronoun written as one word."""
 
-    def __init__(self) -> None:
+    def __init__(self, language: Language) -> None:
+        super().__init__(language)
         self._closed = dict.fromkeys(self.language.function_words, "x")
-        self._closed |= {word: own for own, words in self.closed.items() for word in words}
+        self._closed |= {word: kind for kind, words in self.closed.items() for word in words}
         self._expressions: dict[str, list[list[str]]] = {}
         for words in map(str.split, self.set_expressions.split(",")):
             self._expressions.setdefault(words[0], []).append(words)
@@ -87,7 +89,7 @@ class RomanceGrammar(ChunkGrammar):
 
     def around(self, classes: str, start: int, end: int) -> tuple[list[Extent], list[Extent]]:
         before = classes[start - 1 : start]
-        parts = [(start, own) for own in range(start + 1, end) if classes[own - 1] != NEGATION]
+        parts = [(start, last) for last in range(start + 1, end) if classes[last - 1] != NEGATION]
         if classes.startswith("PP", start):  # a surname is used on its own
             last = classes.rindex("P", start, end)
             parts.append((last, last + 1))
@@ -102,24 +104,24 @@ class RomanceGrammar(ChunkGrammar):
 
     @abstractmethod
     def is_adverb(self, word: str) -> bool:
-        """By its ending."""
+        """Whether its ending makes a word an adverb."""
 
     def _class_by_form(self, form: str) -> str:
         lower = form.lower()
-        own = self._closed.get(lower) or shape_of(form, self.language)
-        return ADVERB if own == OPEN and (form in self.dates or self.is_adverb(lower)) else own
+        kind = self._closed.get(lower) or shape_of(form, self.language)
+        return ADVERB if kind == OPEN and (form in self.dates or self.is_adverb(lower)) else kind
 
     def _mark_function_words(self, lower: list[str], classes: list[str]) -> None:
         for row, word in enumerate(lower):
-            before, own = classes[row - 1], classes[row]
+            before, kind = classes[row - 1], classes[row]
             for words in self._expressions.get(word, ()):
                 if lower[row : row + len(words)] == words:
                     classes[row : row + len(words)] = ADVERB * len(words)
-            if before == PRONOUN and own in (ARTICLE, LINK):  # "il les propose"
+            if before == PRONOUN and kind in (ARTICLE, LINK):  # "il les propose"
                 classes[row] = PRONOUN
             elif before == ARTICLE and word in self.also_nouns:
                 classes[row] = "N"
-            elif own == ADVERB and before in "tdoOW" and self._only_ends_as_an_adverb(word):
+            elif kind == ADVERB and before in "tdoOW" and self._only_ends_as_an_adverb(word):
                 classes[row] = OPEN  # "l'allaitement"
             elif word in self.amounts and classes[row + 1] in (OF, OF_THE) and before != OF:
                 classes[row] = "x"
@@ -129,7 +131,7 @@ class RomanceGrammar(ChunkGrammar):
 
     def _mark_names(self, forms: Sequence[str], classes: list[str]) -> None:
         inside = capitalised_inside(forms, classes[:-1])
-        open_words = [form for form, own in zip(forms, classes, strict=False) if own == OPEN]
+        open_words = [form for form, kind in zip(forms, classes, strict=False) if kind == OPEN]
         # A heading may have a capital on every word, and then only a rare one is a name.
         is_heading = len(open_words) > 3 and all(form[0].isupper() for form in open_words)
         for row, form in enumerate(forms):

@@ -1,4 +1,4 @@
-"""Which runs of words are noun phrases."""
+"""English: corrections to the tagger's classes, and which runs of them are noun phrases."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,9 +6,10 @@ from functools import lru_cache
 from itertools import compress, count
 
 from keyphrase_toolkit.core.settings import CACHED_WORDS
-from keyphrase_toolkit.text.language import FUNCTION_WORDS, VAGUE_MODIFIERS, word_frequency
+from keyphrase_toolkit.text.grammar.base import NOUNS, Extent, Extents, Grammar, Place, WordClass
+from keyphrase_toolkit.text.languages.base import Language
+from keyphrase_toolkit.text.lexicon import FUNCTION_WORDS, VAGUE_MODIFIERS, word_frequency
 from keyphrase_toolkit.text.words import BREAK
-from phrase_bank.mining.tagger import WordClass
 
 MAX_WORDS = 5
 _MAX_PART_WORDS = 4
@@ -16,7 +17,6 @@ _MAX_PLAIN_WORDS = 4
 
 # Classes that only the word's form can tell, beside those of `WordClass`.
 _VAGUE, _POSSESSIVE, _OF, _VERSION = "v", "'", "o", "9"
-NOUNS = (WordClass.NOUN, WordClass.NAME)
 
 _MODIFIERS = re.compile("[AGNP]+")
 _PLAIN_RUN = re.compile("[AvNP]+")
@@ -40,7 +40,33 @@ _AFTER_A_GERUND = {".", ",", ";", ":", "?", "(", ")", BREAK, "is", "has", "can"}
 _AFTER_A_NOUN = {".", ";", "?", "!", BREAK, "is", "was", "has", "of", "in", "on", "at", "with"}
 _BEFORE_A_VERB = {"is", "are", "was", "were", "be", "been", "am", "'m", "not", "still", "keep"}
 
-Extent = tuple[int, int]
+# No pattern crosses or looks past these classes, and the same few stretches recur.
+_STRETCH = re.compile("[^xVD]+")
+_LONGEST_CACHED = 12
+
+
+class EnglishGrammar(Grammar):
+    longest = MAX_WORDS + 1
+
+    def __init__(self, language: Language) -> None:
+        super().__init__(language)
+        self._cached_places = lru_cache(maxsize=1 << 14)(super().places)
+
+    def classes(self, forms: Sequence[str], tagged: str) -> str:
+        return refine(forms, tagged)
+
+    def places(self, classes: str) -> list[Place]:
+        places = []
+        for match in _STRETCH.finditer(classes):
+            first, stretch = match.start(), match[0]
+            find = self._cached_places if len(stretch) <= _LONGEST_CACHED else super().places
+            for start, end, whole, plain in find(stretch):
+                places.append((first + start, first + end, whole, plain))
+        return places
+
+    def extents(self, classes: str) -> Extents:
+        kinds = (whole_phrases, parts_of_phrases, plain_phrases)
+        return Extents(*(set(kind(classes)) for kind in kinds))
 
 
 def refine(forms: Sequence[str], tagged: str) -> str:
@@ -72,13 +98,13 @@ def refine(forms: Sequence[str], tagged: str) -> str:
 
 
 def whole_phrases(classes: str) -> Iterator[Extent]:
-    """Longest runs of modifiers and nouns that end in a noun, and a few set patterns."""
+    """Yield the longest runs of modifiers and nouns that end in a noun, and a few set patterns."""
     yield from (run for run in _runs(_MODIFIERS, classes) if run[1] - run[0] <= MAX_WORDS)
     yield from (match.span() for match in _SPECIAL.finditer(classes))
 
 
 def parts_of_phrases(classes: str) -> Iterator[Extent]:
-    """Shorter runs inside those that also end in a noun, and two nouns joined by "of"."""
+    """Yield shorter runs inside those that also end in a noun, and two nouns joined by "of"."""
     for first, last in _runs(_MODIFIERS, classes):
         for end in range(first + 1, last + 1):
             if classes[end - 1] in NOUNS:
@@ -87,7 +113,7 @@ def parts_of_phrases(classes: str) -> Iterator[Extent]:
 
 
 def plain_phrases(classes: str) -> Iterator[Extent]:
-    """AutoKeyGen's: longest runs of adjectives and nouns that end in a noun, up to four words."""
+    """Yield AutoKeyGen's phrases: longest runs of adjectives and nouns, up to four words."""
     return (run for run in _runs(_PLAIN_RUN, classes) if run[1] - run[0] <= _MAX_PLAIN_WORDS)
 
 
@@ -114,25 +140,25 @@ def _by_form(form: str, tagged: str) -> str:
 
 
 @lru_cache(CACHED_WORDS)
-def _is_in_doubt(form: str, own: str) -> bool:
-    return own == "G" or (own == "V" and "-" in form) or form.isupper() or form.endswith("ing")
+def _is_in_doubt(form: str, kind: str) -> bool:
+    return kind == "G" or (kind == "V" and "-" in form) or form.isupper() or form.endswith("ing")
 
 
-def _by_neighbours(before: str, form: str, after: str, own: str, next_class: str) -> str:
+def _by_neighbours(before: str, form: str, after: str, kind: str, next_class: str) -> str:
     if form.isupper():
-        return WordClass.NAME if _is_acronym(before, form, after, own) else own
-    if own == WordClass.VERB and "-" in form and next_class in NOUNS:
+        return WordClass.NAME if _is_acronym(before, form, after, kind) else kind
+    if kind == WordClass.VERB and "-" in form and next_class in NOUNS:
         return WordClass.PARTICIPLE
     if form.endswith("ing"):
-        if own in "VG" and _is_gerund(before, form, after):
+        if kind in "VG" and _is_gerund(before, form, after):
             return WordClass.NOUN
-        opens_a_run = own == WordClass.PARTICIPLE or (own in NOUNS and before in ("", ".", ":"))
+        opens_a_run = kind == WordClass.PARTICIPLE or (kind in NOUNS and before in ("", ".", ":"))
         if opens_a_run and next_class in (WordClass.ADJECTIVE, WordClass.PARTICIPLE):
             return WordClass.VERB  # "ranking social images" has an object
     follows_its_subject = _PLURAL.search(before) and before.lower() not in FUNCTION_WORDS
-    if own == WordClass.PARTICIPLE and before.istitle() and follows_its_subject and form.islower():
+    if kind == WordClass.PARTICIPLE and before.istitle() and follows_its_subject and form.islower():
         return WordClass.VERB  # "Shepherds sheared sheep"
-    return own
+    return kind
 
 
 def _is_acronym(before: str, form: str, after: str, word_class: str) -> bool:

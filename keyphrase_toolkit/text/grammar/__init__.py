@@ -1,0 +1,1 @@
+"""The classes of words, and which runs of them are candidate phrases."""
