@@ -18,14 +18,14 @@ from benchmarks.pages import table
 from keyphrase_toolkit.index import vector_index
 from keyphrase_toolkit.index.lookup import MISSING
 from keyphrase_toolkit.runtime.progress import batches
-from phrase_bank.bank import contents_of
 
 QUERIES = 500
 NEAREST = 10
 
 
 def row(folder: Path, titles: list[str]) -> list[str]:
-    settings, tables, stored = contents_of(kptk.PhraseBank.load(folder))
+    bank = kptk.PhraseBank.load(folder)
+    settings, tables, stored = bank.settings, bank.tables, bank.vectors
     embedder = settings.embedder()
     if stored.index.is_compressed:
         texts = map(str.lower, tables.strings("text", stored.rows))

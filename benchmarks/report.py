@@ -21,7 +21,7 @@ from playwright.sync_api import sync_playwright
 import keyphrase_toolkit as kptk
 from benchmarks.harness import ROOT
 from benchmarks.pages import publish, show, table
-from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.text.analysis import Analysis
 
 DOCUMENTS = 10_000
 PHRASES = 15
@@ -49,10 +49,10 @@ def made_up_phrases(document: kptk.Document) -> list[kptk.Keyphrase]:
     words = [word for word in document.text.split() if word.isalpha() and len(word) > 3]
     pairs = (f"{a} {b}" for a, b in pairwise(words))
     texts = [*document.keyphrases[::2], *(pair for pair in pairs if pair in document.text)]
-    wording, phrases = Wording.of(document), []
+    analysis, phrases = Analysis.of(document).compact, []
     for text in texts[:PHRASES]:
         key = kptk.phrase_key(text)
-        spans = tuple(map(wording.span_at, wording.places(key)))
+        spans = tuple(map(analysis.span_at, analysis.occurrences(key)))
         phrases.append(kptk.Keyphrase(text, key, 0.5, bool(spans), "bank", spans))
     return phrases
 

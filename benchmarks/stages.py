@@ -32,7 +32,7 @@ STAGES: dict[str, list[tuple[type, str]]] = {
     "words": [(Language, "split")],
     "tags": [(FastTagger, "tag"), (WordClassTagger, "tag")],
     "vectors": [(Embedder, "embed"), (StaticEmbedder, "word_vectors")],
-    "search": [(NeighbourIndex, "search_each"), (VectorIndex, "nearest")],
+    "search": [(NeighbourIndex, "search"), (VectorIndex, "nearest")],
 }
 MODELS = ("tags", "vectors")
 

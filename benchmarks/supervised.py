@@ -16,13 +16,14 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
+from keyphrase_toolkit.supervised.findings import Request, findings_in
+
 import keyphrase_toolkit as kptk
 from benchmarks.harness import FIVE_SETS, Harness, common_options
 from benchmarks.pages import publish, show, table
 from benchmarks.speed import LABELLED_DOCUMENTS
 from keyphrase_toolkit.core.settings import NETWORKS
 from keyphrase_toolkit.runtime.progress import batches
-from keyphrase_toolkit.supervised.findings import Request, findings_in
 from keyphrase_toolkit.supervised.model import SupervisedModel
 
 # How many of their documents are read. They get no beam, which is most of the cost.

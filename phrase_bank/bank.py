@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from operator import length_hint
-from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -12,14 +11,11 @@ import pyarrow as pa
 
 from keyphrase_toolkit.core.document import Document, as_documents, fingerprint
 from keyphrase_toolkit.core.errors import SettingError, StorageError
+from keyphrase_toolkit.core.options import Folder, Options
 from keyphrase_toolkit.core.settings import (
-    BANK_PRESETS,
-    check_choice,
     check_count,
-    default_embedding_model,
 )
 from keyphrase_toolkit.index.lookup import MISSING
-from keyphrase_toolkit.runtime.pretrained import lasting_name
 from keyphrase_toolkit.runtime.progress import progress_bar
 from keyphrase_toolkit.runtime.workers import Workers
 from keyphrase_toolkit.storage.atomic import write_errors
@@ -32,10 +28,11 @@ from keyphrase_toolkit.storage.folder import (
 )
 from keyphrase_toolkit.storage.scratch import Scratch
 from keyphrase_toolkit.text.keys import KEY_VERSION
-from keyphrase_toolkit.text.language import LANGUAGES, check_language
-from keyphrase_toolkit.text.languages import Language, language_for
+from keyphrase_toolkit.text.language import LANGUAGES
+from keyphrase_toolkit.text.languages import language_for
 from keyphrase_toolkit.text.languages.detection import LanguageCheck
 from phrase_bank.generator.stored import StoredGenerator
+from phrase_bank.presets import PRESETS
 from phrase_bank.settings import BankSettings
 from phrase_bank.shards import Shard, mined_shards
 from phrase_bank.tables import BankTables, repeated
@@ -79,13 +76,14 @@ class PhraseBank:
         vectors: PhraseVectors,
         scratch: Scratch,
     ) -> None:
-        self._settings = settings
+        self.settings = settings
+        self.language = language_for(settings.language)
         self._shards = shards
-        self._tables = tables
-        self._vectors = vectors
+        self.tables = tables
+        self.vectors = vectors
         self._scratch = scratch
         self._format_version = BANK_FORMAT.version
-        self._generators: dict[str, StoredGenerator] = {}
+        self.generators: dict[str, StoredGenerator] = {}
         self._stored_as: dict[Path, bytes] = {}
 
     @classmethod
@@ -95,44 +93,49 @@ class PhraseBank:
         *,
         preset: str = "default",
         language: str = "en",
-        embedding_model: str | PathLike[str] | None = None,
-        spacy_model: str | PathLike[str] | None = None,
+        embedding_model: Folder | None = None,
+        spacy_model: Folder | None = None,
         embed_rare: bool = True,
         workers: int | None = None,
         ray: str | None = None,
         device: str = "auto",
-        scratch: str | PathLike[str] | None = None,
+        scratch: Folder | None = None,
         progress: bool = True,
     ) -> Self:
         """Learn a bank from unlabelled documents, reading them once.
 
-        With no `embedding_model`, the language chooses one.
+        Args:
+            documents: Strings or `Document`s, such as those of `read_corpus`.
+            preset, language, embedding_model, spacy_model, device: As for `extract`.
+            embed_rare: False leaves phrases seen once without vectors even in a small bank. That
+                is quicker, and only hides them from `search`.
+            workers, ray, progress: As for `label`.
+            scratch: Where a large bank waits for `save`; by default the temporary folder.
 
-        `embed_rare=False` leaves phrases seen once without vectors even in a small bank. That is
-        quicker, and only hides them from `search`.
-
-        A large bank waits for `save` inside the folder `scratch`, or else the temporary one.
+        >>> texts = ["The heat pump failed.", "We mend heat pumps."]
+        >>> PhraseBank.build(texts, preset="fast").get("Heat-pump").documents
+        2
         """
-        language, preset = check_language(language), check_choice("preset", preset, BANK_PRESETS)
-        if embedding_model is None:
-            embedding_model = default_embedding_model(language, preset)
-        settings = BankSettings(
-            preset,
-            language,
-            lasting_name(embedding_model),
-            None if spacy_model is None else lasting_name(spacy_model),
-            embed_rare,
+        options = Options.of(
+            preset=preset,
+            language=language,
+            embedding_model=embedding_model,
+            spacy_model=spacy_model,
         )
         pool = Workers(workers, ray)
-        # Both models fail now, if at all, not after the mining.
-        settings.tagger()
-        vectors = PhraseVectors.none(settings.embedder(device).dimensions)
-        bank = cls(settings, [], BankTables.derive([], Scratch()), vectors, Scratch(scratch))
-        bank._add(documents, pool, device, progress=progress, census=True)
+        bank = cls.empty(BankSettings.of(options, embed_rare=embed_rare), device, scratch)
+        bank.grow(documents, pool, device, progress=progress)
         return bank
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> Self:
+    def empty(cls, settings: BankSettings, device: str, scratch: Folder | None = None) -> Self:
+        """Return a bank of no documents. Its models fail now, if at all, not after the mining."""
+        settings.tagger()
+        vectors = PhraseVectors.none(settings.embedder(device).dimensions)
+        return cls(settings, [], BankTables.derive([], Scratch()), vectors, Scratch(scratch))
+
+    @classmethod
+    def load(cls, path: Folder) -> Self:
         folder = SavedFolder(Path(path), BANK_FORMAT)
         with folder.reading(MANIFEST):
             manifest = folder.manifest
@@ -142,7 +145,7 @@ class PhraseBank:
             if (
                 manifest["key_version"] != KEY_VERSION
                 or settings.language not in LANGUAGES
-                or not {settings.preset, *manifest.get("generators", ())} <= set(BANK_PRESETS)
+                or not {settings.preset, *manifest.get("generators", ())} <= set(PRESETS)
             ):
                 raise StorageError(
                     f"{path} has a phrase key, language or preset that this release does not know",
@@ -155,25 +158,25 @@ class PhraseBank:
             bank = cls(settings, shards, tables, PhraseVectors.read(folder), Scratch(path))
             bank._format_version = manifest["format_version"]
             for preset in manifest.get("generators", ()):
-                bank._generators[preset] = StoredGenerator.read(folder, preset, language_of(bank))
+                bank.generators[preset] = StoredGenerator.read(folder, preset, bank.language)
         bank._stored_as[Path(path).resolve()] = folder.manifest_bytes
         return bank
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def save(self, path: Folder) -> None:
         """Write to a new folder, or over a bank. A failure or a kill leaves the old one whole."""
 
         def write(folder: FolderWriter) -> None:
             for number, shard in enumerate(self._shards_as_written()):
                 shard.write(folder, number)
-            self._tables.write(folder)
-            self._vectors.write(folder)
+            self.tables.write(folder)
+            self.vectors.write(folder)
             for preset, generator in generators.items():
                 generator.write(folder, preset)
 
-        generators = dict(sorted(self._generators.items()))
+        generators = dict(sorted(self.generators.items()))
         description: dict[str, Any] = {
             "key_version": KEY_VERSION,
-            "settings": asdict(self._settings),
+            "settings": asdict(self.settings),
             "shards": len(self._shards),
         }
         if generators:
@@ -194,27 +197,28 @@ class PhraseBank:
         progress: bool = True,
     ) -> Added:
         """Take in more documents, with the result of one build over all. `save` stores them."""
-        return self._add(documents, Workers(workers, ray), device, progress=progress, census=True)
+        return self.grow(documents, Workers(workers, ray), device, progress=progress)
 
-    def _add(
+    def grow(
         self,
         documents: Iterable[str | Document],
         workers: Workers,
         device: str,
         *,
         progress: bool,
-        census: bool,
+        check_language: bool = True,
     ) -> Added:
-        embedder, languages = self._settings.embedder(device), LanguageCheck(language_of(self))
+        """Do as `add` does. Documents that are about to be labelled need no `check_language`."""
+        embedder, languages = self.settings.embedder(device), LanguageCheck(self.language)
         seen: set[int] = set()
         skipped = 0
 
         def new_documents() -> Iterator[Document]:
             nonlocal skipped
             for document in as_documents(documents):
-                languages.count([document] if census else [])
+                languages.count([document] if check_language else [])
                 mark = fingerprint(document)
-                if mark in seen or self._tables.holds(mark):
+                if mark in seen or self.tables.holds(mark):
                     skipped += 1
                     bar.update()
                 else:
@@ -223,15 +227,15 @@ class PhraseBank:
 
         shards = self._shards_as_written()
         with progress_bar("Mining", "documents", length_hint(documents), show=progress) as bar:
-            for shard, full in mined_shards(new_documents(), self._settings, workers, bar.update):
+            for shard, full in mined_shards(new_documents(), self.settings, workers, bar.update):
                 shards.append(self._spilled(shard, len(shards)) if full else shard)
         if seen:
             tables = BankTables.derive(shards, self._scratch)
-            everything = self._settings.embed_rare and len(tables.phrases) <= _SMALL_BANK
+            everything = self.settings.embed_rare and len(tables.phrases) <= _SMALL_BANK
             rows = np.flatnonzero(repeated(tables.phrases) | everything)
-            earlier = (self._tables, self._vectors)
+            earlier = (self.tables, self.vectors)
             vectors = PhraseVectors.build(tables, rows, embedder, earlier, progress=progress)
-            self._shards, self._tables, self._vectors = shards, tables, vectors
+            self._shards, self.tables, self.vectors = shards, tables, vectors
         languages.warn()
         return Added(len(seen), skipped)
 
@@ -244,30 +248,30 @@ class PhraseBank:
 
     def info(self) -> dict[str, Any]:
         return {
-            "documents": len(self._tables.fingerprints),
-            "phrases": len(self._tables.phrases),
-            "repeated_phrases": int(repeated(self._tables.phrases).sum()),
-            "embedded_phrases": len(self._vectors.index),
-            "preset": self._settings.preset,
-            "language": self._settings.language,
-            "embedding_model": self._settings.embedding_model,
-            "spacy_model": self._settings.spacy_model,
+            "documents": len(self.tables.fingerprints),
+            "phrases": len(self.tables.phrases),
+            "repeated_phrases": int(repeated(self.tables.phrases).sum()),
+            "embedded_phrases": len(self.vectors.index),
+            "preset": self.settings.preset,
+            "language": self.settings.language,
+            "embedding_model": self.settings.embedding_model,
+            "spacy_model": self.settings.spacy_model,
             "format_version": self._format_version,
             "generators": {
-                preset: generator.info(self._tables.fingerprints)
-                for preset, generator in sorted(self._generators.items())
+                preset: generator.info(self.tables.fingerprints)
+                for preset, generator in sorted(self.generators.items())
             },
         }
 
     def search(self, query: str, top_k: int = 10) -> list[SearchHit]:
-        """The phrases nearest in meaning to a query, nearest first."""
+        """Return the phrases nearest in meaning to a query, nearest first."""
         check_count("top_k", top_k)
         if not isinstance(query, str) or not query.strip():
             raise SettingError("the query is empty", "Give a word, a phrase or a sentence")
-        embedder = self._settings.embedder()
-        self._vectors.check_model(embedder)
+        embedder = self.settings.embedder()
+        self.vectors.check_model(embedder)
         vector = embedder.embed([Document(query).text.lower()])
-        [cosines], [rows] = self._vectors.nearest(vector, top_k)
+        [cosines], [rows] = self.vectors.nearest(vector, top_k)
         cosines, rows = cosines[rows != MISSING], rows[rows != MISSING]
         hits = [
             SearchHit(**asdict(phrase), similarity=round(float(cosine), 4))
@@ -276,57 +280,25 @@ class PhraseBank:
         return sorted(hits, key=lambda hit: (-hit.similarity, hit.key))
 
     def get(self, phrase: str) -> BankPhrase | None:
-        """A phrase's entry, by any of its variants."""
-        rows = self._tables.rows_of([language_of(self).phrase_key(phrase)])
+        """Return a phrase's entry, by any of its variants."""
+        rows = self.tables.rows_of([self.language.phrase_key(phrase)])
         return None if rows[0] == MISSING else self._phrases_at(rows)[0]
 
     def phrases(self) -> Iterator[BankPhrase]:
-        """Every phrase, from the one in most documents down."""
-        order = np.argsort(-self._tables.counts["documents"], kind="stable")
+        """Yield every phrase, from the one in most documents down."""
+        order = np.argsort(-self.tables.counts["documents"], kind="stable")
         for first in range(0, len(order), 1000):
             yield from self._phrases_at(order[first : first + 1000])
 
     def _phrases_at(self, rows: np.ndarray) -> list[BankPhrase]:
-        columns = self._tables.phrases.select(["text", "key", "documents", "occurrences"])
+        columns = self.tables.phrases.select(["text", "key", "documents", "occurrences"])
         return [BankPhrase(**row) for row in columns.take(rows).to_pylist()]
 
+    def document_table(self) -> pa.Table:
+        """Return the documents' `id`, `title`, `text` and `fingerprint`, in order of coming."""
+        return pa.concat_tables(shard.documents for shard in self._shards or [Shard.of([])])
 
-def contents_of(bank: PhraseBank) -> tuple[BankSettings, BankTables, PhraseVectors]:
-    """For the rest of this package; not part of the public surface."""
-    return bank._settings, bank._tables, bank._vectors
-
-
-def language_of(bank: PhraseBank) -> Language:
-    return language_for(bank._settings.language)
-
-
-def add_quietly(
-    bank: PhraseBank,
-    documents: Iterable[str | Document],
-    workers: Workers,
-    device: str,
-    *,
-    progress: bool,
-) -> None:
-    """With no warning about their language, for documents that are about to be labelled too."""
-    bank._add(documents, workers, device, progress=progress, census=False)
-
-
-def generators_of(bank: PhraseBank) -> dict[str, StoredGenerator]:
-    """By preset. It is the bank's own dictionary, so what is put in it is saved with the bank."""
-    return bank._generators
-
-
-def preset_for(bank: PhraseBank, asked: str | None) -> str:
-    return bank._settings.serving(asked).preset
-
-
-def columns_of(bank: PhraseBank) -> pa.Table:
-    """The documents' `id`, `title`, `text` and `fingerprint`, in the order of their coming."""
-    return pa.concat_tables(shard.documents for shard in bank._shards or [Shard.of([])])
-
-
-def documents_of(bank: PhraseBank, rows: np.ndarray) -> Iterator[Document]:
-    columns = columns_of(bank).select(["id", "title", "text"])
-    for row in rows:  # `take` would first join the shards, and so read them all
-        yield Document(**columns.slice(row, 1).to_pylist()[0])
+    def documents(self, rows: np.ndarray) -> Iterator[Document]:
+        columns = self.document_table().select(["id", "title", "text"])
+        for row in rows:  # `take` would first join the shards, and so read them all
+            yield Document(**columns.slice(row, 1).to_pylist()[0])

@@ -1,32 +1,14 @@
-"""A document's present candidates and their features. Scoring them is another step."""
+"""Present candidates as objects, for a scorer that a user writes."""
 
-import math
-from collections.abc import Container
-from dataclasses import dataclass
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, fields
 
 import numpy as np
 
+from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.core.keyphrase import Span
-from keyphrase_toolkit.index.lookup import MISSING, find_rows, values_at
-from keyphrase_toolkit.text.grammar.base import NOUNS
-from keyphrase_toolkit.text.languages import ENGLISH, Language
-from phrase_bank.context import Context
-from phrase_bank.mining.miner import MinedDocument, MinedPhrase, Occurrence
-from phrase_bank.sources import BANK, GENERATOR
-
-# Embedding is most of the cost, and candidates below this place hardly ever reach the top ten.
-SHORTLIST = 24
-
-Number = TypeVar("Number", float, np.ndarray)
-
-_COUNTS = ("documents", "plain", "alone", "in_title")
-# With no title, the first words play its part.
-OPENING_WORDS = 12
-# Words below 2.5 on the Zipf scale (once in three million) are all equally rare.
-_RARE_WORD = 10**-6.5
-# Nineteen forum posts in twenty reach this share of asking words, and one abstract in seventy.
-_ASKING_SHARE = 0.02
+from keyphrase_toolkit.ranking.candidates import Candidates
+from phrase_bank.parts import BANK
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -75,132 +57,24 @@ class Candidate:
     """`similarity`, rescaled so that unrelated texts get about 0 with any model."""
 
 
-def find_candidates(context: Context, *, plain: bool) -> list[Candidate]:
-    """Everything but the two features that need vectors. `plain` keeps to AutoKeyGen's pattern."""
-    mined, tables = context.mined, context.tables
-    phrases = {key: phrase for key, phrase in mined.phrases.items() if phrase.plain or not plain}
-    generated = _generated_besides(phrases, context) if plain else {}
-    phrases |= generated
-    rows = tables.rows_of(list(phrases))
-    voted, votes = context.votes
-    columns = zip(
-        phrases.items(),
-        (context.in_bank & (rows != MISSING)).tolist(),
-        *(values_at(tables.counts[name], rows).tolist() for name in _COUNTS),
-        values_at(votes, find_rows(voted, rows)).tolist(),
-        strict=True,
-    )
-    conversational = _is_conversational(mined)
-    candidates = []
-    for (key, phrase), own, documents, as_plain, alone, in_titles, neighbour_share in columns:
-        occurrences = phrase.occurrences if key in generated else mined.all_occurrences(key)
-        first, text = occurrences[0], mined.best_spelling(occurrences)
-        documents -= own
-        if not plain and is_unfit(mined, phrase, unknown=documents <= 0):
-            continue
-        in_titles -= own and mined.in_title(phrase.occurrences[0])
-        recurrences = len(occurrences) - 1 + max(documents, 0) + mined.in_title(first)
-        completeness = 1.0 if phrase.alone else wholeness(alone, documents)
-        firmness = mined.grammar.firmness(mined.classes[slice(*phrase.occurrences[0])])
-        candidates.append(
-            Candidate(
-                text=text,
-                key=key,
-                spans=tuple(map(mined.span, occurrences)),
-                words=_length(mined, first, text),
-                count=len(occurrences),
-                position=first.start - (not mined.in_title(first)),
-                in_title=first.start < (mined.title_end or OPENING_WORDS + 1),
-                has_acronym=any(is_abbreviated(mined, o) for o in occurrences),
-                conversational=conversational,
-                document_words=mined.length,
-                bank_documents=context.other_documents,
-                document_frequency=max(as_plain - own if plain and phrase.plain else documents, 0),
-                commonness=commonness(key, text, mined.language),
-                completeness=min(completeness, cohesion(firmness, recurrences)),
-                title_rate=title_rate(max(in_titles, 0), documents),
-                neighbour_share=neighbour_share,
-                source=GENERATOR if key in generated else BANK,
+def as_objects(candidates: Candidates) -> list[Candidate]:
+    names = [field.name for field in fields(Candidate)]
+    rows = candidates.each(*names) if len(candidates) else ()
+    return [Candidate(**dict(zip(names, cells, strict=True))) for _, *cells in rows]
+
+
+def scores_by(
+    scorer: Callable[[Sequence[Candidate]], Iterable[float]], candidates: Candidates
+) -> np.ndarray:
+    """Call a user's scorer with each document's candidates, and check what it returns."""
+    phrases, column = as_objects(candidates), np.zeros(len(candidates))
+    for rows in candidates.by_document():
+        scores = [float(score) for score in scorer(phrases[rows])] if phrases[rows] else []
+        if len(scores) != len(phrases[rows]) or not all(0 <= score <= 1 for score in scores):
+            raise SettingError(
+                f"the scorer gave {len(scores)} scores for {len(phrases[rows])} candidates, from "
+                f"{min(scores, default=None)} to {max(scores, default=None)}",
+                "Return one number from 0 to 1 for each candidate",
             )
-        )
-    return candidates
-
-
-def _generated_besides(known: Container[str], context: Context) -> dict[str, MinedPhrase]:
-    keys = (phrase.key for phrase in context.generated if phrase.key not in known)
-    return {key: MinedPhrase(found) for key in keys if (found := context.mined.find(key))}
-
-
-def _length(mined: MinedDocument, occurrence: Occurrence, text: str) -> int:
-    if mined.language is ENGLISH:
-        return text.count(" ") + 1
-    forms = mined.forms[occurrence.start : occurrence.end]
-    return sum(form.lower() not in mined.language.function_words for form in forms) or 1
-
-
-def wholeness(alone: Number, documents: Number) -> Number:
-    return (alone + 0.5) / (documents + 3)
-
-
-def title_rate(in_titles: Number, documents: Number) -> Number:
-    return (in_titles + 0.5) / (documents + 5)
-
-
-def cohesion(firmness: Number, recurrences: Number) -> Number:
-    """Grammar cannot tell "reconnaissance de la parole" from "fin de la réunion", but use can."""
-    return (recurrences + firmness) / (recurrences + 1)
-
-
-def commonness(key: str, text: str, language: Language) -> float:
-    if " " in key:
-        return 0.0
-    excess = math.log10(max(language.frequency(text.lower()) / _RARE_WORD, 1))
-    # The word list cannot tell WHO from who, or C++ from c.
-    is_coined = not text.isalpha() or (text.lower() != text.upper() and not text[1:].islower())
-    return min(excess, 1.5) if is_coined else excess
-
-
-def _is_conversational(mined: MinedDocument) -> bool:
-    asking = sum(form.lower() in mined.language.asking_words for form in mined.forms)
-    return asks_enough(asking, mined)
-
-
-def asks_enough(asking_words: int, mined: MinedDocument) -> bool:
-    return asking_words >= max(_ASKING_SHARE * mined.length, 2)
-
-
-def is_unfit(mined: MinedDocument, phrase: MinedPhrase, *, unknown: bool) -> bool:
-    """`unknown` means that no other document of the bank has it."""
-    return _is_vague(mined, phrase) or (unknown and _runs_past_the_subject(mined, phrase))
-
-
-def _is_vague(mined: MinedDocument, phrase: MinedPhrase) -> bool:
-    """A "new method" is no term, though "best practice" may be if the text keeps using it."""
-    if phrase.alone or len(phrase.occurrences) > 1:
-        return False
-    start, end = phrase.occurrences[0]
-    return any(form.lower() in mined.language.vague_modifiers for form in mined.forms[start:end])
-
-
-def _runs_past_the_subject(mined: MinedDocument, phrase: MinedPhrase) -> bool:
-    """A headline hides its verb ("Village hall switches on"), but the text shows its subject."""
-    if mined.language is not ENGLISH:  # elsewhere a verb does not look like a plural
-        return False
-    start, end = phrase.occurrences[-1]
-    if (
-        end >= mined.title_end
-        or any(own in NOUNS for own in mined.classes[:start])
-        or not mined.forms[end - 1].islower()
-        or mined.forms[end] in (":", "-", "of")
-        or mined.keys[end - 1] in mined.keys[mined.title_end :]
-    ):
-        return False
-    subject = mined.phrases.get(" ".join(filter(None, mined.keys[start : end - 1])))
-    return subject is not None and subject.alone > 0 and not mined.in_title(subject.occurrences[-1])
-
-
-def is_abbreviated(mined: MinedDocument, occurrence: Occurrence) -> bool:
-    match mined.forms[occurrence.end : occurrence.end + 3]:
-        case ["(", short, ")"]:
-            return short[0].lower() == mined.forms[occurrence.start][0].lower()
-    return False
+        column[rows] = scores
+    return column

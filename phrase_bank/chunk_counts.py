@@ -9,9 +9,10 @@ import pyarrow as pa
 
 from keyphrase_toolkit.core.document import Document, fingerprint
 from keyphrase_toolkit.runtime.garbage import collector_paused
+from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.text.grammar.base import WordClass
 from phrase_bank.mining.mentions import Mentions
-from phrase_bank.mining.miner import mine
+from phrase_bank.mining.miner import word_classes
 from phrase_bank.settings import BankSettings
 
 
@@ -38,19 +39,20 @@ class ChunkCounts(NamedTuple):
 
 
 def start_counting(settings: BankSettings) -> Callable[[list[list[str]]], list[bytes]]:
-    """The work of one worker: from ids, titles and texts to a packed counts."""
+    """The work of one worker: from ids, titles and texts to packed counts."""
     tagger = settings.tagger()
 
     @collector_paused()
     def count(chunk: list[list[str]]) -> list[bytes]:
         documents = [Document(text, title=title, id=id) for id, title, text in chunk]
-        return ChunkCounts.of(Mentions(mine(documents, tagger))).pack()
+        analyses = [Analysis.of(document, tagger.language) for document in documents]
+        return ChunkCounts.of(Mentions(analyses, word_classes(analyses, tagger))).pack()
 
     return count
 
 
 def _documents(mentions: Mentions) -> pa.Table:
-    documents = [mined.document for mined in mentions.documents]
+    documents = [analysis.document for analysis in mentions.analyses]
     columns = {
         name: pa.array([getattr(document, name) for document in documents], pa.large_string())
         for name in ("id", "title", "text")
@@ -59,17 +61,17 @@ def _documents(mentions: Mentions) -> pa.Table:
 
 
 def _terms(mentions: Mentions) -> pa.Table:
-    terms = [document.terms for document in mentions.documents]
+    terms = [analysis.terms for analysis in mentions.analyses]
     columns = {
         "document": np.repeat(np.arange(len(terms), dtype=np.int32), list(map(len, terms))),
         "term": pa.array(list(chain.from_iterable(terms)), pa.string()).dictionary_encode(),
-        "count": np.fromiter(chain.from_iterable(own.values() for own in terms), np.int32),
+        "count": np.fromiter(chain.from_iterable(counts.values() for counts in terms), np.int32),
     }
     return pa.table(columns)
 
 
 def _mentions(mentions: Mentions) -> pa.Table:
-    names = np.frombuffer(mentions.classes.encode(), np.uint8) == ord(WordClass.NAME)
+    names = np.frombuffer("".join(mentions.classes).encode(), np.uint8) == ord(WordClass.NAME)
     # A title's capitals prove little, so it counts only if the text lacks the phrase.
     in_text = np.repeat(mentions.total(~mentions.titled) > 0, mentions.count)
     nameless = (mentions.inside(names) == 0) & ~(mentions.titled & in_text)
@@ -90,7 +92,7 @@ def _spellings(mentions: Mentions) -> pa.Table:
         mentions.forms,
         zip(mentions.starts.tolist(), mentions.ends.tolist(), strict=True),
     )
-    texts = [mentions.documents[0].language.join(forms[start:end]) for start, end in extents]
+    texts = [mentions.analyses[0].language.join(forms[start:end]) for start, end in extents]
     columns = {
         "key": mentions.distinct_keys.take(np.repeat(mentions.key, mentions.count)),
         "text": pa.array(texts, pa.string()),

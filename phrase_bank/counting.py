@@ -30,10 +30,10 @@ def count_phrases(shards: Sequence[Shard], scratch: Scratch) -> tuple[pa.Table, 
         table, found = _count_range(
             shards, edges[:, :, number : number + 2], MOST_PHRASES // ranges
         )
-        for first, (start, end), own in zip(
+        for first, (start, end), kept in zip(
             bounds, edges[:, 0, number : number + 2], found, strict=False
         ):
-            rows[first + start : first + end] = np.where(own == MISSING, MISSING, own + done)
+            rows[first + start : first + end] = np.where(kept == MISSING, MISSING, kept + done)
         tables.append(table)
         done += len(table)
     return pa.concat_tables(tables).combine_chunks(), [rows[a:b] for a, b in pairwise(bounds)]

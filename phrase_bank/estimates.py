@@ -6,8 +6,10 @@ import numpy as np
 
 from keyphrase_toolkit.index.embedding import Embedder
 from keyphrase_toolkit.index.lookup import MISSING, find_rows
+from keyphrase_toolkit.ranking.batch import Batch, per_batch
+from keyphrase_toolkit.ranking.candidates import Candidates, feature
 from keyphrase_toolkit.text.languages import Language
-from phrase_bank.mining.miner import MinedDocument
+from phrase_bank.sources.noun_phrases import noun_phrases
 from phrase_bank.tables import BankTables
 from phrase_bank.vectors import PhraseVectors
 
@@ -42,13 +44,10 @@ class EstimatingEmbedder(Embedder):
         return self._exact.relatedness(cosines)
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
-        vectors = [self._sum(_parts(self._language.phrase_key(text))) for text in texts]
+        vectors = [self.weighted_sum(_parts(self._language.phrase_key(text))) for text in texts]
         return np.array(vectors, dtype=np.float32).reshape(len(texts), self.dimensions)
 
-    def of_documents(self, documents: Sequence[MinedDocument]) -> list[np.ndarray]:
-        return [self._sum(_prominence(document)) for document in documents]
-
-    def _sum(self, shares: dict[str, float]) -> np.ndarray:
+    def weighted_sum(self, shares: dict[str, float]) -> np.ndarray:
         places = find_rows(self._vectors.rows, self._tables.rows_of(list(shares)))
         held = places != MISSING
         weights = np.fromiter(shares.values(), float)[held] * self._weights[places[held]]
@@ -62,8 +61,16 @@ def _parts(key: str) -> dict[str, float]:
     return {" ".join(stems[start:end]): 1.0 for end in ends for start in range(end)}
 
 
-def _prominence(document: MinedDocument) -> dict[str, float]:
-    return {
-        key: sum((occurrence.start + 10) ** -0.7 for occurrence in phrase.occurrences)
-        for key, phrase in document.phrases.items()
-    }
+@feature
+def estimated_document_vector(candidates: Candidates) -> np.ndarray:
+    return _document_vectors(candidates.batch)[candidates.owners]
+
+
+@per_batch
+def _document_vectors(batch: Batch) -> np.ndarray:
+    """Each is a sum over the document's phrases, in which early and repeated ones weigh most."""
+    assert isinstance(batch.embedder, EstimatingEmbedder)
+    phrases = noun_phrases(batch)
+    weights = [sum((start + 10) ** -0.7 for start, _ in places) for places in phrases["tagged"]]
+    pairs = list(zip(phrases["key"], weights, strict=True))
+    return np.array([batch.embedder.weighted_sum(dict(pairs[r])) for r in phrases.by_document()])

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from keyphrase_toolkit.index.lookup import MISSING, values_at
-from phrase_bank.mining.miner import MinedDocument
+from keyphrase_toolkit.text.analysis import Analysis
 from phrase_bank.tables import BankTables
 
 LEAST_DOCUMENTS = 3
@@ -24,19 +24,19 @@ class PrivacyRules:
     def frequent_enough(self, rows: np.ndarray) -> np.ndarray:
         return values_at(self._tables.counts["alone"], rows) >= LEAST_DOCUMENTS
 
-    def may_offer(self, row: int, key: str, text: str, borrower: MinedDocument) -> bool:
-        """As an absent phrase."""
+    def may_offer(self, row: int, key: str, text: str, analysis: Analysis) -> bool:
+        """Whether a phrase of the bank may be given to a document as an absent one."""
         return (
             not self._is_a_modifier(row, text)
-            and not borrower.contains(key, text)
-            and self.may_borrow(row, text, borrower)
+            and not analysis.contains(key, text)
+            and self.may_share(row, text, analysis)
         )
 
-    def may_borrow(self, row: int, text: str, borrower: MinedDocument) -> bool:
+    def may_share(self, row: int, text: str, analysis: Analysis) -> bool:
         """A generated phrase that the bank lacks has the row `MISSING`, and goes by its words."""
         if row == MISSING:
-            return all(self._may_bring(word, borrower) for word in borrower.language.words_of(text))
-        return not self._brings_a_name(row, text, borrower) and self._phrase_is_shared(row)
+            return all(self._may_bring(word, analysis) for word in analysis.language.words_of(text))
+        return not self._brings_a_name(row, text, analysis) and self._phrase_is_shared(row)
 
     def _is_a_modifier(self, row: int, text: str) -> bool:
         """Such as "large-scale", which passes for a noun only now and then."""
@@ -45,26 +45,26 @@ class PrivacyRules:
             return False
         return row == MISSING or 2 * counts["alone"][row] < counts["documents"][row]
 
-    def _may_bring(self, word: str, borrower: MinedDocument) -> bool:
-        key, index = borrower.language.phrase_key(word), self._tables.neighbours
-        lacking = {stem: 1 for stem in key.split() if stem not in borrower.stems}
-        if not lacking or word in borrower.language.function_words:
+    def _may_bring(self, word: str, analysis: Analysis) -> bool:
+        key, index = analysis.language.phrase_key(word), self._tables.neighbours
+        lacking = {stem: 1 for stem in key.split() if stem not in analysis.stems}
+        if not lacking or word in analysis.language.function_words:
             return True
-        return not self._brings_a_name(self._tables.rows_of([key])[0], word, borrower) and all(
+        return not self._brings_a_name(self._tables.rows_of([key])[0], word, analysis) and all(
             term != MISSING and self._term_is_shared(term) for term in index.term_rows(lacking)
         )
 
-    def _brings_a_name(self, row: int, text: str, borrower: MinedDocument) -> bool:
+    def _brings_a_name(self, row: int, text: str, analysis: Analysis) -> bool:
         """One customer may write many times, so no count makes a name or a number safe."""
         counts = self._tables.counts
         tagged_as_name = row != MISSING and 2 * counts["has_name"][row] > counts["documents"][row]
-        language = borrower.language
+        language = analysis.language
         words = language.words_of(text)
         suspects = list(filter(language.is_marked, words))
         if tagged_as_name and not (suspects and language.capitals_mark_names):
             suspects = words
         stems = language.phrase_key(" ".join(suspects)).split() if suspects else []
-        return not all(stem in borrower.stems for stem in stems)
+        return not all(stem in analysis.stems for stem in stems)
 
 
 def _is_shared(tables: BankTables, holders: csr_array, row: int) -> bool:

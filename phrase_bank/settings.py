@@ -3,18 +3,16 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from keyphrase_toolkit.core.errors import SettingError
-from keyphrase_toolkit.core.settings import (
-    BANK_PRESETS,
-    DEVICES,
-    check_choice,
-    default_embedding_model,
-)
+from keyphrase_toolkit.core.errors import SettingError, spelled
+from keyphrase_toolkit.core.options import Options
+from keyphrase_toolkit.core.settings import DEVICES, check_choice, default_embedding_model
 from keyphrase_toolkit.index.embedding import Embedder, load_embedder
 from keyphrase_toolkit.index.static_embedding import load_static_embedder
+from keyphrase_toolkit.runtime.pretrained import lasting_name
 from keyphrase_toolkit.text.languages import ENGLISH, language_for
 from phrase_bank.mining.fast_tagger import load_fast_tagger
 from phrase_bank.mining.tagger import PosTagger, load_tagger
+from phrase_bank.presets import PRESETS
 
 
 @dataclass(frozen=True)
@@ -25,31 +23,45 @@ class BankSettings:
     spacy_model: str | None
     embed_rare: bool
 
+    @classmethod
+    def of(cls, options: Options, *, embed_rare: bool = False) -> Self:
+        language = language_for("en" if options.language is None else options.language).code
+        preset = check_choice("preset", options.preset or "default", list(PRESETS))
+        usual = default_embedding_model(language, static=PRESETS[preset].static)
+        tagger = None if options.spacy_model is None else lasting_name(options.spacy_model)
+        embedder = lasting_name(options.embedding_model or usual)
+        return cls(preset, language, embedder, tagger, embed_rare)
+
+    @property
+    def static(self) -> bool:
+        return PRESETS[self.preset].static
+
     def serving(self, preset: str | None) -> Self:
-        """The settings by which this bank labels with a preset; with none, its own."""
-        preset = check_choice("preset", preset or self.preset, BANK_PRESETS)
-        if self.preset == "fast" and preset != "fast":
+        """Return the settings by which this bank labels with a preset; with none, its own."""
+        preset = check_choice("preset", preset or self.preset, list(PRESETS))
+        if preset not in PRESETS[self.preset].serves:
             raise SettingError(
-                f"the bank was built with the fast preset, and cannot serve the {preset} one",
-                f"Leave out --preset, or build a bank with --preset {preset}",
+                f"the bank was built with the {self.preset} preset, "
+                f"and cannot serve the {preset} one",
+                f"Leave out {spelled('preset')}, or build a bank with {spelled('preset', preset)}",
             )
-        if preset == "fast" and self.preset != "fast":
-            model = default_embedding_model(self.language, preset)
+        if PRESETS[preset].static and not self.static:
+            model = default_embedding_model(self.language, static=True)
             return replace(self, preset=preset, embedding_model=model)
         return replace(self, preset=preset)
 
     def tagger(self) -> PosTagger:
         language = language_for(self.language)
-        if self.preset == "fast" and language is ENGLISH and self.spacy_model is None:
+        if self.static and language is ENGLISH and self.spacy_model is None:
             return load_fast_tagger()
         return load_tagger(self.spacy_model, language)
 
     def embedder(self, device: str = "auto") -> Embedder:
-        if self.preset != "fast":
+        if not self.static:
             return load_embedder(self.embedding_model, device)
         if check_choice("device", device, DEVICES) not in ("auto", "cpu"):
             raise SettingError(
-                "the fast preset runs on the CPU alone",
-                "Leave out --device, or use --preset default",
+                f"the {self.preset} preset runs on the CPU alone",
+                f"Leave out {spelled('device')}, or use {spelled('preset', 'default')}",
             )
         return load_static_embedder(self.embedding_model)

@@ -41,7 +41,7 @@ class Shard:
     @classmethod
     def of(cls, parts: Sequence[ChunkCounts]) -> Self:
         """With no parts, an empty one."""
-        parts = parts or [ChunkCounts.of(Mentions([]))]
+        parts = parts or [ChunkCounts.of(Mentions([], []))]
         firsts = np.cumsum([0, *(len(part.documents) for part in parts[:-1])], dtype=np.int32)
 
         def joined(name: str) -> tuple[pa.Table, np.ndarray]:

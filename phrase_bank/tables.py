@@ -130,7 +130,7 @@ def _index_terms(shards: Sequence[Shard], scratch: Scratch) -> NeighbourIndex:
 def _block(shard: Shard, name: str, columns: np.ndarray, width: int) -> csr_array:
     """A shard's cells, with its own rows made the bank's `columns`, and dropped where `MISSING`."""
     cells, height = shard.mapped(name), len(shard.documents)
-    owners, found, values = (cells[own].to_numpy() for own in ("document", "row", "value"))
+    owners, found, values = (cells[part].to_numpy() for part in ("document", "row", "value"))
     found = columns[found]
     kept = np.flatnonzero(found != MISSING)
     bounds = np.searchsorted(owners[kept], np.arange(height + 1, dtype=np.int32)).astype(np.int32)

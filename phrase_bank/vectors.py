@@ -1,9 +1,8 @@
 """The bank's phrases as vectors."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
-from typing import Protocol, Self
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -18,13 +17,6 @@ from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
 from phrase_bank.tables import BankTables
 
 _STEP = 2048
-
-
-class Phrase(Protocol):
-    @property
-    def text(self) -> str: ...
-    @property
-    def key(self) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -52,11 +44,11 @@ class PhraseVectors:
         def steps() -> Iterator[Step]:
             with progress_bar("Embedding", "phrases", len(rows), show=progress) as bar:
                 for first in range(0, len(rows), _STEP):
-                    own = tables.phrases.select(["hash", "text"]).take(rows[first : first + _STEP])
-                    places = _places_in(earlier, own) if earlier else np.full(len(own), MISSING)
-                    texts = own["text"].filter(places == MISSING).to_pylist()
+                    some = tables.phrases.select(["hash", "text"]).take(rows[first : first + _STEP])
+                    places = _places_in(earlier, some) if earlier else np.full(len(some), MISSING)
+                    texts = some["text"].filter(places == MISSING).to_pylist()
                     yield Step(places, embedder.embed([text.lower() for text in texts]))
-                    bar.update(len(own))
+                    bar.update(len(some))
 
         index = earlier[1].index if earlier else None
         return cls(VectorIndex.build(steps(), len(rows), embedder.dimensions, index), rows)
@@ -91,15 +83,6 @@ class PhraseVectors:
         vectors[stored] = self.of_rows(rows[stored])
         vectors[~stored] = embedder.embed_phrases([texts[i] for i in np.flatnonzero(~stored)])
         return vectors
-
-    def of_groups(
-        self, tables: BankTables, groups: Sequence[Sequence[Phrase]], embedder: Embedder
-    ) -> list[np.ndarray]:
-        """A row for each phrase of each group. The model runs once for them all."""
-        flat = [phrase for group in groups for phrase in group]
-        rows = tables.rows_of([phrase.key for phrase in flat])
-        vectors = self.of_spellings(tables, rows, [phrase.text for phrase in flat], embedder)
-        return [vectors[start:end] for start, end in pairwise(np.cumsum([0, *map(len, groups)]))]
 
     def nearest(self, queries: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
         """Cosines, and rows of the phrase table or `MISSING`."""

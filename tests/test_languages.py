@@ -14,7 +14,6 @@ import keyphrase_toolkit as kptk
 from keyphrase_toolkit.core.errors import KptkWarning
 from keyphrase_toolkit.core.settings import MULTILINGUAL_EMBEDDING_MODEL
 from keyphrase_toolkit.text.languages import language_for
-from phrase_bank.bank import generators_of
 from phrase_bank.generator.decoding import PhraseGenerator
 from phrase_bank.mining.miner import mine
 from phrase_bank.mining.tagger import load_tagger
@@ -159,7 +158,7 @@ def test_a_banks_generator_writes_the_language(code, tmp_path):
     bank = kptk.PhraseBank.load(tmp_path)
     check_offsets_and_keys(kptk.label(corpus(code)[:4], bank=bank), code)
 
-    generator = PhraseGenerator(generators_of(bank)["default"], 2.0, paper=False)
+    generator = PhraseGenerator(bank.generators["default"], 2.0, whole_beam=False)
     [written] = generator.generate(mine(corpus(code)[:1], load_tagger(None, language_for(code))))
     assert all(phrase.key == kptk.phrase_key(phrase.text, code) for phrase in written)
     assert corpus(code)[0].keyphrases[-1] in [phrase.text for phrase in written]

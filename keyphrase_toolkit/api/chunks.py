@@ -4,29 +4,74 @@ So any worker can take any chunk, and a stopped job can go on from any.
 """
 
 from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from operator import length_hint
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
+from keyphrase_toolkit.api.extractors import (
+    make_extractor,
+    needs_bank,
+    with_learned_bank,
+    with_open_bank,
+)
 from keyphrase_toolkit.core.document import Document
+from keyphrase_toolkit.core.errors import SettingError, spelled
 from keyphrase_toolkit.core.keyphrase import Keyphrase, Span
-from keyphrase_toolkit.ranking.extractor import BatchExtractor, label_afresh, language_of
+from keyphrase_toolkit.core.options import Options
+from keyphrase_toolkit.ranking.extractor import PipelineExtractor
+from keyphrase_toolkit.runtime.cluster import LOCAL
 from keyphrase_toolkit.runtime.garbage import collector_paused
 from keyphrase_toolkit.runtime.progress import LABELLING_BATCH, document_batches, progress_bar
 from keyphrase_toolkit.runtime.workers import Workers
+from keyphrase_toolkit.storage.scratch import Scratch
 from keyphrase_toolkit.text.languages import language_for
 from keyphrase_toolkit.text.languages.detection import LanguageCheck, in_other_languages
 
 Packed = list[list[Any]]
 """A document's phrases as plain data."""
 Chunks = Generator[list[Packed], None, None]
+Labeller = Callable[[Iterable[Document], int], Chunks]
+"""Takes documents, and the number of their first chunk."""
 
 _DOUBLINGS = 2
 
 
+def start_labelling(
+    options: Options, corpus: Iterable[str | Document], workers: Workers, *, progress: bool = True
+) -> Labeller:
+    """Get ready to label. With neither a model nor a bank, this learns a bank from the corpus."""
+    in_memory = needs_bank(options) or not isinstance(options.bank, str | PathLike | None)
+    if workers.ray not in (None, LOCAL) and in_memory:
+        raise SettingError(
+            "on a Ray cluster the bank must be in a folder that every machine can read",
+            f"Make one with `kptk bank build --ray ADDRESS`, and give it as {spelled('bank')}",
+        )
+    options = with_learned_bank(options, corpus, workers, progress=progress)
+    if workers.in_this_process:
+        extractor = make_extractor(options)
+        return partial(labelled_chunks, lambda: extractor, workers, progress=progress)
+    scratch, workers = Scratch(), replace(workers, device=options.device)
+    if in_memory:  # another process can only open a folder
+        with_open_bank(options).bank.save(scratch.folder / "bank")
+        options = replace(options, bank=scratch.folder / "bank")
+    folders: dict[str, Any] = {
+        n: Path(f).absolute() for n in ("bank", "model") if (f := getattr(options, n))
+    }
+    open_extractor = partial(make_extractor, replace(options, **folders))
+
+    def label(documents: Iterable[Document], first: int) -> Chunks:
+        with scratch:
+            yield from labelled_chunks(open_extractor, workers, documents, first, progress=progress)
+
+    return label
+
+
 def labelled_chunks(
-    open_extractor: Callable[[], BatchExtractor],
+    open_extractor: Callable[[], PipelineExtractor],
     workers: Workers,
     documents: Iterable[Document],
     first: int = 0,
@@ -34,20 +79,20 @@ def labelled_chunks(
     progress: bool = True,
 ) -> Chunks:
     """`first` is the number of chunks that an earlier run has done."""
-    census, total = None, length_hint(documents)
+    languages, total = None, length_hint(documents)
     with progress_bar("Labelling", "documents", total, show=progress) as bar:
         for result in workers.map(partial(_start, open_extractor), _cut(documents, first)):
-            census = census or LanguageCheck(language_for(result["language"]))
-            census.add(len(result["phrases"]), result["strangers"])
+            languages = languages or LanguageCheck(language_for(result["language"]))
+            languages.add(len(result["phrases"]), result["others"])
             bar.update(len(result["phrases"]))
             yield result["phrases"]
-    if census:
-        census.warn()
+    if languages:
+        languages.warn()
 
 
 def unpack(packed: Packed) -> tuple[Keyphrase, ...]:
     return tuple(
-        Keyphrase(text, key, score, present, source, tuple([Span(*own) for own in spans]), term)
+        Keyphrase(text, key, score, present, source, tuple([Span(*span) for span in spans]), term)
         for text, key, score, present, source, spans, term in packed
     )
 
@@ -67,20 +112,23 @@ def _cut(documents: Iterable[Document], first: int) -> Iterator[list[list[str]]]
     for number, opening in enumerate(batches, start=first):
         # Small at first, so that a short job has something to share out and to resume.
         others = islice(batches, 2 ** min(number, _DOUBLINGS) - 1)
-        yield [[own.id, own.title, own.text] for own in chain(opening, *others)]
+        yield [[d.id, d.title, d.text] for d in chain(opening, *others)]
 
 
-def _start(open_extractor: Callable[[], BatchExtractor]) -> Callable[[Any], dict[str, Any]]:
+def _start(open_extractor: Callable[[], PipelineExtractor]) -> Callable[[Any], dict[str, Any]]:
     extractor = open_extractor()
-    language = language_of(extractor).code
+    language = extractor.language.code
 
     @collector_paused()
     def label(chunk: list[list[str]]) -> dict[str, Any]:
         documents = [Document(text, title=title, id=id) for id, title, text in chunk]
+        # A vector's last digits depend on the batch that it was made in.
+        extractor.embedder.forget_phrases()
+        batches = map(extractor.label_batch, document_batches(documents, LABELLING_BATCH))
         return {
-            "phrases": [_pack(own.keyphrases) for own in label_afresh(extractor, documents)],
+            "phrases": [_pack(result.keyphrases) for result in chain.from_iterable(batches)],
             "language": language,
-            "strangers": in_other_languages(documents, language),
+            "others": in_other_languages(documents, language),
         }
 
     return label

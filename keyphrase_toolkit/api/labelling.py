@@ -1,119 +1,80 @@
-"""Labelling with no labels, from one text to a whole corpus."""
+"""Labelling in one call, from one text to a whole corpus."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, tee
+from operator import length_hint
+from typing import Any
 
-from keyphrase_toolkit.api.method import Folder, Method
-from keyphrase_toolkit.core.document import Document
+from keyphrase_toolkit.api.chunks import start_labelling, unpack
+from keyphrase_toolkit.api.extractors import make_extractor, needs_bank
+from keyphrase_toolkit.core.document import Document, as_documents
 from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument
-from keyphrase_toolkit.core.settings import (
-    DEFAULT_ABSENT_K,
-    DEFAULT_BOOST,
-    DEFAULT_TOP_K,
-    check_list_settings,
-)
-from keyphrase_toolkit.core.steering import Steering
+from keyphrase_toolkit.core.options import takes_options
 from keyphrase_toolkit.corpus.reading import read_corpus
-from keyphrase_toolkit.corpus.vocabulary import VocabularySource, read_vocabulary
+from keyphrase_toolkit.corpus.vocabulary import read_options
+from keyphrase_toolkit.runtime.progress import Again
 from keyphrase_toolkit.runtime.workers import Workers
-from keyphrase_toolkit.text.language import check_language, check_same_language
-from phrase_bank.bank import PhraseBank, language_of
-from phrase_bank.extractor import UnsupervisedExtractor, empty_bank
 
 
-def extract(
-    document: str | Document,
-    *,
-    bank: PhraseBank | None = None,
-    preset: str | None = None,
-    top_k: int = DEFAULT_TOP_K,
-    absent_k: int = DEFAULT_ABSENT_K,
-    min_score: float = 0.0,
-    generator: bool = True,
-    boost: float = DEFAULT_BOOST,
-    language: str | None = None,
-    diversity: float = 0.0,
-    seed_words: Iterable[str] = (),
-    stop_phrases: Iterable[str] = (),
-    min_words: int = 1,
-    max_words: int | None = None,
-    vocabulary: VocabularySource | None = None,
-    vocabulary_only: bool = False,
-    device: str = "auto",
-) -> list[Keyphrase]:
-    """The keyphrases of one text. With no bank there is no evidence for absent ones."""
-    if isinstance(bank, PhraseBank):
-        check_same_language(language, language_of(bank).code, "the bank")
-    elif bank is None and language is not None:
-        bank = empty_bank(check_language(language), preset)
-    return UnsupervisedExtractor(
-        bank,
-        preset=preset,
-        top_k=top_k,
-        absent_k=absent_k,
-        min_score=min_score,
-        generator=generator,
-        boost=boost,
-        diversity=diversity,
-        seed_words=seed_words,
-        stop_phrases=stop_phrases,
-        min_words=min_words,
-        max_words=max_words,
-        vocabulary=None if vocabulary is None else read_vocabulary(vocabulary),
-        vocabulary_only=vocabulary_only,
-        device=device,
-    ).extract(document)
+@takes_options
+def extract(document: str | Document, **options: Any) -> list[Keyphrase]:
+    """Return the keyphrases of one text: present ones first, each kind best first.
+
+    Args:
+        document: A string or a `Document`.
+        **options: The options of `kptk extract`, such as `preset`, `top_k`, `bank` and `model`.
+            With no bank and no model there are no absent phrases.
+
+    >>> extract("Tidal turbines turn in the estuary.", preset="fast", top_k=1)[0].text
+    'Tidal turbines'
+    """
+    return make_extractor(read_options(**options)).extract(document)
 
 
+@takes_options
 def label(
-    documents: Iterable[str | Document],
+    documents: Iterable[str | Document | Mapping[str, Any]],
     *,
-    bank: PhraseBank | Folder | None = None,
-    preset: str | None = None,
-    top_k: int = DEFAULT_TOP_K,
-    absent_k: int = DEFAULT_ABSENT_K,
-    min_score: float = 0.0,
-    generator: bool = True,
-    boost: float = DEFAULT_BOOST,
-    language: str | None = None,
-    embedding_model: Folder | None = None,
-    spacy_model: Folder | None = None,
-    diversity: float = 0.0,
-    seed_words: Iterable[str] = (),
-    stop_phrases: Iterable[str] = (),
-    min_words: int = 1,
-    max_words: int | None = None,
-    vocabulary: VocabularySource | None = None,
-    vocabulary_only: bool = False,
     workers: int | None = None,
     ray: str | None = None,
-    device: str = "auto",
     progress: bool = True,
+    **options: Any,
 ) -> Iterator[LabelledDocument]:
-    """Label a corpus as `kptk extract` does: with no bank, learn one from the corpus first."""
-    check_list_settings(top_k, absent_k, min_score)
-    steering = Steering.of(
-        diversity=diversity,
-        seed_words=seed_words,
-        stop_phrases=stop_phrases,
-        min_words=min_words,
-        max_words=max_words,
-        vocabulary=None if vocabulary is None else read_vocabulary(vocabulary),
-        vocabulary_only=vocabulary_only,
+    """Label a corpus as `kptk extract` does: with no bank or model, learn a bank from it first.
+
+    Args:
+        documents: Strings, `Document`s, or dictionaries with the usual columns.
+        workers: Processes to share the work; the result is the same.
+        ray: The address of a Ray cluster to work on, or "local".
+        progress: Whether to show a bar on a terminal.
+        **options: As for `extract`.
+
+    >>> records = [{"id": "a", "abstract": "The heat pump failed."}]
+    >>> [(result.id, result.present[0].text) for result in label(records, preset="fast")]
+    [('a', 'heat pump')]
+    """
+    chosen, count = read_options(**options), length_hint(documents)
+    corpus = _as_documents(documents, keep=needs_bank(chosen))
+    labeller = start_labelling(chosen, corpus, Workers(workers, ray), progress=progress)
+    sent, kept = tee(as_documents(corpus))
+    lists = map(unpack, chain.from_iterable(labeller(Again(lambda: sent, count), 0)))
+    return (LabelledDocument(d, phrases) for phrases, d in zip(lists, kept, strict=True))
+
+
+def _as_documents(items: Iterable[Any], *, keep: bool) -> Iterable[str | Document]:
+    """Read dictionaries as records. With `keep`, an iterator's items can be read twice."""
+    if not isinstance(items, Iterable) or isinstance(items, str):
+        return items  # `as_documents` says what is wrong
+    if not isinstance(items, Iterator):
+        is_list = isinstance(items, list | tuple)
+        return (
+            read_corpus(items) if is_list and any(isinstance(i, Mapping) for i in items) else items
+        )
+    if keep:
+        return read_corpus(items)
+    return (
+        next(iter(read_corpus([{"id": str(position), **item}])))
+        if isinstance(item, Mapping)
+        else item
+        for position, item in enumerate(items, start=1)
     )
-    if bank is None and isinstance(documents, Iterator):
-        documents = read_corpus(documents)
-    method = Method(
-        bank=bank,
-        preset=preset,
-        top_k=top_k,
-        absent_k=absent_k,
-        min_score=min_score,
-        generator=generator,
-        boost=boost,
-        device=device,
-        language=language,
-        embedding_model=embedding_model,
-        spacy_model=spacy_model,
-        steering=steering,
-    )
-    return method.label(documents, Workers(workers, ray), progress=progress)

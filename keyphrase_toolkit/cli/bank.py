@@ -11,6 +11,7 @@ from keyphrase_toolkit.cli import options
 from keyphrase_toolkit.cli.generator import describe_generator, train_generator
 from keyphrase_toolkit.cli.messages import counted, tell
 from keyphrase_toolkit.core.errors import CorpusError, StorageError
+from keyphrase_toolkit.core.options import OPTIONS
 from keyphrase_toolkit.core.printable import printable
 from keyphrase_toolkit.core.settings import DEFAULT_TOP_K
 from keyphrase_toolkit.corpus.reading import read_corpus
@@ -22,37 +23,29 @@ app = typer.Typer(no_args_is_help=True, help="Learn, grow and search a corpus's 
 
 
 @app.command()
+@options.with_flags(
+    labelling=options.flags_for("language", "embedding_model", "spacy_model", "device"),
+    reading=options.READING,
+)
 def build(
+    *,
     inputs: options.Inputs,
     out: Annotated[Path, typer.Option(help="The folder to make.", metavar="BANK")],
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace a bank that is already there.")
     ] = False,
-    preset: Annotated[str, typer.Option(help=options.BANK_PRESET_HELP, metavar="NAME")] = "default",
-    language: options.Language = None,
-    embedding_model: options.EmbeddingModel = None,
-    spacy_model: options.SpacyModel = None,
+    preset: Annotated[str, typer.Option(help=OPTIONS["preset"].help, metavar="NAME")] = "default",
+    labelling: options.Flags,
     workers: options.Workers = None,
     ray: options.Ray = None,
-    device: options.Device = "auto",
-    text_field: options.TextField = None,
-    title_field: options.TitleField = None,
-    id_field: options.IdField = None,
-    keyphrases_field: options.KeyphrasesField = None,
-    encoding: options.Encoding = "utf-8",
-    on_error: options.OnError = "stop",
+    reading: options.Flags,
 ) -> None:
     """Learn a phrase bank from unlabelled documents."""
     from phrase_bank.bank import PhraseBank
 
     corpus = read_corpus(
         *inputs,
-        text_field=text_field,
-        title_field=title_field,
-        id_field=id_field,
-        keyphrases_field=keyphrases_field,
-        encoding=encoding,
-        on_error=on_error,
+        **reading,
     )
     count = corpus.check()
     if not count:
@@ -61,13 +54,10 @@ def build(
     bank = PhraseBank.build(
         corpus,
         preset=preset,
-        language="en" if language is None else language,
-        embedding_model=embedding_model or None,
-        spacy_model=spacy_model,
+        **labelling,
         workers=workers,
         ray=ray,
-        device=device,
-        scratch=next(own for own in out.absolute().parents if own.exists()),
+        scratch=next(folder for folder in out.absolute().parents if folder.exists()),
     )
     _check_free(out, overwrite)  # another build may have ended first
     bank.save(out)
@@ -77,32 +67,29 @@ def build(
 
 
 @app.command()
+@options.with_flags(labelling=options.flags_for("device"), reading=options.READING)
 def add(
+    *,
     folder: options.BankFolder,
     inputs: options.Inputs,
     workers: options.Workers = None,
     ray: options.Ray = None,
-    device: options.Device = "auto",
-    text_field: options.TextField = None,
-    title_field: options.TitleField = None,
-    id_field: options.IdField = None,
-    keyphrases_field: options.KeyphrasesField = None,
-    encoding: options.Encoding = "utf-8",
-    on_error: options.OnError = "stop",
+    labelling: options.Flags,
+    reading: options.Flags,
 ) -> None:
     """Add documents to a bank. Those that it already holds are skipped."""
     bank = _load(folder)
     corpus = read_corpus(
         *inputs,
-        text_field=text_field,
-        title_field=title_field,
-        id_field=id_field,
-        keyphrases_field=keyphrases_field,
-        encoding=encoding,
-        on_error=on_error,
+        **reading,
     )
     corpus.check()
-    added, skipped = bank.add(corpus, workers=workers, ray=ray, device=device)
+    added, skipped = bank.add(
+        corpus,
+        workers=workers,
+        ray=ray,
+        **labelling,
+    )
     if added:
         bank.save(folder)
     tell(

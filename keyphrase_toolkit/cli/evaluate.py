@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from keyphrase_toolkit.cli import options, steering
+from keyphrase_toolkit.cli import options
 from keyphrase_toolkit.cli.messages import tell
 from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.corpus.files import STANDARD_INPUT
@@ -48,27 +48,25 @@ SkipEmpty = Annotated[
 ]
 
 
+@options.with_flags(
+    labelling=options.flags_for("embedding_model", "vocabulary", "vocabulary_only"),
+    reading=options.READING,
+)
 def evaluate(
+    *,
     predictions: Annotated[Path, _predictions("PREDICTIONS")],
     gold: GoldFile,
     as_json: options.AsJson = False,
     semantic: Annotated[
         bool, typer.Option("--semantic", help="Also score by meaning, with an embedding model.")
     ] = False,
-    embedding_model: options.EmbeddingModel = None,
+    labelling: options.Flags,
     language: GoldLanguage = None,
-    vocabulary: steering.VocabularyFile = None,
-    vocabulary_only: steering.VocabularyOnly = False,
     convention: ConventionName = "default",
     padded: Padded = None,
     average: Average = None,
     skip_empty: SkipEmpty = None,
-    text_field: options.TextField = None,
-    title_field: options.TitleField = None,
-    id_field: options.IdField = None,
-    keyphrases_field: options.GoldKeyphrases = None,
-    encoding: options.Encoding = "utf-8",
-    on_error: options.OnError = "stop",
+    reading: options.Flags,
 ) -> None:
     """Score any tool's predictions against gold keyphrases."""
     from keyphrase_toolkit.evaluation.tables import evaluation_text
@@ -76,31 +74,29 @@ def evaluate(
 
     _check_one_pipe(predictions, gold)
     result = job.evaluate(
-        read_predictions(predictions, encoding),
+        read_predictions(predictions, reading["encoding"]),
         read_corpus(
             gold,
-            text_field=text_field,
-            title_field=title_field,
-            id_field=id_field,
-            keyphrases_field=keyphrases_field,
-            encoding=encoding,
-            on_error=on_error,
+            **reading,
         ),
         convention=convention,
         padded=padded,
         average=average,
         skip_empty=skip_empty,
         semantic=semantic,
-        embedding_model=embedding_model,
+        **labelling,
         language=language,
-        vocabulary=vocabulary,
-        vocabulary_only=vocabulary_only,
     )
     print(json.dumps(result.to_dict(), indent=1) if as_json else evaluation_text(result))
     _warn(predictions, result.ids)
 
 
+@options.with_flags(
+    labelling=options.flags_for("embedding_model", "vocabulary", "vocabulary_only"),
+    reading=options.READING,
+)
 def compare(
+    *,
     a: Annotated[Path, _predictions("PREDICTIONS_A")],
     b: Annotated[Path, _predictions("PREDICTIONS_B")],
     gold: GoldFile,
@@ -114,20 +110,13 @@ def compare(
         ),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="For the resampling.")] = 0,
-    embedding_model: options.EmbeddingModel = None,
+    labelling: options.Flags,
     language: GoldLanguage = None,
-    vocabulary: steering.VocabularyFile = None,
-    vocabulary_only: steering.VocabularyOnly = False,
     convention: ConventionName = "default",
     padded: Padded = None,
     average: Average = None,
     skip_empty: SkipEmpty = None,
-    text_field: options.TextField = None,
-    title_field: options.TitleField = None,
-    id_field: options.IdField = None,
-    keyphrases_field: options.GoldKeyphrases = None,
-    encoding: options.Encoding = "utf-8",
-    on_error: options.OnError = "stop",
+    reading: options.Flags,
 ) -> None:
     """Show how far system A leads system B, and whether that could be chance."""
     from keyphrase_toolkit.evaluation.tables import comparison_text
@@ -135,16 +124,11 @@ def compare(
 
     _check_one_pipe(a, b, gold)
     result = job.compare(
-        read_predictions(a, encoding),
-        read_predictions(b, encoding),
+        read_predictions(a, reading["encoding"]),
+        read_predictions(b, reading["encoding"]),
         read_corpus(
             gold,
-            text_field=text_field,
-            title_field=title_field,
-            id_field=id_field,
-            keyphrases_field=keyphrases_field,
-            encoding=encoding,
-            on_error=on_error,
+            **reading,
         ),
         measures=measure or (),
         seed=seed,
@@ -152,10 +136,8 @@ def compare(
         padded=padded,
         average=average,
         skip_empty=skip_empty,
-        embedding_model=embedding_model,
+        **labelling,
         language=language,
-        vocabulary=vocabulary,
-        vocabulary_only=vocabulary_only,
     )
     print(json.dumps(result.to_dict(), indent=1) if as_json else comparison_text(result, a, b))
     _warn(a, result.ids_a)

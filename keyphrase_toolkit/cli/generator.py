@@ -14,7 +14,9 @@ from keyphrase_toolkit.corpus.output.formats import WRITERS, choose_format
 from keyphrase_toolkit.corpus.output.layout import Layout, Table, with_no_columns
 
 
+@options.with_flags(labelling=options.flags_for("device"))
 def train_generator(
+    *,
     folder: options.BankFolder,
     preset: Annotated[
         str | None,
@@ -25,7 +27,7 @@ def train_generator(
     max_minutes: options.MaxMinutes = None,
     seed: options.Seed = None,
     settings: options.SettingsFile = None,
-    device: options.Device = "auto",
+    labelling: options.Flags,
     restart: options.Restart = False,
     silver: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Train on these labels, not the bank's own.")
@@ -54,7 +56,7 @@ def train_generator(
             settings=settings,
             seed=seed,
             max_minutes=max_minutes,
-            device=device,
+            **labelling,
             restart=restart,
         )
     except KeyboardInterrupt:

@@ -1,16 +1,50 @@
 """Arguments and options that several commands share."""
 
+import inspect
+from collections.abc import Callable, Mapping
+from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from keyphrase_toolkit.core.settings import DEFAULT_EMBEDDING_MODEL, DEVICES, PRESETS
-from keyphrase_toolkit.text.language import LANGUAGES
+from keyphrase_toolkit.cli.labelling import FLAGS
+from keyphrase_toolkit.core.settings import PRESETS
+
+Flags = Mapping[str, Any]
+"""The values of a group of flags, by their names in Python."""
+Command = Callable[..., None]
 
 
-def input_option(description: str, metavar: str = "COLUMN") -> Any:
+def with_flags(**groups: Mapping[str, tuple[Any, Any]]) -> Callable[[Command], Command]:
+    """Put a group of flags, each an annotation and a default, in the place of one parameter."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def grouped(**values: Any) -> None:
+            flags = {group: {n: values.pop(n) for n in names} for group, names in groups.items()}
+            command(**values, **flags)
+
+        parameters = []
+        for name, parameter in inspect.signature(command).parameters.items():
+            named = parameter.replace(kind=parameter.KEYWORD_ONLY)
+            group = groups.get(name, {name: (parameter.annotation, parameter.default)})
+            parameters += [
+                named.replace(name=n, annotation=a, default=d) for n, (a, d) in group.items()
+            ]
+        grouped.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        grouped.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return grouped
+
+    return decorate
+
+
+def input_option(description: str, metavar: str) -> Any:
     return typer.Option(help=description, metavar=metavar, rich_help_panel="Reading the input")
+
+
+def _column(description: str) -> Any:
+    return Annotated[str | None, input_option(description, "COLUMN")]
 
 
 Inputs = Annotated[
@@ -24,42 +58,29 @@ Inputs = Annotated[
 ]
 BankFolder = Annotated[Path, typer.Argument(help="The bank's folder.", metavar="BANK")]
 
-TextField = Annotated[str | None, input_option("The text, if not text, abstract, body…")]
-TitleField = Annotated[str | None, input_option("The title, if not title, headline…")]
-IdField = Annotated[str | None, input_option("The id, if not id, key, doi…")]
-KeyphrasesField = Annotated[
-    str | None, input_option("Known keyphrases. The unsupervised tier does not use them.")
-]
-GoldKeyphrases = Annotated[
-    str | None, input_option("The gold keyphrases, if not keyphrases, keywords, tags…")
-]
-Encoding = Annotated[str, input_option("The files' encoding.", "NAME")]
-OnError = Annotated[
-    str, input_option("stop at a bad record, or skip: list it and pass over it.", "NAME")
-]
+READING = {
+    "text_field": (_column("The text, if not text, abstract, body…"), None),
+    "title_field": (_column("The title, if not title, headline…"), None),
+    "id_field": (_column("The id, if not id, key, doi…"), None),
+    "keyphrases_field": (_column("The known keyphrases, if not keyphrases, keywords, tags…"), None),
+    "encoding": (Annotated[str, input_option("The files' encoding.", "NAME")], "utf-8"),
+    "on_error": (
+        Annotated[
+            str, input_option("stop at a bad record, or skip: list it and pass over it.", "NAME")
+        ],
+        "stop",
+    ),
+}
+"""The arguments of `read_corpus`."""
 
 PRESET_HELP = f"{' or '.join(PRESETS)}; paper is the published method alone."
-BANK_PRESET_HELP = f"fast (no transformer), {PRESET_HELP}"
-Language = Annotated[
-    str | None,
-    typer.Option(
-        help=f"The documents' language: {', '.join(LANGUAGES)}.",
-        metavar="CODE",
-        show_default="the bank's or the model's, or en",
-    ),
-]
-EmbeddingModel = Annotated[
-    str | None,
-    typer.Option(
-        help="A sentence-transformers name or folder.",
-        metavar="MODEL",
-        show_default=f"{DEFAULT_EMBEDDING_MODEL.partition('/')[2]} for English",
-    ),
-]
-SpacyModel = Annotated[
-    str | None,
-    typer.Option(help="An installed spaCy pipeline, in place of kptk's tagger.", metavar="MODEL"),
-]
+
+
+def flags_for(*names: str) -> dict[str, tuple[Any, Any]]:
+    """Return a group of some of the options of labelling."""
+    return {name: FLAGS[name] for name in names}
+
+
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 MaxMinutes = Annotated[
@@ -71,7 +92,6 @@ Seed = Annotated[
 SettingsFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Hyperparameters, as TOML or JSON.")
 ]
-Device = Annotated[str, typer.Option(metavar="NAME", help=f"{', '.join(DEVICES)}.")]
 Workers = Annotated[
     int | None,
     typer.Option(

@@ -11,7 +11,9 @@ from keyphrase_toolkit.cli.messages import tell
 from keyphrase_toolkit.corpus.reading import read_corpus
 
 
+@options.with_flags(reading=options.READING)
 def report(
+    *,
     predictions: Annotated[Path, _predictions("PREDICTIONS")],
     corpus: Annotated[
         Path, typer.Option(help="The documents, with any gold keyphrases.", metavar="FILE")
@@ -23,12 +25,7 @@ def report(
             help="The corpus's language.", metavar="CODE", show_default="that of most of it"
         ),
     ] = None,
-    text_field: options.TextField = None,
-    title_field: options.TitleField = None,
-    id_field: options.IdField = None,
-    keyphrases_field: options.GoldKeyphrases = None,
-    encoding: options.Encoding = "utf-8",
-    on_error: options.OnError = "stop",
+    reading: options.Flags,
 ) -> None:
     """Show documents and their keyphrases in one HTML file, to browse and search."""
     from keyphrase_toolkit.report.writing import write_report
@@ -36,12 +33,7 @@ def report(
     _check_one_pipe(predictions, corpus)
     documents = read_corpus(
         corpus,
-        text_field=text_field,
-        title_field=title_field,
-        id_field=id_field,
-        keyphrases_field=keyphrases_field,
-        encoding=encoding,
-        on_error=on_error,
+        **reading,
     )
-    write_report(predictions, documents, out, language=language, encoding=encoding)
+    write_report(predictions, documents, out, language=language, encoding=reading["encoding"])
     tell(f"Wrote {out}. Open it in a browser.")

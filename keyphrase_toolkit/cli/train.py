@@ -6,13 +6,18 @@ from typing import Annotated
 
 import typer
 
-from keyphrase_toolkit.cli import options, steering
+from keyphrase_toolkit.cli import options
 from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.core.settings import DEFAULT_BACKBONES
 from keyphrase_toolkit.corpus.reading import read_corpus
 
 
+@options.with_flags(
+    labelling=options.flags_for("device", "language", "vocabulary", "vocabulary_only"),
+    reading=options.READING,
+)
 def train(
+    *,
     inputs: options.Inputs,
     out: Annotated[
         Path, typer.Option(metavar="MODEL", help="The model's folder.", show_default=False)
@@ -56,7 +61,7 @@ def train(
     max_minutes: options.MaxMinutes = None,
     seed: options.Seed = None,
     settings: options.SettingsFile = None,
-    device: options.Device = "auto",
+    labelling: options.Flags,
     restart: options.Restart = False,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace a model that is there, once training ends.")
@@ -64,25 +69,12 @@ def train(
     baseline: Annotated[
         bool, typer.Option(help="End by scoring the unsupervised tier too.")
     ] = True,
-    language: options.Language = None,
-    vocabulary: steering.VocabularyFile = None,
-    vocabulary_only: steering.VocabularyOnly = False,
-    text_field: options.TextField = None,
-    title_field: options.TitleField = None,
-    id_field: options.IdField = None,
-    keyphrases_field: options.GoldKeyphrases = None,
-    encoding: options.Encoding = "utf-8",
-    on_error: options.OnError = "stop",
+    reading: options.Flags,
 ) -> None:
     """Learn from documents with keyphrases to label new ones in the same way."""
     read = partial(
         read_corpus,
-        text_field=text_field,
-        title_field=title_field,
-        id_field=id_field,
-        keyphrases_field=keyphrases_field,
-        encoding=encoding,
-        on_error=on_error,
+        **reading,
     )
     corpus, valid_corpus = read(*inputs), read(*valid) if valid else None
     for documents in filter(None, (corpus, valid_corpus)):
@@ -103,13 +95,10 @@ def train(
         backbone=backbone,
         preset=preset,
         only=only,
-        language=language,
-        vocabulary=vocabulary,
-        vocabulary_only=vocabulary_only,
         settings=settings,
         seed=seed,
         max_minutes=max_minutes,
-        device=device,
+        **labelling,
         restart=restart,
         overwrite=overwrite,
         baseline=baseline,

@@ -4,6 +4,8 @@ The command line's flags, the server's request fields, the Python functions' arg
 integrations' parameters are all made from the fields of `Options`.
 """
 
+# ruff: noqa: RUF009 (`_option` makes a field)
+
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
@@ -95,7 +97,11 @@ class Options:
         1, int, "The beam's width for a model's generator.", "N", 1, 50, mode="supervised"
     )
     boost: float = _option(
-        2.0, float, "How much a bank's generator favours the text's words.", "X", mode="unsupervised"
+        2.0,
+        float,
+        "How much a bank's generator favours the text's words.",
+        "X",
+        mode="unsupervised",
     )
     scorer: Callable[[Any], Iterable[float]] | None = _option(
         None, None, "Gives each `Candidate` of a document a score from 0 to 1.", mode="unsupervised"
@@ -138,11 +144,7 @@ class Options:
     @classmethod
     def of(cls, **given: Any) -> Self:
         """Check and convert keyword arguments. One that is None has its default."""
-        for name in given:
-            if name not in OPTIONS:
-                raise SettingError(
-                    f"there is no option {name!r}", f"Use any of: {', '.join(OPTIONS)}"
-                )
+        check_names(given)
         given = {name: value for name, value in given.items() if value is not None}
         for name in given:
             if OPTIONS[name].kind == list[str]:
@@ -200,6 +202,12 @@ OPTIONS: Mapping[str, Option] = {f.name: f.metadata["option"] for f in fields(Op
 DEFAULTS: Mapping[str, Any] = {f.name: f.default for f in fields(Options)}
 
 
+def check_names(names: Iterable[str]) -> None:
+    for name in names:
+        if name not in OPTIONS:
+            raise SettingError(f"there is no option {name!r}", f"Use any of: {', '.join(OPTIONS)}")
+
+
 def takes_options(function: Function) -> Function:
     """Show each option in the signature of a function that takes them as `**options`."""
     signature = inspect.signature(function)
@@ -219,5 +227,7 @@ def _check_range(name: str, value: Any) -> None:
         return
     kind, noun = (Integral, "a whole number") if option.kind is int else (Real, "a number")
     if not isinstance(value, kind) or not option.least <= value <= (option.most or value):
-        span = f" from {option.least} to {option.most}" if option.most else f", {option.least} or more"
+        span = (
+            f" from {option.least} to {option.most}" if option.most else f", {option.least} or more"
+        )
         raise SettingError(f"{spelled(name)} is {value!r}", f"Use {noun}{span}")

@@ -44,7 +44,7 @@ class Vocabulary:
             others = ", ".join(sorted({term.language for term in self.terms}))
             raise SettingError(
                 f"the vocabulary has no term in {name} ({code}), only in {others}",
-                f"Give the documents' language with {spelled('language')}, or use a vocabulary that has it",
+                f"Give the documents' {spelled('language')}, or use a vocabulary that has it",
             )
         return list(by_id.values())
 

@@ -116,7 +116,9 @@ class NeighbourIndex:
             return self._search(queries, search)
         # One at a time, since a deep search of a whole batch would sort millions of cells.
         found = (self._search([terms], search)[0] for terms in queries)
-        return [Neighbours(rows[kept := self.distinct(rows)], cosines[kept]) for rows, cosines in found]
+        return [
+            Neighbours(rows[kept := self.distinct(rows)], cosines[kept]) for rows, cosines in found
+        ]
 
     def _search(self, queries: Sequence[Mapping[str, int]], search: Search) -> list[Neighbours]:
         sizes = np.fromiter(map(len, queries), int, len(queries))
@@ -141,7 +143,9 @@ class NeighbourIndex:
         theirs = column_of[self.by_document.indices[places]] - 1
         products = asked[np.repeat(searchers, their_sizes), theirs] * self.by_document.data[places]
         firsts = bounds_of(their_sizes)[:-1]
-        cosines, shared = (np.add.reduceat(cells, firsts) for cells in (products, np.sign(products)))
+        cosines, shared = (
+            np.add.reduceat(cells, firsts) for cells in (products, np.sign(products))
+        )
 
         apart = np.flatnonzero(~_near_copies(cosines, shared, their_sizes, sizes[searchers]))
         best = apart[best_in_groups(searchers[apart], cosines[apart], search.count)]

@@ -1,6 +1,6 @@
 """The votes of similar documents for the phrases or labels that they hold."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -21,7 +21,10 @@ class Votes:
     """
 
     def __init__(
-        self, found: Sequence[Neighbours], held: csr_array, eligible: np.ndarray | None = None
+        self,
+        found: Sequence[Neighbours],
+        held: csr_array,
+        eligible: Callable[[np.ndarray], np.ndarray] | None = None,
     ) -> None:
         neighbours, similarities = map(np.concatenate, zip(*found, strict=True))
         queries = np.repeat(np.arange(len(found)), [len(rows) for rows, _ in found])
@@ -31,7 +34,7 @@ class Votes:
         cells, sizes = cells_of(held, neighbours)
         rows, voters = held.indices[cells], np.repeat(np.arange(len(sizes)), sizes)
         if eligible is not None:
-            rows, voters = rows[counted := eligible[rows]], voters[counted]
+            rows, voters = rows[counted := eligible(rows)], voters[counted]
         self._width, self._voters, self._similarities = max(held.shape[1], 1), voters, similarities
         pairs = queries[voters] * self._width + rows
         self._pairs, self._places = np.unique(pairs, return_inverse=True)

@@ -2,24 +2,22 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from keyphrase_toolkit.api.method import Folder
-from keyphrase_toolkit.api.tiers import Tier
+from keyphrase_toolkit.api.extractors import make_extractor, with_learned_bank, with_open_bank
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import CorpusError, SettingError
 from keyphrase_toolkit.core.keyphrase import Keyphrase
+from keyphrase_toolkit.core.options import DEFAULTS, check_names, takes_options
 from keyphrase_toolkit.core.settings import check_count
 from keyphrase_toolkit.corpus.reading import Source, read_corpus
-from phrase_bank.bank import PhraseBank
-
-if TYPE_CHECKING:
-    from keyphrase_toolkit.api.tiers import AnyExtractor
+from keyphrase_toolkit.corpus.vocabulary import read_options
+from keyphrase_toolkit.ranking.extractor import PipelineExtractor
 
 Lists = list[Sequence[Keyphrase]]
 
@@ -27,30 +25,25 @@ Lists = list[Sequence[Keyphrase]]
 class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
     """Documents to a sparse matrix of scores, with a column for each keyphrase seen in `fit`.
 
-    With no `bank` and no `model`, `fit` learns a bank from its documents; `y` is never read.
-    A phrase needs `min_df` documents to get a column. `options` are the extractor's, such as
-    `top_k`, and a grid search can vary them like any other parameter.
+    Args:
+        min_df: The number of documents that a phrase needs to get a column.
+        **options: As for `extract`. With no `bank` and no `model`, `fit` learns a bank from its
+            documents; `y` is never read.
+
+    >>> vectorizer = KeyphraseVectorizer(preset="fast", min_df=2)
+    >>> vectorizer.fit(["A heat pump failed.", "Our heat pump works."]).get_feature_names_out()
+    array(['heat pump'], dtype=object)
     """
 
-    def __init__(
-        self,
-        *,
-        bank: PhraseBank | Folder | None = None,
-        model: Folder | None = None,
-        min_df: int = 1,
-        **options: Any,
-    ) -> None:
-        self.bank, self.model, self.min_df = bank, model, min_df
-        self._options = options
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return super().get_params(deep) | self._options
+    @takes_options
+    def __init__(self, *, min_df: int = 1, **options: Any) -> None:
+        self.min_df = min_df
+        vars(self).update(DEFAULTS)
+        self.set_params(**options)
 
     def set_params(self, **params: Any) -> Self:
-        named = {name: params.pop(name) for name in super().get_params() if name in params}
-        super().set_params(**named)
-        self._options = self._options | params
-        return self
+        check_names(params.keys() - {"min_df"})
+        return super().set_params(**params)
 
     def fit(self, X: Source, y: object = None) -> Self:
         self.fit_transform(X)
@@ -59,8 +52,9 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
     def fit_transform(self, X: Source, y: object = None) -> csr_matrix:
         check_count("min_df", self.min_df)
         documents = _documents_in(X)
-        self._tier = Tier.open(self.bank, self.model, self._options, documents)
-        self._extractor: AnyExtractor | None = None
+        options = read_options(**{name: getattr(self, name) for name in DEFAULTS})
+        self._options = with_open_bank(with_learned_bank(options, documents))
+        self._extractor: PipelineExtractor | None = None
         lists = self._label(documents)
         self._choose_columns(lists)
         return self._matrix(lists)
@@ -84,8 +78,8 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
         return tags
 
     def _label(self, documents: list[Document]) -> Lists:
-        self._extractor = self._extractor or self._tier.extractor()
-        return [own.keyphrases for own in self._extractor.label(documents, progress=False)]
+        self._extractor = self._extractor or make_extractor(self._options)
+        return [result.keyphrases for result in self._extractor.label(documents, progress=False)]
 
     def _choose_columns(self, lists: Lists) -> None:
         spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)

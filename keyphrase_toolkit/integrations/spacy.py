@@ -23,11 +23,12 @@ class KeyphraseComponent:
     def __init__(
         self, bank: str | None, model: str | None, spans_key: str, options: dict[str, Any]
     ) -> None:
-        from keyphrase_toolkit.api.tiers import Tier
+        from keyphrase_toolkit.api.extractors import make_extractor
+        from keyphrase_toolkit.corpus.vocabulary import read_options
 
         self.spans_key = spans_key
         self._arguments = (bank, model, spans_key, options)
-        self._extractor = Tier.open(bank, model, options).extractor()
+        self._extractor = make_extractor(read_options(**{"bank": bank, "model": model} | options))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker of `nlp.pipe(n_process=...)` opens the bank or the model for itself."""

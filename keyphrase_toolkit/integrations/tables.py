@@ -2,31 +2,38 @@
 
 from typing import Any
 
-from keyphrase_toolkit.api.method import Folder
-from keyphrase_toolkit.api.tiers import Tier
+from keyphrase_toolkit.api.extractors import make_extractor, with_learned_bank
 from keyphrase_toolkit.core.errors import CorpusError
+from keyphrase_toolkit.core.options import takes_options
 from keyphrase_toolkit.corpus.frames import is_a, is_frame
 from keyphrase_toolkit.corpus.output.layout import beside
 from keyphrase_toolkit.corpus.reading import read_corpus
-from phrase_bank.bank import PhraseBank
+from keyphrase_toolkit.corpus.vocabulary import read_options
 
 NewColumns = dict[str, list[list[str | None]]]
 
 
+@takes_options
 def label_table(
     table: Any,
     *,
-    bank: PhraseBank | Folder | None = None,
-    model: Folder | None = None,
     text_field: str | None = None,
     title_field: str | None = None,
     progress: bool = True,
     **options: Any,
 ) -> Any:
-    """A copy of a DataFrame, Series or Dataset with `present_keyphrases` and `absent_keyphrases`.
+    """Return a copy of a table with `present_keyphrases` and `absent_keyphrases`.
 
-    With no `bank` and no `model`, a bank is learned from the table. `options` are the extractor's.
-    A `vocabulary` adds `present_term_ids` and `absent_term_ids`.
+    Args:
+        table: A pandas DataFrame or Series, or a Hugging Face Dataset.
+        text_field, title_field: The columns, if they lack the usual names.
+        progress: Whether to show a bar on a terminal.
+        **options: As for `extract`. With no `bank` and no `model`, a bank is learned from the
+            table. A `vocabulary` adds `present_term_ids` and `absent_term_ids`.
+
+    >>> import pandas
+    >>> label_table(pandas.Series(["The heat pump failed."]), preset="fast").present_keyphrases[0]
+    ['heat pump']
     """
     if not is_frame(table):
         raise CorpusError(
@@ -35,14 +42,14 @@ def label_table(
         )
     documents = read_corpus(table, text_field=text_field, title_field=title_field)
     documents.check()
-    extractor = Tier.open(bank, model, options, documents).extractor()
-    results = [(own.present, own.absent) for own in extractor.label(documents, progress=progress)]
-    kinds = {"present": [own for own, _ in results], "absent": [own for _, own in results]}
+    extractor = make_extractor(with_learned_bank(read_options(**options), documents))
+    results = list(extractor.label(documents, progress=progress))
+    kinds = {"present": [r.present for r in results], "absent": [r.absent for r in results]}
     wanted = {"keyphrases": "text"}
     if options.get("vocabulary") is not None:
         wanted["term_ids"] = "term_id"
     new = {
-        f"{kind}_{suffix}": [[getattr(phrase, field) for phrase in own] for own in lists]
+        f"{kind}_{suffix}": [[getattr(phrase, field) for phrase in phrases] for phrases in lists]
         for suffix, field in wanted.items()
         for kind, lists in kinds.items()
     }
@@ -69,6 +76,6 @@ def _add_to_dataset(dataset: Any, new: NewColumns) -> Any:
     return dataset
 
 
-def _out_of_the_way(own: list[str], new: NewColumns) -> dict[str, str]:
-    renamed = zip(own, beside(own, list(new)), strict=False)
+def _out_of_the_way(columns: list[str], new: NewColumns) -> dict[str, str]:
+    renamed = zip(columns, beside(columns, list(new)), strict=False)
     return {old: name for old, name in renamed if old != name}

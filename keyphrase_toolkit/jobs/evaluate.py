@@ -6,8 +6,8 @@ from itertools import zip_longest
 from os import PathLike
 
 from keyphrase_toolkit.core.keyphrase import Prediction
-from keyphrase_toolkit.core.settings import check_count, default_embedding_model
 from keyphrase_toolkit.core.options import Options
+from keyphrase_toolkit.core.settings import check_count, default_embedding_model
 from keyphrase_toolkit.corpus.predictions import PredictionSource, TermPrediction, read_predictions
 from keyphrase_toolkit.corpus.reading import Source, read_corpus
 from keyphrase_toolkit.corpus.vocabulary import VocabularySource, read_options

@@ -9,10 +9,12 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
-from keyphrase_toolkit.api.chunks import Packed, unpack
-from keyphrase_toolkit.api.method import Labeller
+from keyphrase_toolkit import __version__
+from keyphrase_toolkit.api.chunks import Labeller, Packed, unpack
 from keyphrase_toolkit.core.document import Document
-from keyphrase_toolkit.core.errors import CorpusError, SettingError
+from keyphrase_toolkit.core.errors import CorpusError, SettingError, spelled
+from keyphrase_toolkit.core.options import Options
+from keyphrase_toolkit.core.vocabulary import Vocabulary
 from keyphrase_toolkit.corpus.columns import Record
 from keyphrase_toolkit.corpus.output.formats import WRITERS
 from keyphrase_toolkit.corpus.output.layout import Labelled, Layout, Table
@@ -20,6 +22,7 @@ from keyphrase_toolkit.corpus.output.workbook import check_fits
 from keyphrase_toolkit.corpus.reading import Corpus
 from keyphrase_toolkit.runtime.progress import Again
 from keyphrase_toolkit.storage.atomic import is_device, replacing_bytes
+from keyphrase_toolkit.storage.folder import version_of
 from keyphrase_toolkit.storage.journal import Journal, journal_for
 
 
@@ -51,15 +54,15 @@ class Job:
             self._write(chunks, out)
 
     def save(
-        self, start: Callable[[], Labeller], out: Path, settings: Mapping[str, Any], *, resume: bool
+        self, start: Callable[[], Labeller], out: Path, options: Options, *, resume: bool
     ) -> int:
-        """Returns how many documents an earlier run had labelled."""
+        """Return how many documents an earlier run had labelled."""
         if is_device(out):
             with replacing_bytes(out) as stream:
                 self.stream(start, stream)
             return 0
-        options = {f"--{name}".replace("_", "-"): v for name, v in asdict(self._layout).items()}
-        recipe = {"the input": self.survey.digest, "--format": self._format, **options, **settings}
+        recipe = {"the input": self.survey.digest, "kptk": __version__}
+        recipe |= _recipe(options, self._layout, format=self._format)
         with journal_for(out) as journal:
             sizes = _finished_chunks(journal, recipe, out, insist=resume)
             # The earlier run is kept if this one cannot even start.
@@ -84,7 +87,7 @@ class Job:
         """The remaining chunks, once the first of them has shown that the workers can work."""
 
         def documents() -> Iterator[Document]:
-            wanted = (own.document for own in self._corpus.records() if self._layout.wants(own))
+            wanted = (r.document for r in self._corpus.records() if self._layout.wants(r))
             return islice(wanted, skipped, None)
 
         with closing(start()(Again(documents, self.survey.wanted - skipped), first)) as chunks:
@@ -114,15 +117,36 @@ class Job:
         survey.digest = digest.hexdigest()
 
 
+def _recipe(options: Options, layout: Layout, **others: str) -> dict[str, Any]:
+    """Return all that decides the output, by flag. A file or a folder goes by its content."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, Vocabulary):
+            return value.digest
+        return (
+            version_of(value)
+            if isinstance(value, Path)
+            else list(value)
+            if isinstance(value, tuple)
+            else value
+        )
+
+    # A mode counts only where the other options do not imply it.
+    mode = None if options.model or options.tier == "unsupervised" else options.tier
+    settings = others | asdict(layout) | vars(options) | {"mode": mode}
+    return {f"--{name}".replace("_", "-"): plain(value) for name, value in settings.items()}
+
+
 def _finished_chunks(
     journal: Journal, recipe: Mapping[str, Any], out: Path, *, insist: bool
 ) -> list[int]:
     """The sizes of those that this run can take over."""
-    before = journal.recipe() or recipe
+    # An option that the earlier run's release lacked had its default.
+    before = _recipe(Options(), Layout()) | (journal.recipe() or dict(recipe))
     changed = [name for name in {**recipe, **before} if before.get(name) != recipe.get(name)]
     if changed and insist:
         raise SettingError(
             f"the unfinished run for {out} differs in {', '.join(changed)}",
-            "Repeat its command to finish it, or leave out --resume to begin again",
+            f"Repeat its command to finish it, or leave out {spelled('resume')} to begin again",
         )
     return [] if changed else list(map(len, journal.chunks()))

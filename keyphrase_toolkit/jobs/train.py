@@ -11,6 +11,7 @@ from typing import Any
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import SettingError, StorageError
+from keyphrase_toolkit.core.options import Folder
 from keyphrase_toolkit.core.printable import printable
 from keyphrase_toolkit.core.settings import (
     PRESETS,
@@ -47,8 +48,6 @@ from keyphrase_toolkit.text.language import check_language, check_same_language
 from keyphrase_toolkit.text.languages import language_for
 from keyphrase_toolkit.training.checkpoints import Checkpoints
 from keyphrase_toolkit.training.settings import SettingsSource
-
-Folder = str | PathLike[str]
 
 
 def train(
@@ -122,7 +121,7 @@ def train(
             if restart:
                 checkpoints.discard()
         try:
-            model, findings = teach(
+            model, validated = teach(
                 split,
                 plan,
                 *start,
@@ -143,7 +142,7 @@ def train(
     described = model.description()
     training = {name: described[name]["training"] for name in runs if name in described}
     _tell(saved_lines(described, plan.networks, out), progress)
-    scores = {"supervised": supervised_scores(model, findings)}
+    scores = {"supervised": supervised_scores(model, validated)}
     if baseline:
         scores |= unsupervised_scores(split, progress)
     facts = {"data": split.summary, "training": training, "scores": scores}

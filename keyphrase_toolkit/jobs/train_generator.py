@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from keyphrase_toolkit.api.method import Folder
-from keyphrase_toolkit.core.errors import SettingError
+from keyphrase_toolkit.core.errors import SettingError, spelled
 from keyphrase_toolkit.core.keyphrase import LabelledDocument
+from keyphrase_toolkit.core.options import Folder
 from keyphrase_toolkit.core.settings import check_positive
 from keyphrase_toolkit.corpus.predictions import PredictionSource
 from keyphrase_toolkit.jobs.silver import labels_by_row
@@ -18,7 +18,7 @@ from keyphrase_toolkit.runtime.device import choose_device
 from keyphrase_toolkit.runtime.progress import progress_bar
 from keyphrase_toolkit.training.checkpoints import Checkpoints
 from keyphrase_toolkit.training.settings import SettingsSource
-from phrase_bank.bank import PhraseBank, columns_of, generators_of, preset_for
+from phrase_bank.bank import PhraseBank
 from phrase_bank.generator.settings import PRESET_SETTINGS
 from phrase_bank.generator.silver import labelled_batches
 from phrase_bank.generator.training import check_size, teach
@@ -70,7 +70,7 @@ def train_generator(
             progress=progress,
         )
         opened = _opened(bank)  # documents may have been added to the folder meanwhile
-        generators_of(opened)[preset] = generator
+        opened.generators[preset] = generator
         if not isinstance(bank, PhraseBank):
             opened.save(bank)
         checkpoints.discard()
@@ -94,11 +94,13 @@ def training_folder(bank: Folder, preset: str) -> Path:
 
 
 def _preset_to_teach(bank: PhraseBank, asked: str | None) -> str:
-    if (preset := preset_for(bank, asked)) == "fast":
+    settings = bank.settings.serving(asked)
+    if settings.static:
         raise SettingError(
-            "the fast preset has no generator", "Use a bank built with --preset default"
+            f"the {settings.preset} preset has no generator",
+            f"Use a bank built with {spelled('preset', 'default')}",
         )
-    return preset
+    return settings.preset
 
 
 def _opened(bank: PhraseBank | Folder) -> PhraseBank:
@@ -107,7 +109,7 @@ def _opened(bank: PhraseBank | Folder) -> PhraseBank:
 
 def _labels_by_row(bank: PhraseBank, silver: PredictionSource) -> dict[int, list[str]]:
     remedy = "Use the bank's own ids, as the file from --export-silver does"
-    labels = labels_by_row(columns_of(bank)["id"].to_pylist(), silver, "bank's", remedy)
+    labels = labels_by_row(bank.document_table()["id"].to_pylist(), silver, "bank's", remedy)
     remedy = "Label more of them, or leave out --silver so that the bank labels them all"
     check_size(len(labels), "the silver labels cover", remedy)
     return labels

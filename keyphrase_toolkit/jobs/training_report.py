@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +10,9 @@ from keyphrase_toolkit.core.errors import KptkWarning, ModelError
 from keyphrase_toolkit.core.keyphrase import Keyphrase
 from keyphrase_toolkit.core.settings import DEFAULT_TOP_K
 from keyphrase_toolkit.jobs.evaluate import evaluate
-from keyphrase_toolkit.supervised.findings import Finding, Request
+from keyphrase_toolkit.ranking.batch import Batch
 from keyphrase_toolkit.supervised.model import SupervisedModel
+from keyphrase_toolkit.supervised.pipelines import pipelines_of
 from keyphrase_toolkit.supervised.split import Split
 
 # With fewer validation documents, differences of several points are chance.
@@ -74,14 +74,15 @@ MEASURES = ("present F1@5", "present F1@10", "present F1@M", "absent R@10", "abs
 _BANK_DOCUMENTS = 2000
 
 
-def supervised_scores(model: SupervisedModel, findings: Sequence[Finding]) -> dict[str, float]:
-    """Only for the kinds of phrase that the model gives."""
-    decided = Request(model.parts, ranked=model.preset != "paper")
-    filled = replace(decided, top_k=DEFAULT_TOP_K, absent_k=DEFAULT_TOP_K)
-    valid = [own.document for own in findings]
+def supervised_scores(model: SupervisedModel, batches: Sequence[Batch]) -> dict[str, float]:
+    """Score the validation documents, on the kinds of phrase that the model gives."""
+    pipelines = pipelines_of(model.parts_for(model.preset), model.rescorers)
+    valid = [analysis.document for batch in batches for analysis in batch.analyses]
     at_m, at_k = (
-        _scores([own.phrases(model, request) for own in findings], valid, model.language)
-        for request in (decided, filled)
+        _scores(
+            [found for b in batches for found in pipelines.phrases(b, k, k)], valid, model.language
+        )
+        for k in (None, DEFAULT_TOP_K)
     )
     gives = {"present": model.tagger, "absent": model.generator or model.memory}
     return {

@@ -1,6 +1,6 @@
 """The table of a batch's candidate phrases, with a column for each feature."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from itertools import pairwise
 from typing import Any, Self
 
@@ -89,7 +89,7 @@ def objects(cells: Iterable[Any]) -> np.ndarray:
     return np.fromiter(cells, object)
 
 
-def owners_of(lists: Sequence[Sequence[Any]]) -> np.ndarray:
+def owners_of(lists: Sequence[Sized]) -> np.ndarray:
     """Return the number of the list that each item is in."""
     return np.repeat(np.arange(len(lists)), list(map(len, lists)))
 

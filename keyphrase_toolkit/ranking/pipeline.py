@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.special import expit
@@ -49,6 +49,9 @@ class Pipeline:
     count: int
     """The most phrases, when the user gives no number."""
 
+    def changed(self, **parts: Any) -> Self:
+        return replace(self, **parts)
+
     def candidates(self, batch: Batch, count: int | None = None) -> Candidates:
         """Return the table that the scorer is given."""
         batch = batch.changed(count=count or self.count, variants=self.variants)
@@ -70,9 +73,13 @@ class Pipelines(NamedTuple):
     present: Pipeline
     absent: Pipeline
 
-    def phrases(self, batch: Batch, top_k: int | None, absent_k: int | None) -> list[list[Keyphrase]]:
+    def phrases(
+        self, batch: Batch, top_k: int | None, absent_k: int | None
+    ) -> list[list[Keyphrase]]:
         """Return each document's present phrases, and then its absent ones."""
-        lists = zip(self.present.phrases(batch, top_k), self.absent.phrases(batch, absent_k), strict=True)
+        lists = zip(
+            self.present.phrases(batch, top_k), self.absent.phrases(batch, absent_k), strict=True
+        )
         return [present + absent for present, absent in lists]
 
 

@@ -116,4 +116,8 @@ def best_first(candidates: Candidates) -> Candidates:
 
 
 def passes(checks: Iterable[str], candidates: Candidates, row: int, chosen: list[int]) -> bool:
-    return all(check[name](candidates, row, chosen) for name in checks)
+    """A feature that is true or false serves as a check too."""
+    for name in checks:
+        if not (check[name](candidates, row, chosen) if name in check else candidates[name][row]):
+            return False
+    return True

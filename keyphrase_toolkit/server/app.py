@@ -54,7 +54,9 @@ def create_app(service: Service, max_bytes: int) -> FastAPI:
     ) -> list[dict[str, Any]]:
         """The bank's phrases that are nearest in meaning, nearest first."""
         if service.facts["bank"] is None:
-            raise Refusal(404, "this server has no bank to search", "Start it with --bank BANK")
+            raise Refusal(
+                404, "this server has no bank to search", "Start it with `kptk serve --bank BANK`"
+            )
         return await line.run(request, partial(service.search, query, top_k))
 
     @app.get("/health")
@@ -69,9 +71,9 @@ def create_app(service: Service, max_bytes: int) -> FastAPI:
 
 def _labelled(service: Service, body: schemas.ExtractRequest) -> Response:
     documents = [
-        own.to_document() for own in ([body] if body.documents is None else body.documents)
+        fields.to_document() for fields in ([body] if body.documents is None else body.documents)
     ]
-    results = service.label(documents, **body.settings())
+    results = service.label(documents, **body.options())
     lines = [labelled.to_dict() for labelled in results]
     return JSONResponse(lines[0] if body.documents is None else {"documents": lines})
 

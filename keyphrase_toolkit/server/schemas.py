@@ -2,17 +2,15 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.keyphrase import Keyphrase
+from keyphrase_toolkit.core.options import OPTIONS, Option
 
 MOST_DOCUMENTS = 1000
 MOST_PHRASES = 200
 
-Count = Annotated[int, Field(ge=0, le=MOST_PHRASES)]
-Share = Annotated[float, Field(ge=0, le=1)]
-Words = Annotated[int, Field(ge=1)]
 Phrases = Annotated[list[Annotated[str, Field(max_length=200)]], Field(max_length=1000)]
 
 
@@ -54,8 +52,22 @@ class BatchDocument(_Fields):
         return self
 
 
-class ExtractRequest(_Fields):
-    """One document's fields, or `documents`. A setting that is left out is the server's own."""
+def _request_field(name: str, option: Option) -> Any:
+    most = MOST_PHRASES if name in ("top_k", "absent_k") else option.most
+    about = Field(description=option.help.partition(" Separated")[0], ge=option.least, le=most)
+    return Annotated[(Phrases if option.kind == list[str] else option.kind) | None, about], None
+
+
+_RequestOptions: Any = create_model(
+    "RequestOptions",
+    **{
+        name: _request_field(name, option) for name, option in OPTIONS.items() if option.per_request
+    },
+)
+
+
+class ExtractRequest(_RequestOptions, _Fields):
+    """One document's fields, or `documents`. An option that is left out is the server's own."""
 
     model_config = ConfigDict(
         extra="forbid",
@@ -63,24 +75,10 @@ class ExtractRequest(_Fields):
     )
 
     documents: Annotated[list[BatchDocument], Field(max_length=MOST_DOCUMENTS)] | None = None
-    top_k: Annotated[Count | None, Field(description="Present phrases, at most.")] = None
-    absent_k: Annotated[Count | None, Field(description="Absent phrases, at most.")] = None
-    min_score: Annotated[Share | None, Field(description="Drop phrases that score less.")] = None
-    diversity: Annotated[Share | None, Field(description="Prefer phrases unlike each other.")] = (
-        None
-    )
-    seed_words: Annotated[Phrases | None, Field(description="Favour these subjects.")] = None
-    stop_phrases: Annotated[Phrases | None, Field(description="Never give these.")] = None
-    min_words: Annotated[Words | None, Field(description="Words in a phrase, at least.")] = None
-    max_words: Annotated[Words | None, Field(description="Words in a phrase, at most.")] = None
-    vocabulary_only: Annotated[
-        bool | None, Field(description="Give only terms of the server's vocabulary.")
-    ] = None
 
-    def settings(self) -> dict[str, Any]:
-        """Those that were given, as hashable arguments of an extractor."""
-        given = self.model_dump(exclude={"documents", *_Fields.model_fields}, exclude_none=True)
-        return {k: tuple(v) if isinstance(v, list) else v for k, v in given.items()}
+    def options(self) -> dict[str, Any]:
+        """Return those that were given."""
+        return self.model_dump(include=set(_RequestOptions.model_fields), exclude_none=True)
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -1,60 +1,85 @@
 """What is fitted on the validation documents, once the networks are trained."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from keyphrase_toolkit.core.document import Document
-from keyphrase_toolkit.runtime.progress import document_batches, progress_bar
-from keyphrase_toolkit.supervised.findings import Finding, Request, absent_list, findings_in
-from keyphrase_toolkit.supervised.memory import LabelMemory
+from keyphrase_toolkit.core.keyphrase import Keyphrase
+from keyphrase_toolkit.evaluation.metrics import Gold
+from keyphrase_toolkit.ranking.batch import Batch
+from keyphrase_toolkit.ranking.pipeline import Pipeline
+from keyphrase_toolkit.runtime.progress import LABELLING_BATCH, document_batches, progress_bar
 from keyphrase_toolkit.supervised.model import SupervisedModel
-from keyphrase_toolkit.supervised.rescoring import Rescorer
-from keyphrase_toolkit.supervised.threshold import MOST_CHOSEN, best_threshold
+from keyphrase_toolkit.supervised.pipelines import pipelines_of
+from keyphrase_toolkit.supervised.rescoring import PRIORS, Rescorer
+from keyphrase_toolkit.supervised.sources import ModelParts
+from keyphrase_toolkit.supervised.threshold import best_threshold
 
-_BATCH = 64
 # The paper's. Its rescorer serves every width but 1.
 _BEAM = 5
 
 
 def fitted(
     model: SupervisedModel, valid: Sequence[Document], *, progress: bool
-) -> tuple[SupervisedModel, list[Finding]]:
-    """The model with its thresholds and rescorers, and what it found in each document."""
-    request, memory = Request(model.parts, ranked=model.preset != "paper"), model.memory
-    findings: list[Finding] = []
+) -> tuple[SupervisedModel, list[Batch]]:
+    """Return the model with its thresholds and rescorers, and the documents as it has read them."""
+    parts, batches = model.parts_for(model.preset), []
+    beams = [replace(parts, beam=beam) for beam in (1, _BEAM)] if parts.generator else []
     with progress_bar("Validating", "documents", len(valid), show=progress) as bar:
-        for batch in document_batches(valid, _BATCH):
-            findings += findings_in(batch, model, request, (1, _BEAM) if memory else (1,))
-            bar.update(len(batch))
+        for documents in document_batches(valid, LABELLING_BATCH):
+            batches.append(model.batch(documents, parts))
+            for wider in beams if parts.memory else []:  # the networks run now, under the bar
+                pipelines_of(wider, {}).absent.candidates(batches[-1].changed(wider))
+            pipelines_of(parts, {}).present.candidates(batches[-1])
+            bar.update(len(documents))
+    golds = [Gold(document, batches[0].language) for document in valid]
 
     tagger, rescorers = model.tagger, {}
     if tagger:
-        golds, lists = [own.absence.gold for own in findings], [own.tagged for own in findings]
-        tuned = best_threshold(golds, lists, () if request.ranked else [0.0])
+        alone = replace(parts, memory=None)
+        lists = _lists(pipelines_of(alone, {}).present, batches, alone)
+        tuned = best_threshold(golds, lists, () if parts.ranker else [0.0])
         training = {**tagger.training, "valid_f1": tuned.f1}
         tagger = replace(tagger, threshold=tuned.threshold, training=training)
-    if memory:
-        requests = [Request(["memory"])]
-        requests += [request, replace(request, beam=_BEAM)] if model.generator else []
-        rescorers = {own.absent_rescorer: _for_absent(findings, memory, own) for own in requests}
+    if parts.memory:
+        for used in (replace(parts, generator=None), *beams):
+            rescorers[used.absent_rescorer] = fitted_rescorer("absent", used, batches, golds)
         if tagger:
-            rescorers["present"] = _for_present(findings, memory)
-    return replace(model, tagger=tagger, rescorers=rescorers), findings
+            rescorers["present"] = fitted_rescorer("present", parts, batches, golds)
+    return replace(model, tagger=tagger, rescorers=rescorers), batches
 
 
-def _for_present(findings: Sequence[Finding], memory: LabelMemory) -> Rescorer:
-    golds = [own.absence.gold for own in findings]
-    evidence = [own.present_evidence(memory) for own in findings]
-    rescorer = Rescorer.fit(evidence, golds, "present")
-    lists = [rescorer.ranked(own, MOST_CHOSEN) for own in evidence]
-    return replace(rescorer, threshold=best_threshold(golds, lists).threshold)
+def fitted_rescorer(
+    kind: str,
+    parts: ModelParts,
+    batches: Sequence[Batch],
+    golds: Sequence[Gold],
+    priors: Mapping[str, Mapping[str, float]] = PRIORS,
+) -> Rescorer:
+    """Fit it on documents that neither the networks nor the memory have seen."""
+    pipeline: Pipeline = getattr(pipelines_of(parts, {}), kind)
+    tables, right, remaining = [], [], iter(golds)
+    for batch in batches:
+        table, batch_golds = (
+            pipeline.candidates(batch.changed(parts)),
+            [next(remaining) for _ in batch.analyses],
+        )
+        if len(table):
+            tables.append(table)
+            phrases = zip(map(batch_golds.__getitem__, table.owners), table["text"], strict=True)
+            right += [gold.key_of(text) in gold.wanted[kind] for gold, text in phrases]
+    rescorer = Rescorer.fit(tables, right, kind, priors[kind])
+    lists = _lists(pipeline.changed(scorer=rescorer.scorer), batches, parts)
+    tuned = best_threshold(golds, lists, kind=kind)
+    # With no right absent phrase to go by, it gives only those that are likelier right than wrong.
+    return replace(rescorer, threshold=tuned.threshold if tuned.f1 or kind == "present" else 0.5)
 
 
-def _for_absent(findings: Sequence[Finding], memory: LabelMemory, request: Request) -> Rescorer:
-    golds = [own.absence.gold for own in findings]
-    evidence = [own.absent_evidence(memory, request) for own in findings]
-    rescorer = Rescorer.fit(evidence, golds, "absent")
-    lists = [absent_list(rescorer, own, None) for own in evidence]
-    tuned = best_threshold(golds, lists, kind="absent")
-    # With no right phrase to go by, it gives only those that are likelier right than wrong.
-    return replace(rescorer, threshold=tuned.threshold if tuned.f1 else 0.5)
+def _lists(
+    pipeline: Pipeline, batches: Sequence[Batch], parts: ModelParts
+) -> list[list[Keyphrase]]:
+    return [
+        found
+        for batch in batches
+        for found in pipeline.phrases(batch.changed(parts), pipeline.count)
+    ]

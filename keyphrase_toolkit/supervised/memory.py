@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
 from keyphrase_toolkit.core.document import Document, stable_hash
-from keyphrase_toolkit.index.lookup import find_rows, hashes_of, read_matrix, write_matrix
-from keyphrase_toolkit.index.neighbours import NeighbourIndex
+from keyphrase_toolkit.index.lookup import hashes_of, read_matrix, write_matrix
+from keyphrase_toolkit.index.neighbours import NeighbourIndex, Search
 from keyphrase_toolkit.index.sparse import largest
+from keyphrase_toolkit.index.votes import Votes
 from keyphrase_toolkit.runtime.progress import progress_bar
 from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
-from keyphrase_toolkit.supervised.wording import LONGEST_PHRASE, Wording
-from keyphrase_toolkit.text.analysis import _terms_of as terms_of
+from keyphrase_toolkit.text.analysis import LONGEST_PHRASE, Analysis
 from keyphrase_toolkit.text.languages import ENGLISH, Language
 
 NEIGHBOURS = 200
@@ -26,20 +26,6 @@ LEAST_DOCUMENTS = 2
 """With no neighbour to vote for it, a label must have been given to so many."""
 
 _MOST_SCATTERED = 100
-_TITLE_WEIGHT = 2
-# A neighbour's vote weighs its similarity to this power.
-_SHARPNESS = 3
-
-
-class Votes(NamedTuple):
-    """The labels of one document's neighbours, in the order of their rows."""
-
-    rows: np.ndarray
-    shares: np.ndarray
-    """Of the neighbours' whole weight."""
-    voters: np.ndarray
-    nearest: np.ndarray
-    """The similarity of the nearest neighbour that has the label."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,15 +45,17 @@ class LabelMemory:
         absent: Counter[str] = Counter()
         with progress_bar("Memorising", "documents", len(documents), show=progress) as bar:
             for document in documents:
-                wording = Wording.of(document, language)
-                own = {key_of(text): " ".join(text.split()) for text in document.keyphrases}
-                own = {k: text for k, text in own.items() if 0 < len(k.split()) <= LONGEST_PHRASE}
-                keyed = f" {wording.key_at((0, len(wording)))} "
-                for key, text in own.items():
+                analysis = Analysis.of(document, language)
+                texts = {key_of(text): " ".join(text.split()) for text in document.keyphrases}
+                texts = {
+                    k: text for k, text in texts.items() if 0 < len(k.split()) <= LONGEST_PHRASE
+                }
+                keyed = f" {analysis.key_at((0, len(analysis)))} "
+                for key, text in texts.items():
                     spellings[key][text] += 1
                     absent[key] += f" {key} " not in keyed
-                terms.add(terms_in(wording))
-                labels.add(Counter(own.keys()))
+                terms.add(terms_in(analysis))
+                labels.add(Counter(texts.keys()))
                 bar.update()
         keys = sorted(spellings, key=stable_hash)
         hashes, by_document = labels.matrix()
@@ -97,26 +85,17 @@ class LabelMemory:
     def column(self, name: str) -> np.ndarray:
         return self.labels[name].to_numpy()
 
-    def rows_of(self, keys: Sequence[str]) -> np.ndarray:
-        return find_rows(self.column("hash"), hashes_of(keys))
+    def votes(self, analyses: Sequence[Analysis]) -> Votes:
+        """Neither a document itself nor a near-copy of it votes."""
+        found = self.index.search(list(map(terms_in, analyses)), Search(NEIGHBOURS))
+        return Votes(found, self.by_document)
 
-    def votes(self, wording: Wording) -> Votes:
-        """Neither the document itself nor a near-copy of it votes."""
-        neighbours, similarities = self.index.search(terms_in(wording), NEIGHBOURS)
-        theirs = self.by_document[neighbours]
-        rows, firsts, cells, voters = np.unique(
-            theirs.indices, return_index=True, return_inverse=True, return_counts=True
-        )
-        owners = np.repeat(np.arange(len(neighbours)), np.diff(theirs.indptr))
-        weights = similarities.astype(float) ** _SHARPNESS
-        shares = np.bincount(cells, weights[owners], len(rows)) / (weights.sum() or 1)
-        return Votes(rows, shares, voters, similarities[owners[firsts]])
-
-    def scattered(self, wording: Wording) -> np.ndarray:
+    def scattered(self, analysis: Analysis) -> np.ndarray:
         """The commonest labels of several words that the text has, side by side or not."""
         by_stem, lengths = self._by_stem
-        stems = set(wording.key_at((0, len(wording))).split())
-        found = np.fromiter(chain.from_iterable(by_stem.get(stem, ()) for stem in stems), int)
+        found = np.fromiter(
+            chain.from_iterable(by_stem.get(stem, ()) for stem in analysis.stems), int
+        )
         rows, held = np.unique(found, return_counts=True)
         rows = rows[held == lengths[rows]]
         return rows[largest(self.column("documents")[rows], _MOST_SCATTERED)]
@@ -138,9 +117,9 @@ class LabelMemory:
         return by_stem, lengths
 
 
-def terms_in(wording: Wording) -> Counter[str]:
-    words = wording.words + (_TITLE_WEIGHT - 1) * wording.words[: wording.title_length]
-    return Counter(term for word in words for term in terms_of(word.form, wording.language))
+def terms_in(analysis: Analysis) -> Counter[str]:
+    """Count the document's terms, those of its title twice."""
+    return analysis.terms + Counter(analysis.terms_in(analysis.forms[: analysis.title_length]))
 
 
 class _Rows:

@@ -1,14 +1,19 @@
 """A trained model, and its folder."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import SettingError, StorageError
-from keyphrase_toolkit.core.settings import PRESETS, check_choice
+from keyphrase_toolkit.core.options import Options
+from keyphrase_toolkit.core.settings import PRESETS, check_choice, default_embedding_model
+from keyphrase_toolkit.index.embedding import load_embedder
+from keyphrase_toolkit.ranking.batch import Batch
 from keyphrase_toolkit.storage.folder import (
     MANIFEST,
     FolderFormat,
@@ -20,6 +25,7 @@ from keyphrase_toolkit.supervised.backbone import Backbone
 from keyphrase_toolkit.supervised.generator.writer import Generator
 from keyphrase_toolkit.supervised.memory import LabelMemory
 from keyphrase_toolkit.supervised.rescoring import Rescorer
+from keyphrase_toolkit.supervised.sources import ModelParts
 from keyphrase_toolkit.supervised.tagger.reader import Tagger
 from keyphrase_toolkit.text.keys import KEY_VERSION
 from keyphrase_toolkit.text.languages import language_for
@@ -28,6 +34,20 @@ TRAINING_FOLDER, VALID_FILE = "training", "valid.jsonl"
 MODEL_FORMAT = FolderFormat(
     "model", 1, "Train one with `kptk train LABELLED --out MODEL`", (TRAINING_FOLDER,)
 )
+
+
+class ModelPreset(NamedTuple):
+    ranker: bool
+    """Whether the tagger has a head that ranks runs of words, beside its tags."""
+    memory: bool
+    serves: tuple[str, ...]
+    """The presets by which a model that was trained with this one can label."""
+
+
+MODEL_PRESETS = {
+    "default": ModelPreset(ranker=True, memory=True, serves=PRESETS),
+    "paper": ModelPreset(ranker=False, memory=False, serves=("paper",)),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +77,7 @@ class SupervisedModel:
             manifest = folder.manifest
             preset = check_choice("preset", manifest["preset"], PRESETS)
             language = language_for(manifest["language"])
-            backbone, ranker = Backbone.read(folder), preset != "paper"
+            backbone, ranker = Backbone.read(folder), MODEL_PRESETS[preset].ranker
             return cls(
                 preset,
                 language.code,
@@ -65,7 +85,10 @@ class SupervisedModel:
                 Tagger.read(folder, backbone, ranker=ranker) if "tagger" in manifest else None,
                 Generator.read(folder, backbone, language) if "generator" in manifest else None,
                 LabelMemory.read(folder) if "memory" in manifest else None,
-                {name: Rescorer.read(own) for name, own in manifest.get("rescorers", {}).items()},
+                {
+                    name: Rescorer.read(entry)
+                    for name, entry in manifest.get("rescorers", {}).items()
+                },
                 np.array(folder.array("seen")),
             )
 
@@ -74,6 +97,20 @@ class SupervisedModel:
         """Those that it has."""
         parts = {"tagger": self.tagger, "generator": self.generator, "memory": self.memory}
         return {n: p for n, p in parts.items() if isinstance(p, Tagger | Generator | LabelMemory)}
+
+    def parts_for(
+        self, preset: str, generator: bool = True, memory: bool = True, beam: int = 1
+    ) -> ModelParts:
+        """Return the parts that a preset uses, less those that are switched off."""
+        uses = MODEL_PRESETS[preset]
+        labels = self.memory if memory and uses.memory else None
+        return ModelParts(
+            self.tagger, self.generator if generator else None, labels, uses.ranker, beam
+        )
+
+    def batch(self, documents: Sequence[Document], parts: ModelParts) -> Batch:
+        embedder = load_embedder(default_embedding_model(self.language), "cpu")
+        return Batch(documents, language_for(self.language), embedder, Options(), [parts])
 
     def save(self, path: Path) -> None:
         def write(folder: FolderWriter) -> None:

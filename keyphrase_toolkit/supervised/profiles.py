@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from keyphrase_toolkit.index.lookup import MISSING
 from keyphrase_toolkit.index.sparse import bounds_of, ranges
 from keyphrase_toolkit.supervised.memory import LabelMemory, terms_in
-from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.text.analysis import Analysis
 
 _MOST_DOCUMENTS = 100
 # A term's rate under a label is drawn towards its usual one, as by so many more documents.
@@ -26,10 +26,10 @@ class Profiles(NamedTuple):
     """Naive Bayes: the mean log of how much likelier the text's terms are in them than anywhere."""
 
 
-def profiles_of(rows: np.ndarray, memory: LabelMemory, wording: Wording) -> Profiles:
+def profiles_of(rows: np.ndarray, memory: LabelMemory, analysis: Analysis) -> Profiles:
     owners, sampled = _spread_sample(memory.by_label, rows)
     documents, columns = np.unique(sampled, return_inverse=True)
-    overlap = memory.index.overlap(terms_in(wording), documents)
+    overlap = memory.index.overlap(terms_in(analysis), documents)
     counted = (~overlap.near_copies[columns]).astype(np.float32)
     bounds = bounds_of(np.bincount(owners, minlength=len(rows)))
     members = csr_array((counted, columns, bounds), shape=(len(rows), len(documents)))

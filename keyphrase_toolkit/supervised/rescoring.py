@@ -1,19 +1,43 @@
-"""A logistic regression that turns evidence into each phrase's chance of being a keyphrase."""
+"""A logistic regression that turns features into each phrase's chance of being a keyphrase."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from keyphrase_toolkit.core.keyphrase import Keyphrase
-from keyphrase_toolkit.evaluation.metrics import Gold
-from keyphrase_toolkit.ranking.selection import SCORE_DIGITS
-from keyphrase_toolkit.supervised.evidence import Evidence
+from keyphrase_toolkit.ranking.candidates import Candidates
+from keyphrase_toolkit.ranking.pipeline import Linear
+from keyphrase_toolkit.supervised.features import WORD_MATCHES
+
+_OF_LABELS = ("base", "votes", "voters", "nearest", "known", "documents", "often absent", "single")
+WEIGHED = {
+    "present": ("tagger", *_OF_LABELS, "single and common"),
+    "absent": (
+        *(*_OF_LABELS, *WORD_MATCHES, "lift", "similarity", "proven similarity"),
+        *("votes and words", "votes for words", "written", "chance"),
+    ),
+}
+"""The names under which a model stores its weights."""
+
+# The feature that each weighs, where it is not the same name with underscores.
+_FEATURES = {
+    "base": "bias",
+    "tagger": "tagger_log_odds",
+    "votes": "log_label_votes",
+    "voters": "log_voters",
+    "nearest": "nearest_voter",
+    "known": "is_label",
+    "documents": "log_label_documents",
+    "similarity": "label_similarity",
+    "written": "generated",
+    "chance": "generator_log_probability",
+}
 
 # Where a fit starts, and what it is drawn towards, so that a few documents cannot mislead it.
+# recipes/fit_weights.py fits them again.
 PRIORS = {
     "present": {"tagger": 1.0},
     "absent": {
@@ -51,18 +75,18 @@ class Rescorer:
         return cls(weights, float(entry["threshold"]))
 
     @classmethod
-    def fit(cls, evidence: Sequence[Evidence], golds: Sequence[Gold], kind: str) -> Self:
-        """On documents that neither the networks nor the memory have seen."""
-        names = list(evidence[0].columns)
-        cells = np.column_stack([np.concatenate([e.columns[n] for e in evidence]) for n in names])
-        right = np.array(
-            [
-                gold.key_of(phrase.text) in gold.wanted[kind]
-                for own, gold in zip(evidence, golds, strict=True)
-                for phrase in own.phrases
-            ]
-        )
-        prior = np.array([PRIORS[kind].get(name, 0.0) for name in names])
+    def fit(
+        cls,
+        tables: Sequence[Candidates],
+        labels: Sequence[bool],
+        kind: str,
+        priors: Mapping[str, float],
+    ) -> Self:
+        """`labels` says of each row of the tables whether it is a keyphrase."""
+        names, right = WEIGHED[kind], np.array(labels, float)
+        blocks = (np.column_stack([table[_feature(name)] for name in names]) for table in tables)
+        cells = np.concatenate([np.empty((0, len(names))), *blocks])
+        prior = np.array([priors.get(name, 0.0) for name in names])
         pull = np.array([_PULL_ON_BASE if name == "base" else _PULL for name in names])
 
         def cost(weights: np.ndarray) -> tuple[float, np.ndarray]:
@@ -73,11 +97,10 @@ class Rescorer:
         weights = minimize(cost, prior, jac=True, method="BFGS").x
         return cls(dict(zip(names, weights.round(4).tolist(), strict=True)))
 
-    def ranked(self, evidence: Evidence, count: int) -> list[Keyphrase]:
-        """The best first. Ties break by key."""
-        odds = np.zeros(len(evidence.phrases))
-        for name, column in evidence.columns.items():
-            odds += self.weights.get(name, 0.0) * column
-        scores, phrases = expit(odds).round(SCORE_DIGITS).tolist(), evidence.phrases
-        order = sorted(range(len(phrases)), key=lambda row: (-scores[row], phrases[row].key))
-        return [replace(phrases[row], score=scores[row]) for row in order[:count]]
+    @property
+    def scorer(self) -> Linear:
+        return Linear({_feature(name): weight for name, weight in self.weights.items()})
+
+
+def _feature(name: str) -> str:
+    return _FEATURES.get(name, name.replace(" ", "_"))

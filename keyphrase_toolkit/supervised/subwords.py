@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
-from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.text.words import BREAK
 
 MOST_PIECES = 8
@@ -39,8 +39,8 @@ class Splitter:
         """It is masked, so any token will do."""
         self._pieces = lru_cache(maxsize=1 << 17)(self._cut)
 
-    def split(self, wording: Wording) -> Subwords:
-        pieces = [self._pieces(wording.spaced(row)) for row in range(len(wording))]
+    def split(self, analysis: Analysis) -> Subwords:
+        pieces = [self._pieces(analysis.spaced(row)) for row in range(len(analysis))]
         return Subwords(
             np.fromiter(chain.from_iterable(pieces), dtype=np.int32),
             np.cumsum([0, *map(len, pieces)], dtype=np.int32),

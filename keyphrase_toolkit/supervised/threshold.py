@@ -21,11 +21,6 @@ class Tuned(NamedTuple):
     """F1@M in the default convention, as a percentage."""
 
 
-def chosen(phrases: Sequence[Keyphrase], threshold: float) -> list[Keyphrase]:
-    """Of present phrases, the best is kept whatever its score: a document with none is lost."""
-    return [*phrases[:1], *(phrase for phrase in phrases[1:] if phrase.score >= threshold)]
-
-
 def best_threshold(
     golds: Sequence[Gold],
     lists: Sequence[Sequence[Keyphrase]],

@@ -8,13 +8,13 @@ import torch
 
 from keyphrase_toolkit.core.document import fingerprint
 from keyphrase_toolkit.core.errors import CorpusError, ModelError
+from keyphrase_toolkit.ranking.batch import Batch
 from keyphrase_toolkit.supervised.backbone import Backbone, pretrained_backbone
-from keyphrase_toolkit.supervised.findings import Finding
 from keyphrase_toolkit.supervised.fitting import fitted
 from keyphrase_toolkit.supervised.generator.training import teach_generator
 from keyphrase_toolkit.supervised.lesson import Lesson
 from keyphrase_toolkit.supervised.memory import LabelMemory
-from keyphrase_toolkit.supervised.model import SupervisedModel
+from keyphrase_toolkit.supervised.model import MODEL_PRESETS, SupervisedModel
 from keyphrase_toolkit.supervised.plan import Plan
 from keyphrase_toolkit.supervised.split import Split
 from keyphrase_toolkit.supervised.tagger.training import teach_tagger
@@ -52,7 +52,7 @@ def teach(
     device: torch.device,
     max_minutes: float | None,
     progress: bool,
-) -> tuple[SupervisedModel, list[Finding]]:
+) -> tuple[SupervisedModel, list[Batch]]:
     """What is not trained is kept from the earlier model. The memory goes with the generator."""
     tagger, generator, memory = (
         getattr(earlier, n, None) for n in ("tagger", "generator", "memory")
@@ -76,7 +76,7 @@ def teach(
                 "no document to train on has an absent keyphrase that the generator can write",
                 "Give more labelled documents, or raise the setting unit_length",
             )
-        if plan.preset != "paper":
+        if MODEL_PRESETS[plan.preset].memory:
             memory = LabelMemory.build(split.train, split.language, progress=progress)
             count = len(split.train)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from keyphrase_toolkit.supervised.subwords import Splitter, Subwords
-from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.text.analysis import Analysis
 
 LEAST_WINDOW = 32
 
@@ -16,7 +16,7 @@ _OVERLAP, _TITLE = 0.2, 0.25
 
 
 class Window(NamedTuple):
-    wording: Wording
+    analysis: Analysis
     subwords: Subwords
     rows: np.ndarray
     """Where each of its words is in the document."""
@@ -24,15 +24,15 @@ class Window(NamedTuple):
     """Whether a phrase may start at each word. Near a cut that is left to the next window."""
 
 
-def windows_of(wording: Wording, splitter: Splitter, size: int) -> Iterator[Window]:
+def windows_of(analysis: Analysis, splitter: Splitter, size: int) -> Iterator[Window]:
     """`size` counts the opening and closing tokens too. An empty document has no window."""
-    subwords = splitter.split(wording)
+    subwords = splitter.split(analysis)
     room = size - len(splitter.opening) - len(splitter.closing)
     if len(subwords.ids) <= room:
-        if len(wording):
-            yield Window(wording, subwords, np.arange(len(wording)), np.ones(len(wording), bool))
+        if len(analysis):
+            yield Window(analysis, subwords, np.arange(len(analysis)), np.ones(len(analysis), bool))
         return
-    title = wording.title_length if subwords.bounds[wording.title_length] <= _TITLE * room else 0
+    title = analysis.title_length if subwords.bounds[analysis.title_length] <= _TITLE * room else 0
     room -= int(subwords.bounds[title])
     stretches = _stretches(subwords.bounds[title:], room)
     own_start = 0
@@ -41,9 +41,7 @@ def windows_of(wording: Wording, splitter: Splitter, size: int) -> Iterator[Wind
         own_end = end if following is None else following[0] + (end - following[0]) // 3
         rows = np.r_[:title, title + start : title + end]
         own = (rows < title) | ((rows >= title + own_start) & (rows < title + own_end))
-        in_title = int((rows < wording.title_length).sum())
-        part = Wording([wording.words[row] for row in rows], in_title, wording.language)
-        yield Window(part, _only(subwords, rows), rows, own)
+        yield Window(analysis.part(rows.tolist()), _only(subwords, rows), rows, own)
         own_start = own_end
 
 

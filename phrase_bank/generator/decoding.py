@@ -10,12 +10,12 @@ import torch
 
 from keyphrase_toolkit.core.errors import StorageError, first_line
 from keyphrase_toolkit.runtime.progress import batches
-from phrase_bank.context import Generated
+from keyphrase_toolkit.text.analysis import Analysis
 from phrase_bank.generator.beam import BeamSearch, Hypothesis
 from phrase_bank.generator.lexicon import START, START_ABSENT
 from phrase_bank.generator.model import EncoderDecoder
 from phrase_bank.generator.stored import StoredGenerator
-from phrase_bank.mining.miner import MinedDocument
+from phrase_bank.parts import Generated
 
 _BATCH = 16
 # Below this a phrase's votes hardly count, and the beam can stop early.
@@ -24,10 +24,10 @@ _LEAST_PROBABILITY = 0.001
 
 class PhraseGenerator:
     def __init__(
-        self, stored: StoredGenerator, boost: float, *, paper: bool, device: str = "cpu"
+        self, stored: StoredGenerator, boost: float, *, whole_beam: bool, device: str = "cpu"
     ) -> None:
         """The paper takes a beam's width of phrases; we take all that are likely enough."""
-        self._most = stored.settings.beam_width if paper else None
+        self._most = stored.settings.beam_width if whole_beam else None
         self._settings, self._vocabulary = stored.settings, stored.vocabulary
         self._model = _model_of(stored, device)
         self._beam = BeamSearch(
@@ -36,7 +36,7 @@ class PhraseGenerator:
             width=self._settings.beam_width,
             max_words=self._settings.max_words,
             boost=boost,
-            least_probability=0 if paper else _LEAST_PROBABILITY,
+            least_probability=0 if whole_beam else _LEAST_PROBABILITY,
             **{
                 name: torch.from_numpy(self._vocabulary.flags(name)).to(device)
                 for name in ("written", "opens", "closes")
@@ -44,7 +44,7 @@ class PhraseGenerator:
         )
 
     @torch.inference_mode()
-    def generate(self, documents: Sequence[MinedDocument]) -> list[list[Generated]]:
+    def generate(self, documents: Sequence[Analysis]) -> list[list[Generated]]:
         """Best first by mean log-probability, which does not favour short phrases."""
         texts = [self._vocabulary.encode(document.forms) for document in documents]
         found: dict[int, list[Generated]] = {}

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from keyphrase_toolkit.text.words import BREAK
-from phrase_bank.bank import PhraseBank, contents_of, documents_of, language_of
+from phrase_bank.bank import PhraseBank
 from phrase_bank.generator.lessons import Example
 from phrase_bank.generator.lexicon import Lexicon
 from phrase_bank.generator.settings import GeneratorSettings
@@ -22,7 +22,7 @@ def make_examples(
     bank: PhraseBank, rows: np.ndarray, labels: Sequence[Sequence[str]], settings: GeneratorSettings
 ) -> tuple[Lexicon, list[Example]]:
     """A label with a word too rare to learn is left out, as is a document with none."""
-    limit, language = settings.input_words, language_of(bank)
+    limit, language = settings.input_words, bank.language
 
     def forms_of(text: str) -> list[str]:
         words = language.split(text[: limit * _CHARACTERS_PER_WORD])[:limit]
@@ -34,7 +34,7 @@ def make_examples(
         only_words = all(language.word_key(form) or form == "'s" for form in forms)
         return forms if only_words and len(forms) <= settings.max_words else []
 
-    texts = [(forms_of(d.title), forms_of(d.text)) for d in documents_of(bank, rows)]
+    texts = [(forms_of(d.title), forms_of(d.text)) for d in bank.documents(rows)]
     in_titles = _title_phrases(bank, rows) if settings.title_lessons else [[] for _ in rows]
     vocabulary = Lexicon.build(
         Counter(form for _, text in texts for form in text),
@@ -65,7 +65,7 @@ def make_examples(
 
 def _title_phrases(bank: PhraseBank, rows: np.ndarray) -> list[list[str]]:
     """Those that other documents use too."""
-    _, tables, _ = contents_of(bank)
+    tables = bank.tables
     rules = PrivacyRules(tables)
     found = map(tables.title_phrases, rows)
     return [tables.strings("text", own[rules.frequent_enough(own)]) for own in found]

@@ -8,33 +8,41 @@ from pathlib import Path
 
 import numpy as np
 
-from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument
+from keyphrase_toolkit.core.keyphrase import LabelledDocument
+from keyphrase_toolkit.ranking.pipeline import Pipelines
+from keyphrase_toolkit.ranking.selection import First, Size
 from keyphrase_toolkit.runtime.progress import document_batches, progress_bar
 from keyphrase_toolkit.storage.atomic import write_errors
-from phrase_bank.bank import PhraseBank, documents_of
-from phrase_bank.ranking import Ranking
+from phrase_bank.bank import PhraseBank
+from phrase_bank.estimates import EstimatingEmbedder
+from phrase_bank.extractor import UnsupervisedExtractor
+from phrase_bank.presets import PRESETS
 
 EACH_KIND = 5
 
 _BATCH = 128
-# Enough of the paper's ranking for five to be left once nested phrases are dropped.
-_PAPER_SHORTLIST = 30
 
 
 def labelled_batches(
     bank: PhraseBank, preset: str, rows: np.ndarray
 ) -> Iterator[list[LabelledDocument]]:
     """The bank's documents at `rows`, with five present and five absent phrases at most."""
-    ranking = Ranking(bank, preset, estimated=True)
-    count = _PAPER_SHORTLIST if preset == "paper" else EACH_KIND
-    for batch in document_batches(documents_of(bank, rows), _BATCH):
-        lists = ranking.best(batch, count, count)
-        if preset == "paper":
-            lists = [(_not_nested(present), _not_nested(absent)) for present, absent in lists]
-        yield [
-            LabelledDocument(document, (*present, *absent))
-            for document, (present, absent) in zip(batch, lists, strict=True)
-        ]
+    extractor = UnsupervisedExtractor(bank, preset=preset, generator=False)
+    extractor.embedder = EstimatingEmbedder(
+        extractor.embedder, bank.tables, bank.vectors, bank.language
+    )
+    five = First(Size(times=0, plus=EACH_KIND), PRESETS[preset].silver_checks)
+    extractor.pipelines = Pipelines(
+        *(
+            pipeline.changed(
+                variants={**pipeline.variants, "document_vector": "estimated_document_vector"},
+                selection=(*pipeline.selection, five),
+                count=PRESETS[preset].silver_count,
+            )
+            for pipeline in extractor.pipelines
+        )
+    )
+    return map(extractor.label_batch, document_batches(bank.documents(rows), _BATCH))
 
 
 def kept_labels(
@@ -79,15 +87,3 @@ def _whole_batches(file: Path) -> list[list[str]]:
                 size += len(line)
         lines.truncate(size)
     return labels
-
-
-def _not_nested(ranked: list[Keyphrase]) -> list[Keyphrase]:
-    kept: list[Keyphrase] = []
-    for phrase in ranked:
-        if not any(_nested(phrase.key, better.key) for better in kept):
-            kept.append(phrase)
-    return kept[:EACH_KIND]
-
-
-def _nested(key: str, other: str) -> bool:
-    return f" {key} " in f" {other} " or f" {other} " in f" {key} "

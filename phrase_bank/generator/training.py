@@ -14,7 +14,7 @@ from keyphrase_toolkit.core.document import stable_hash
 from keyphrase_toolkit.core.errors import CorpusError
 from keyphrase_toolkit.training.checkpoints import Checkpoints
 from keyphrase_toolkit.training.loop import train
-from phrase_bank.bank import PhraseBank, columns_of, contents_of
+from phrase_bank.bank import PhraseBank
 from phrase_bank.generator.examples import make_examples
 from phrase_bank.generator.settings import LEAST_DOCUMENTS, GeneratorSettings
 from phrase_bank.generator.silver import kept_labels
@@ -47,7 +47,7 @@ def teach(
     """`supplied` has labels by the bank's rows. With none, the bank makes its own."""
     seconds = math.inf if max_minutes is None else 60 * max_minutes
     deadline = time.monotonic() + seconds
-    fingerprints = columns_of(bank)["fingerprint"].to_numpy()
+    fingerprints = bank.document_table()["fingerprint"].to_numpy()
     identity = _identity(bank, fingerprints)
     inputs = {
         "max_minutes": max_minutes,
@@ -79,7 +79,7 @@ def teach(
     vocabulary, examples = make_examples(bank, rows, labels, settings)
     check_size(len(examples), "those with labels that it can learn are")
     held_out = min(int(_HELD_OUT_SHARE * len(examples)), _MOST_HELD_OUT)
-    embedder = contents_of(bank)[0].embedder(device.type)
+    embedder = bank.settings.embedder(device.type)
     task = GeneratorTask(vocabulary, examples[held_out:], examples[:held_out], settings, embedder)
     state = train(
         task,
@@ -97,7 +97,7 @@ def teach(
 
 
 def _identity(bank: PhraseBank, fingerprints: np.ndarray) -> str:
-    return f"{stable_hash(f'{contents_of(bank)[0]} {fingerprints.tobytes().hex()}'):016x}"
+    return f"{stable_hash(f'{bank.settings} {fingerprints.tobytes().hex()}'):016x}"
 
 
 def _only_silver_file(folder: Path, name: str) -> Path:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 import pyarrow as pa
 
 from keyphrase_toolkit.index.sparse import bounds_of
-from phrase_bank.mining.miner import MinedDocument, MinedPhrase, Occurrence
+from keyphrase_toolkit.text.analysis import Analysis, Occurrence
+from phrase_bank.mining.miner import keyed_places
 
 
 class Mentions:
@@ -18,10 +19,10 @@ class Mentions:
     occurrence, grouped by mention; the other arrays have one for each mention.
     """
 
-    def __init__(self, documents: Sequence[MinedDocument]) -> None:
-        self.documents = documents
-        self.first_words = bounds_of(len(document.forms) for document in documents)
-        found = [document.keyed_places() for document in documents]
+    def __init__(self, analyses: Sequence[Analysis], classes: Sequence[str]) -> None:
+        self.analyses, self.classes = analyses, classes
+        self.first_words = bounds_of(map(len, analyses))
+        found = list(map(keyed_places, analyses, classes))
         owners = np.repeat(np.arange(len(found)), [len(keys) for keys, _ in found])
         cells = chain.from_iterable(chain.from_iterable(places for _, places in found))
         places = np.fromiter(cells, np.int64, 4 * len(owners)).reshape(-1, 4)
@@ -37,8 +38,8 @@ class Mentions:
         starts, ends, whole, plain = places[order].T
         owners = owners[order]
         self.starts, self.ends = starts + self.first_words[owners], ends + self.first_words[owners]
-        self.title_ends = np.array([document.title_end for document in documents], int)
-        self.titled = starts < self.title_ends[owners]
+        self.title_lengths = np.array([analysis.title_length for analysis in analyses], int)
+        self.titled = starts < self.title_lengths[owners]
         self.alone, self.plain = self.total(whole), self.total(plain)
 
     def __len__(self) -> int:
@@ -46,11 +47,7 @@ class Mentions:
 
     @cached_property
     def forms(self) -> list[str]:
-        return list(chain.from_iterable(document.forms for document in self.documents))
-
-    @cached_property
-    def classes(self) -> str:
-        return "".join(document.classes for document in self.documents)
+        return list(chain.from_iterable(analysis.forms for analysis in self.analyses))
 
     @cached_property
     def numbered_forms(self) -> tuple[list[str], np.ndarray]:
@@ -66,19 +63,19 @@ class Mentions:
         sums = bounds_of(by_word)
         return sums[self.ends] - sums[self.starts]
 
-    def phrase(self, mention: int) -> MinedPhrase:
-        """As its own document numbers the words."""
-        starts, ends, bounds, alone, plain = self._as_lists
-        own = slice(bounds[mention], bounds[mention + 1])
-        return MinedPhrase(
-            list(map(Occurrence, starts[own], ends[own])), alone[mention], plain[mention]
-        )
-
-    @cached_property
-    def _as_lists(self) -> list[list[int]]:
+    def occurrences(self) -> list[list[Occurrence]]:
+        """Return each mention's, as its own document numbers the words."""
         before = np.repeat(self.first_words[self.owner], self.count)
-        columns = (self.starts - before, self.ends - before, self.bounds, self.alone, self.plain)
-        return [column.tolist() for column in columns]
+        places = list(
+            zip((self.starts - before).tolist(), (self.ends - before).tolist(), strict=True)
+        )
+        return [places[start:end] for start, end in pairwise(self.bounds.tolist())]
+
+    def find(self, owner: int, key: str) -> int | None:
+        """Return the number of a document's mention with this key."""
+        first, end = np.searchsorted(self.owner, [owner, owner + 1]).tolist()
+        keys = self.distinct_keys.take(self.key[first:end]).to_pylist()
+        return first + keys.index(key) if key in keys else None
 
 
 def _numbered(strings: list[str]) -> tuple[pa.Array, np.ndarray]:

@@ -2,11 +2,11 @@ import math
 from dataclasses import replace
 
 import pytest
+from phrase_bank.scoring import default_scores, rank_score
 from scipy.special import logit
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit import Document, KptkError, PhraseBank, UnsupervisedExtractor
-from phrase_bank.scoring import default_scores, rank_score
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ import numpy as np
 
 from keyphrase_toolkit.core.keyphrase import Keyphrase
 from keyphrase_toolkit.core.vocabulary import Term
-from keyphrase_toolkit.ranking.steering.mapping import MEANING, DocumentTerms
 from keyphrase_toolkit.index.embedding import Embedder
+from keyphrase_toolkit.ranking.steering.mapping import MEANING, DocumentTerms
 from keyphrase_toolkit.ranking.steering.terms import TermIndex
 
 MOST_EMBEDDED = 2000
@@ -29,7 +29,7 @@ class ImpliedTerms:
     def of(
         self, documents: Sequence[DocumentTerms], lists: Sequence[Sequence[Keyphrase]]
     ) -> list[list[Keyphrase]]:
-        """Return at most one term for each of the best present phrases that are no terms themselves."""
+        """Return at most one term for each of the best present phrases that are no terms."""
         asked = [
             (row, phrase)
             for row, phrases in enumerate(lists)

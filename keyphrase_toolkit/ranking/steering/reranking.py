@@ -51,6 +51,7 @@ def steered_phrases(
     ]
     second_pass = Pipeline(
         sources=("first_pass", "implied_by_meaning"),
+        variants={"vector": "embedding"},
         pruning=(Where("allowed"), _each_term_once),
         scorer=_seeded,
         selection=(AtLeast(options.min_score), partial(_cut, counts)),
@@ -64,7 +65,9 @@ def steered_phrases(
         top_k = max(fetched[0], tier.present.count if tier.present.deciding else 0)
         lists = tier.phrases(batch, top_k, fetched[1])
         decided = tier.phrases(batch, *counts) if None in counts else []
-        results.update(zip(rows, second_pass.phrases(batch.changed(FirstPass(lists, decided))), strict=True))
+        results.update(
+            zip(rows, second_pass.phrases(batch.changed(FirstPass(lists, decided))), strict=True)
+        )
         rows = [
             row
             for row, ranked in zip(rows, lists, strict=True)

@@ -1,17 +1,15 @@
 """Which term of a vocabulary a phrase names, and where a document names terms."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate, takewhile
-from typing import NamedTuple
 
-from keyphrase_toolkit.core.document import FIELDS, Document, Field
 from keyphrase_toolkit.core.keyphrase import Span
 from keyphrase_toolkit.core.vocabulary import Term, Vocabulary
 from keyphrase_toolkit.text.analysis import Analysis, Occurrence
 from keyphrase_toolkit.text.languages import Language
-from keyphrase_toolkit.text.words import BREAK, Word
+from keyphrase_toolkit.text.words import BREAK
 
 _INNER_MARKS = frozenset(["'s", "'S", "'", "-", "‐", "‑", "/"])
 # An acronym that is this frequent in general text may be a plain word too: AIDS, WHO, IT.

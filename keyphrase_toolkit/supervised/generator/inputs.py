@@ -10,7 +10,7 @@ from keyphrase_toolkit.supervised.backbone import Backbone
 from keyphrase_toolkit.supervised.generator.lexicon import UNKNOWN, Lexicon
 from keyphrase_toolkit.supervised.generator.settings import GeneratorSettings
 from keyphrase_toolkit.supervised.subwords import LENGTH_STEP, Splitter
-from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.text.analysis import Analysis
 
 # The bags count this many subwords, or the window's if that is more.
 _COUNTED = 512
@@ -35,11 +35,11 @@ class Batch(NamedTuple):
 
 
 def opening_of(
-    wording: Wording, splitter: Splitter, settings: GeneratorSettings
+    analysis: Analysis, splitter: Splitter, settings: GeneratorSettings
 ) -> tuple[Opening, np.ndarray]:
     """With the bounds of its words."""
     most = max(_COUNTED, settings.window)
-    first = Wording(wording.words[:most], min(wording.title_length, most), wording.language)
+    first = analysis.part(range(min(len(analysis), most)))
     ids, bounds = splitter.split(first)
     bounds = bounds.clip(max=most)
     return Opening(ids[:most], int(bounds[first.title_length])), bounds

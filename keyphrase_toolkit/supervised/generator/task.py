@@ -8,9 +8,9 @@ import numpy as np
 import torch
 
 from keyphrase_toolkit.core.document import Document
+from keyphrase_toolkit.evaluation.metrics import Gold
 from keyphrase_toolkit.runtime.progress import batches
-from keyphrase_toolkit.supervised.absence import Absence
-from keyphrase_toolkit.supervised.generator.drafts import Draft, plain_list, written_in
+from keyphrase_toolkit.supervised.generator.hypotheses import Hypothesis, absent_phrases
 from keyphrase_toolkit.supervised.generator.inputs import Opening, opening_of
 from keyphrase_toolkit.supervised.generator.lexicon import Lexicon, Tokens
 from keyphrase_toolkit.supervised.generator.loss import in_sequence, realigned, teacher_loss
@@ -18,7 +18,7 @@ from keyphrase_toolkit.supervised.generator.network import Source
 from keyphrase_toolkit.supervised.generator.settings import GeneratorSettings
 from keyphrase_toolkit.supervised.generator.writer import DOCUMENTS_AT_ONCE, Generator
 from keyphrase_toolkit.supervised.subwords import Splitter
-from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.text.analysis import Analysis
 
 
 class Example(NamedTuple):
@@ -40,18 +40,18 @@ def example_of(
     document: Document, splitter: Splitter, lexicon: Lexicon, settings: GeneratorSettings
 ) -> Example | None:
     """None with no absent phrase that fits in a unit: one cut to fit would teach a fragment."""
-    wording = Wording.of(document, lexicon.language)
-    absence, absent, present = Absence(document, wording), [], []
+    analysis = Analysis.of(document, lexicon.language).compact
+    absent, present = [], []
     by_key = {lexicon.language.phrase_key(phrase): phrase for phrase in document.keyphrases}
     for key, phrase in by_key.items():
         if 0 < len(tokens := lexicon.tokens(phrase)) <= settings.unit_length - 2:
-            if absence.of(key, phrase):
+            if not analysis.contains(key, phrase):
                 absent.append(tokens)
             elif settings.hide:
-                present.append((tokens, wording.places(key)))
+                present.append((tokens, analysis.occurrences(key)))
     if not absent:
         return None
-    opening, bounds = opening_of(wording, splitter, settings)
+    opening, bounds = opening_of(analysis, splitter, settings)
     hideable = [
         (tokens, np.concatenate([np.arange(bounds[start], bounds[end]) for start, end in read]))
         for tokens, places in present
@@ -72,7 +72,7 @@ class GeneratorTask:
         self.lengths = [max(map(len, example.absent)) for example in examples]
         self._generator, self._examples = generator, examples
         language = generator.lexicon.language
-        self._watched = [(Absence(d, Wording.of(d, language)), example) for d, example in watched]
+        self._watched = [(Analysis.of(d, language), example) for d, example in watched]
 
     def initialise(self) -> None:
         """The model comes with its first weights: the backbone's, or an earlier model's."""
@@ -88,9 +88,13 @@ class GeneratorTask:
             examples = [example for _, example in batch]
             source = self._generator.encode([example.opening for example in examples])
             losses += [self._loss(source, examples).item()] * len(batch)
-            for (absence, _), drafts in zip(batch, self._generator.decode(source, 1), strict=True):
-                f1s.append(self._f1(drafts, absence))
-                repeats.append(1 - len({d.tokens for d in drafts}) / len(drafts) if drafts else 0)
+            for (analysis, _), hypotheses in zip(
+                batch, self._generator.decode(source, 1), strict=True
+            ):
+                f1s.append(self._f1(hypotheses, analysis))
+                repeats.append(
+                    1 - len({d.tokens for d in hypotheses}) / len(hypotheses) if hypotheses else 0
+                )
         return {
             "valid_loss": fmean(losses),
             "valid_f1": round(100 * fmean(f1s), 2),
@@ -103,8 +107,10 @@ class GeneratorTask:
             return teacher_loss(decoder, source, in_sequence(decoder, golds))
         return teacher_loss(decoder, source, realigned(decoder, source, golds))
 
-    def _f1(self, drafts: Sequence[Draft], absence: Absence) -> float:
-        phrases = plain_list(written_in(drafts, self._generator.lexicon, absence), None)
-        wanted = absence.gold.wanted["absent"]
-        hits = sum(absence.gold.key_of(phrase.text) in wanted for phrase in phrases)
-        return 2 * hits / (len(phrases) + len(wanted))
+    def _f1(self, hypotheses: Sequence[Hypothesis], analysis: Analysis) -> float:
+        gold = Gold(analysis.document, analysis.language)
+        keys = {
+            gold.key_of(p.text)
+            for p in absent_phrases(hypotheses, self._generator.lexicon, analysis)
+        }
+        return 2 * len(keys & gold.wanted["absent"]) / (len(keys) + len(gold.wanted["absent"]))

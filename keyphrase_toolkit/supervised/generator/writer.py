@@ -9,7 +9,7 @@ import torch
 from keyphrase_toolkit.runtime.progress import batches
 from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
 from keyphrase_toolkit.supervised.backbone import Backbone
-from keyphrase_toolkit.supervised.generator.drafts import Draft, drafts_of
+from keyphrase_toolkit.supervised.generator.hypotheses import Hypothesis, hypotheses_of
 from keyphrase_toolkit.supervised.generator.inputs import Opening, batch_of
 from keyphrase_toolkit.supervised.generator.lexicon import Lexicon
 from keyphrase_toolkit.supervised.generator.network import GeneratorNetwork, Source
@@ -54,18 +54,13 @@ class Generator:
         )
 
     @torch.no_grad()
-    def drafts(
-        self, openings: Sequence[Opening], beams: Sequence[int]
-    ) -> list[tuple[list[Draft], ...]]:
-        """For each document, those of each width of beam."""
-        found: list[tuple[list[Draft], ...]] = []
-        for some in batches(openings, DOCUMENTS_AT_ONCE):
-            source = self.encode(some)
-            found += zip(*(self.decode(source, beam) for beam in beams), strict=True)
-        return found
+    def hypotheses(self, openings: Sequence[Opening], beam: int) -> list[list[Hypothesis]]:
+        """Return each document's, from a beam of this width."""
+        sources = map(self.encode, batches(openings, DOCUMENTS_AT_ONCE))
+        return [found for source in sources for found in self.decode(source, beam)]
 
-    def decode(self, source: Source, beam: int) -> list[list[Draft]]:
+    def decode(self, source: Source, beam: int) -> list[list[Hypothesis]]:
         decoder = self.network.decoder
         found = greedy(decoder, source) if beam == 1 else beam_search(decoder, source, beam)
         documents = zip(found.tokens.tolist(), found.log_probabilities.tolist(), strict=True)
-        return [list(drafts_of(*own)) for own in documents]
+        return [list(hypotheses_of(*own)) for own in documents]

@@ -15,7 +15,7 @@ from keyphrase_toolkit.supervised.tagger.candidates import reads_as_term
 from keyphrase_toolkit.supervised.tagger.inputs import Passage
 from keyphrase_toolkit.supervised.tagger.network import Logits, TaggerNetwork
 from keyphrase_toolkit.supervised.tagger.tags import tagged_places
-from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.text.analysis import Analysis
 
 SOURCE = "tagger"
 
@@ -24,11 +24,11 @@ _WINDOWS_AT_ONCE = 256
 _LEAST_KEPT = 200
 
 
-class Findings:
+class PhraseScores:
     """One document's scores, gathered window by window. `count` is how many phrases are wanted."""
 
-    def __init__(self, wording: Wording, count: int, *, ranked: bool) -> None:
-        self._wording, self._count, self._ranked = wording, count, ranked
+    def __init__(self, analysis: Analysis, count: int, *, ranked: bool) -> None:
+        self._analysis, self._count, self._ranked = analysis, count, ranked
         self._scores: defaultdict[str, list[float]] = defaultdict(list)
         self._windows = 0
 
@@ -55,32 +55,32 @@ class Findings:
         """As the paper does: each subword's best tag, and the mean of their probabilities."""
         window, bounds = passage.window, passage.window.subwords.bounds
         chances, tags = (part.numpy() for part in logits.tags.softmax(-1).max(-1))
-        for start, end in tagged_places(window.wording, tags, bounds):
+        for start, end in tagged_places(window.analysis, tags, bounds):
             if window.own[start]:
                 score = float(chances[bounds[start] : bounds[end]].mean())
-                yield window.wording.key_at((start, end)), score
+                yield window.analysis.key_at((start, end)), score
 
     def _phrase(self, key: str, score: float) -> Keyphrase:
-        wording = self._wording
-        places = wording.places(key)
-        places = [place for place in places if reads_as_term(wording, place)] or places
+        analysis = self._analysis
+        places = analysis.occurrences(key)
+        places = [place for place in places if reads_as_term(analysis, place)] or places
         # The commonest spelling. A title's capitals are its own, so the text's wins a tie.
-        text_first = sorted(places, key=lambda place: place[0] < wording.title_length)
-        spellings = Counter(map(wording.text_at, text_first))
+        text_first = sorted(places, key=lambda place: place[0] < analysis.title_length)
+        spellings = Counter(map(analysis.text_at, text_first))
         # Several words in capitals are a heading's.
         text = max(spellings, key=lambda own: (not (own.isupper() and " " in own), spellings[own]))
-        spans = tuple(map(wording.span_at, places))
+        spans = tuple(map(analysis.span_at, places))
         return Keyphrase(text, key, round(score, SCORE_DIGITS), True, SOURCE, spans)
 
 
 def fill(
-    findings: Sequence[Findings],
+    scores: Sequence[PhraseScores],
     passages: Iterable[Iterable[Passage]],
     network: TaggerNetwork,
     splitter: Splitter,
 ) -> None:
-    """Reads each document's passages into its findings, a bounded number at a time."""
-    owned = ((own, p) for own, some in zip(findings, passages, strict=True) for p in some)
+    """Reads each document's passages into its scores, a bounded number at a time."""
+    owned = ((own, p) for own, some in zip(scores, passages, strict=True) for p in some)
     for batch in batches(owned, _WINDOWS_AT_ONCE):
         logits = network.read([passage.reading for _, passage in batch], splitter)
         for (own, passage), its_logits in zip(batch, logits, strict=True):

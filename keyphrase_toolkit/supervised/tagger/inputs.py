@@ -11,7 +11,7 @@ from keyphrase_toolkit.supervised.subwords import LENGTH_STEP, Splitter, Subword
 from keyphrase_toolkit.supervised.tagger.candidates import NO_CANDIDATES, Candidates, candidates_in
 from keyphrase_toolkit.supervised.tagger.settings import TaggerSettings
 from keyphrase_toolkit.supervised.windows import Window, windows_of
-from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.text.analysis import Analysis
 
 
 class Reading(NamedTuple):
@@ -50,24 +50,23 @@ class Batch(NamedTuple):
 
 
 def passages_of(
-    wording: Wording, backbone: Backbone, settings: TaggerSettings, *, ranked: bool
+    analysis: Analysis, backbone: Backbone, settings: TaggerSettings, *, ranked: bool
 ) -> Iterator[Passage]:
-    for window in _windows_read(wording, backbone, settings):
+    for window in _windows_read(analysis, backbone, settings):
         candidates = candidates_in(window) if ranked else NO_CANDIDATES
-        reading = Reading(window.subwords, window.wording.title_length, candidates.places)
+        reading = Reading(window.subwords, window.analysis.title_length, candidates.places)
         yield Passage(window, candidates, reading)
 
 
 def _windows_read(
-    wording: Wording, backbone: Backbone, settings: TaggerSettings
+    analysis: Analysis, backbone: Backbone, settings: TaggerSettings
 ) -> Iterator[Window]:
     size = backbone.window(settings.window) // LENGTH_STEP * LENGTH_STEP
     if settings.whole_document:
-        return windows_of(wording, backbone.splitter, size)
+        return windows_of(analysis, backbone.splitter, size)
     room = size - len(backbone.splitter.opening) - len(backbone.splitter.closing)
-    kept = int(np.searchsorted(backbone.splitter.split(wording).bounds, room, side="right")) - 1
-    first = Wording(wording.words[:kept], min(wording.title_length, kept), wording.language)
-    return windows_of(first, backbone.splitter, size)
+    kept = int(np.searchsorted(backbone.splitter.split(analysis).bounds, room, side="right")) - 1
+    return windows_of(analysis.part(range(kept)), backbone.splitter, size)
 
 
 def batch_of(readings: Sequence[Reading], splitter: Splitter, device: torch.device) -> Batch:

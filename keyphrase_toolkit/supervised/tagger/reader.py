@@ -9,12 +9,12 @@ import torch
 from keyphrase_toolkit.core.keyphrase import Keyphrase
 from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
 from keyphrase_toolkit.supervised.backbone import Backbone
-from keyphrase_toolkit.supervised.tagger.decoding import Findings, fill
+from keyphrase_toolkit.supervised.tagger.decoding import PhraseScores, fill
 from keyphrase_toolkit.supervised.tagger.inputs import passages_of
 from keyphrase_toolkit.supervised.tagger.network import TaggerNetwork
 from keyphrase_toolkit.supervised.tagger.settings import TaggerSettings
 from keyphrase_toolkit.supervised.weights import read_weights, write_weights
-from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.training.schedule import seeded
 
 
@@ -43,10 +43,10 @@ class Tagger:
         return {"threshold": self.threshold, "settings": settings, "training": self.training}
 
     def phrases(
-        self, wordings: Sequence[Wording], count: int, *, ranked: bool
+        self, analyses: Sequence[Analysis], count: int, *, ranked: bool
     ) -> list[list[Keyphrase]]:
         """Each document's best, whatever the threshold."""
-        findings = [Findings(wording, count, ranked=ranked) for wording in wordings]
-        passages = (passages_of(w, self.backbone, self.settings, ranked=ranked) for w in wordings)
-        fill(findings, passages, self.network, self.backbone.splitter)
-        return [own.phrases() for own in findings]
+        scores = [PhraseScores(analysis, count, ranked=ranked) for analysis in analyses]
+        passages = (passages_of(w, self.backbone, self.settings, ranked=ranked) for w in analyses)
+        fill(scores, passages, self.network, self.backbone.splitter)
+        return [own.phrases() for own in scores]

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from keyphrase_toolkit.supervised.wording import LONGEST_PHRASE, Place, Wording
+from keyphrase_toolkit.text.analysis import LONGEST_PHRASE, Analysis, Occurrence
 
 
 class Tag(IntEnum):
@@ -19,11 +19,11 @@ class Tag(IntEnum):
     """The paper's X: a later subword of any word of a phrase."""
 
 
-def word_tags(wording: Wording, phrases: Iterable[str]) -> np.ndarray:
+def word_tags(analysis: Analysis, phrases: Iterable[str]) -> np.ndarray:
     """Every occurrence of every phrase is tagged. Where two overlap, the longer one wins."""
-    tags = np.full(len(wording), Tag.OUTSIDE, dtype=np.int8)
-    keys = map(wording.language.phrase_key, phrases)
-    places = {place for key in keys for place in wording.places(key)}
+    tags = np.full(len(analysis), Tag.OUTSIDE, dtype=np.int8)
+    keys = map(analysis.language.phrase_key, phrases)
+    places = {place for key in keys for place in analysis.occurrences(key)}
     for start, end in sorted(places, key=lambda place: (place[0] - place[1], place)):
         if not tags[start:end].any():
             tags[start], tags[start + 1 : end] = Tag.BEGIN, Tag.INSIDE
@@ -37,15 +37,15 @@ def subword_tags(tags: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     return spread
 
 
-def tagged_places(wording: Wording, tags: np.ndarray, bounds: np.ndarray) -> list[Place]:
+def tagged_places(analysis: Analysis, tags: np.ndarray, bounds: np.ndarray) -> list[Occurrence]:
     """B opens a phrase, and I and X extend it. A word goes by the tag of its first subword."""
     firsts, places = tags[bounds[:-1]], []
     for start in np.flatnonzero(firsts == Tag.BEGIN).tolist():
         end = start + 1
-        for row in range(start + 1, min(start + LONGEST_PHRASE, len(wording))):
-            if firsts[row] < Tag.INSIDE or not wording.may_be_inside(row):
+        for row in range(start + 1, min(start + LONGEST_PHRASE, len(analysis))):
+            if firsts[row] < Tag.INSIDE or not analysis.may_be_inside(row):
                 break
-            end = row + 1 if wording.keys[row] else end
-        if wording.keys[start]:
+            end = row + 1 if analysis.keys[row] else end
+        if analysis.keys[start]:
             places.append((start, end))
     return places

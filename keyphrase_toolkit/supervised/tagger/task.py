@@ -10,13 +10,13 @@ from torch.nn import functional
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.evaluation.metrics import Gold
 from keyphrase_toolkit.supervised.backbone import Backbone
-from keyphrase_toolkit.supervised.tagger.decoding import Findings
+from keyphrase_toolkit.supervised.tagger.decoding import PhraseScores
 from keyphrase_toolkit.supervised.tagger.inputs import Passage, Reading, batch_of, passages_of
 from keyphrase_toolkit.supervised.tagger.network import Logits, TaggerNetwork
 from keyphrase_toolkit.supervised.tagger.settings import TaggerSettings
 from keyphrase_toolkit.supervised.tagger.tags import Tag, subword_tags, word_tags
 from keyphrase_toolkit.supervised.threshold import MOST_CHOSEN, Tuned, best_threshold
-from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.text.languages import Language
 
 # Of the ranker's loss, which is a sum over a window's candidates, beside that of the tags.
@@ -31,9 +31,9 @@ class Example(NamedTuple):
 
 
 def examples_of(
-    wording: Wording, phrases: Sequence[str], passages: Iterable[Passage]
+    analysis: Analysis, phrases: Sequence[str], passages: Iterable[Passage]
 ) -> Iterator[Example]:
-    tags, keys = word_tags(wording, phrases), set(map(wording.language.phrase_key, phrases))
+    tags, keys = word_tags(analysis, phrases), set(map(analysis.language.phrase_key, phrases))
     for window, candidates, reading in passages:
         right = np.array([key in keys for key in candidates.keys], dtype=bool)
         yield Example(reading, subword_tags(tags[window.rows], window.subwords.bounds), right)
@@ -69,17 +69,17 @@ class Validation:
     ) -> None:
         self._splitter, self._ranked = backbone.splitter, ranked
         self._golds = [Gold(document, language) for document in documents]
-        self._wordings = [Wording.of(document, language) for document in documents]
+        self._analyses = [Analysis.of(document, language).compact for document in documents]
         self._passages = [
-            list(passages_of(wording, backbone, settings, ranked=ranked))
-            for wording in self._wordings
+            list(passages_of(analysis, backbone, settings, ranked=ranked))
+            for analysis in self._analyses
         ]
         self._examples = [
             example
-            for wording, document, own in zip(
-                self._wordings, documents, self._passages, strict=True
+            for analysis, document, own in zip(
+                self._analyses, documents, self._passages, strict=True
             )
-            for example in examples_of(wording, document.keyphrases, own)
+            for example in examples_of(analysis, document.keyphrases, own)
         ]
 
     def of(self, network: TaggerNetwork) -> tuple[float, Tuned]:
@@ -87,11 +87,11 @@ class Validation:
         logits = network.read([example.reading for example in self._examples], self._splitter)
         loss = loss_of(Logits(*map(torch.cat, zip(*logits, strict=True))), self._examples)
         lists, in_order = [], iter(logits)
-        for wording, passages in zip(self._wordings, self._passages, strict=True):
-            findings = Findings(wording, MOST_CHOSEN, ranked=self._ranked)
+        for analysis, passages in zip(self._analyses, self._passages, strict=True):
+            scores = PhraseScores(analysis, MOST_CHOSEN, ranked=self._ranked)
             for passage in passages:
-                findings.add(passage, next(in_order))
-            lists.append(findings.phrases())
+                scores.add(passage, next(in_order))
+            lists.append(scores.phrases())
         tuned = best_threshold(self._golds, lists, () if self._ranked else [0.0])
         return loss.item(), tuned
 

@@ -8,12 +8,13 @@ import torch
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import CorpusError
 from keyphrase_toolkit.supervised.lesson import Lesson, learning_rate_for
+from keyphrase_toolkit.supervised.model import MODEL_PRESETS
 from keyphrase_toolkit.supervised.tagger.inputs import passages_of
 from keyphrase_toolkit.supervised.tagger.network import NEW_LAYERS, TaggerNetwork
 from keyphrase_toolkit.supervised.tagger.reader import Tagger
 from keyphrase_toolkit.supervised.tagger.settings import TaggerSettings, epochs_for
 from keyphrase_toolkit.supervised.tagger.task import Example, TaggerTask, Validation, examples_of
-from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.training.checkpoints import Tensors
 from keyphrase_toolkit.training.schedule import seeded
 
@@ -22,7 +23,7 @@ def teach_tagger(
     lesson: Lesson, settings: TaggerSettings, encoder: Tensors, earlier: Tagger | None
 ) -> Tagger:
     """Its threshold is still to be tuned."""
-    backbone, split, ranked = lesson.backbone, lesson.split, lesson.preset != "paper"
+    backbone, split, ranked = lesson.backbone, lesson.split, MODEL_PRESETS[lesson.preset].ranker
     epochs = epochs_for(len(split.train), settings.batch_size, new_layers=earlier is None)
     settings = replace(
         settings,
@@ -35,9 +36,9 @@ def teach_tagger(
     lesson.begin(settings, weights)
 
     def examples_in(document: Document) -> Iterator[Example]:
-        wording = Wording.of(document, split.language)
-        passages = passages_of(wording, backbone, settings, ranked=ranked)
-        return examples_of(wording, document.keyphrases, passages)
+        analysis = Analysis.of(document, split.language).compact
+        passages = passages_of(analysis, backbone, settings, ranked=ranked)
+        return examples_of(analysis, document.keyphrases, passages)
 
     examples, count = lesson.prepare(examples_in)
     if not any(example.tags.any() for example in examples):

@@ -2,15 +2,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from keyphrase_toolkit.supervised.evidence import Evidence
+from keyphrase_toolkit.supervised.findings import Finding, Request
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit.evaluation.metrics import Gold
-from keyphrase_toolkit.supervised.evidence import Evidence
-from keyphrase_toolkit.supervised.findings import Finding, Request
 from keyphrase_toolkit.supervised.memory import LabelMemory
 from keyphrase_toolkit.supervised.profiles import profiles_of
 from keyphrase_toolkit.supervised.rescoring import PRIORS, Rescorer
-from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.text.analysis import Analysis
 
 
 @pytest.fixture(scope="module")
@@ -46,14 +46,16 @@ def test_a_text_fits_the_profile_of_its_own_subject_best(subjects):
     labels = [kptk.phrase_key(document.keyphrases[0]) for document in subjects[:4]]
     for own, document in enumerate(subjects[:4]):
         profiles = profiles_of(
-            memory.rows_of([*labels, "unheard of"]), memory, Wording.of(document)
+            memory.rows_of([*labels, "unheard of"]), memory, Analysis.of(document).compact
         )
         assert profiles.lift.argmax() == profiles.similarity.argmax() == own
         assert [column[-1] for column in profiles] == pytest.approx([0, 0, 0], abs=1e-6)
 
 
 def test_a_profile_leaves_out_the_text_itself(memory, sample):
-    profiles = profiles_of(memory.rows_of(["shelf 0", "shelf 1"]), memory, Wording.of(sample[0]))
+    profiles = profiles_of(
+        memory.rows_of(["shelf 0", "shelf 1"]), memory, Analysis.of(sample[0]).compact
+    )
     assert profiles.documents.tolist() == [0, 1]
     assert (profiles.similarity[0], profiles.lift[0]) == pytest.approx((0, 0), abs=1e-6)
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from keyphrase_toolkit import Document
 from keyphrase_toolkit.supervised.backbone import pretrained_backbone
 from keyphrase_toolkit.supervised.windows import windows_of
-from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.text.analysis import Analysis
 
 WORDS = st.sampled_from(["the", "pump", ".", "qzxjkv" * 9, "geothermal", "🌊", "<p>"])
 
@@ -21,28 +21,28 @@ def splitter(request, backbones):
 @given(st.lists(WORDS, max_size=12), st.lists(WORDS, max_size=40), st.integers(1, 6), st.data())
 def test_windows_fit_and_share_out_every_word(splitter, title, text, times, data):
     size = data.draw(st.integers(32, 96))
-    wording = Wording.of(Document(" ".join(text * times), title=" ".join(title)))
-    windows = list(windows_of(wording, splitter, size))
+    analysis = Analysis.of(Document(" ".join(text * times), title=" ".join(title))).compact
+    windows = list(windows_of(analysis, splitter, size))
     owned = [row for window in windows for row in window.rows[window.own].tolist()]
-    assert set(owned) == set(range(len(wording)))
-    in_text = [row for row in owned if row >= wording.title_length]
-    assert in_text == list(range(wording.title_length, len(wording)))
+    assert set(owned) == set(range(len(analysis)))
+    in_text = [row for row in owned if row >= analysis.title_length]
+    assert in_text == list(range(analysis.title_length, len(analysis)))
     for window in windows:
         assert 0 < len(window.subwords.ids) <= size - 2
-        assert window.wording.words == [wording.words[row] for row in window.rows]
+        assert window.analysis.words == [analysis.words[row] for row in window.rows]
         assert window.subwords.bounds[-1] == len(window.subwords.ids)
 
 
 def test_each_window_has_the_title_and_room_for_a_phrase_at_its_edge(splitter):
-    wording = Wording.of(Document("the pump " * 500, title="On pumps"))
-    windows = list(windows_of(wording, splitter, 128))
+    analysis = Analysis.of(Document("the pump " * 500, title="On pumps")).compact
+    windows = list(windows_of(analysis, splitter, 128))
     assert len(windows) > 5
     for window, following in pairwise(windows):
-        assert following.wording.text_at((0, 2)) == "On pumps"
+        assert following.analysis.text_at((0, 2)) == "On pumps"
         assert len(np.intersect1d(window.rows, following.rows)) > 10
         assert not window.own[-6:].any()
 
 
 def test_text_that_spells_a_special_token_stays_text(splitter):
-    ids = splitter.split(Wording.of(Document("[SEP] [CLS] </s> <s> pump"))).ids
+    ids = splitter.split(Analysis.of(Document("[SEP] [CLS] </s> <s> pump")).compact).ids
     assert not set(ids.tolist()) & {*splitter.opening, *splitter.closing}

@@ -4,12 +4,12 @@ import time
 from itertools import permutations
 
 import pytest
+from phrase_bank.ranking import Ranking
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit import KptkError, PhraseBank
 from keyphrase_toolkit.core.errors import KptkWarning
 from phrase_bank.generator.task import GeneratorTask
-from phrase_bank.ranking import Ranking
 
 QUESTIONS = {
     "The wind turbine is near the battery and the inverter.": "renewable energy",

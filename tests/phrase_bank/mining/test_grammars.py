@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from spacy.language import Language
 
 from keyphrase_toolkit import Document, KptkError, phrase_key
-from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.text.languages import language_for
 from phrase_bank.mining.miner import mine
 from phrase_bank.mining.tagger import load_tagger
@@ -111,12 +111,12 @@ def test_spans_and_spellings_have_their_phrases_key_in_both_tiers(code, data):
         st.tuples(st.sampled_from(WORDS[code].split()), GAPS).map("".join), max_size=20
     )
     document = Document("".join(data.draw(pieces)), title="".join(data.draw(pieces)))
-    own, wording = mined(code, document), Wording.of(document, language_for(code))
+    own, analysis = mined(code, document), Analysis.of(document, language_for(code)).compact
     for key in own.phrases:
         for occurrence in own.all_occurrences(key):
             assert phrase_key(own.span(occurrence).text_in(document), code) == key
             assert phrase_key(own.spelling(occurrence), code) == key
-        assert wording.places(key)
-        for place in wording.places(key):
-            assert phrase_key(wording.span_at(place).text_in(document), code) == key
-            assert phrase_key(wording.text_at(place), code) == key
+        assert analysis.occurrences(key)
+        for place in analysis.occurrences(key):
+            assert phrase_key(analysis.span_at(place).text_in(document), code) == key
+            assert phrase_key(analysis.text_at(place), code) == key

@@ -6,17 +6,22 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from keyphrase_toolkit.supervised.absence import Absence
 
 import keyphrase_toolkit as kptk
-from keyphrase_toolkit.supervised.absence import Absence
 from keyphrase_toolkit.supervised.backbone import pretrained_backbone
-from keyphrase_toolkit.supervised.generator.drafts import Draft, drafts_of, plain_list, written_in
 from keyphrase_toolkit.supervised.generator.first_weights import start_decoder
+from keyphrase_toolkit.supervised.generator.hypotheses import (
+    Hypothesis,
+    hypotheses_of,
+    plain_list,
+    written_in,
+)
 from keyphrase_toolkit.supervised.generator.lexicon import END, SEPARATOR, Lexicon
 from keyphrase_toolkit.supervised.generator.network import GeneratorNetwork
 from keyphrase_toolkit.supervised.generator.settings import PRESET_SETTINGS
 from keyphrase_toolkit.supervised.generator.task import example_of
-from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.text.analysis import Analysis
 
 LABELS = ["heat pumps", "heat pump", "time-of-use tariff", "C++", "Ohm's law", "cost of power"]
 SETTINGS = replace(PRESET_SETTINGS["default"], unit_length=16, layers=1)
@@ -62,15 +67,15 @@ def test_a_grown_lexicon_keeps_its_numbers(lexicon, pretrained):
 def test_drafts_end_properly_and_each_unit_has_one_best():
     tokens = [[[5, END, 9], [6, 7, END], [8, 8, 8]], [[5, SEPARATOR, 6], [END, END, END], [7] * 3]]
     logs = [[[-1, -1, -9], [-1, -1, -0.5], [0, 0, 0]], [[-1, -1, 0], [-2, 0, 0], [0, 0, 0]]]
-    found = [(draft.tokens, draft.leads) for draft in drafts_of(tokens, logs)]
+    found = [(draft.tokens, draft.leads) for draft in hypotheses_of(tokens, logs)]
     assert found == [((5,), False), ((6, 7), True), ((5,), True), ((), False)]
 
 
 def test_no_repeat_or_present_phrase_comes_out(lexicon):
     document = kptk.Document("We wrote it in C. Costs of power fell.")
     texts = ["heat pumps", "heat pump", "C++", "cost of power", "power law"]
-    drafts = [Draft(lexicon.tokens(t), [-n, -n], n < 5) for n, t in enumerate(texts, start=1)]
-    written = written_in(drafts, lexicon, Absence(document, Wording.of(document)))
+    drafts = [Hypothesis(lexicon.tokens(t), [-n, -n], n < 5) for n, t in enumerate(texts, start=1)]
+    written = written_in(drafts, lexicon, Absence(document, Analysis.of(document).compact))
     assert [(p.text, p.score) for p in plain_list(written, None)] == [("heat pumps", 0.3679)]
     assert [p.text for p in plain_list(written, 5)] == ["heat pumps", "power law"]
     assert written[0].chance == pytest.approx(exp(-2) + exp(-4))

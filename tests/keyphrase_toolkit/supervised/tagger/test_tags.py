@@ -10,7 +10,7 @@ from keyphrase_toolkit import Document, phrase_key
 from keyphrase_toolkit.supervised.backbone import pretrained_backbone
 from keyphrase_toolkit.supervised.tagger.tags import subword_tags, tagged_places, word_tags
 from keyphrase_toolkit.supervised.tagger.task import tag_loss
-from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.text.analysis import Analysis
 
 # No two share a word, so each occurrence belongs to one phrase.
 PHRASES = [
@@ -33,29 +33,29 @@ def letters(tags):
 @given(PARTS, PARTS, st.sets(st.sampled_from(PHRASES)))
 def test_tags_decode_back_to_their_phrases_and_spans(splitter, title, text, gold):
     document = Document(" ".join(text), title=" ".join(title))
-    wording = Wording.of(document)
-    bounds = splitter.split(wording).bounds
-    places = tagged_places(wording, subword_tags(word_tags(wording, gold), bounds), bounds)
+    analysis = Analysis.of(document).compact
+    bounds = splitter.split(analysis).bounds
+    places = tagged_places(analysis, subword_tags(word_tags(analysis, gold), bounds), bounds)
     written = [part for part in title + text if part in gold]
-    assert [wording.span_at(place).text_in(document) for place in places] == written
-    assert [wording.key_at(place) for place in places] == list(map(phrase_key, written))
+    assert [analysis.span_at(place).text_in(document) for place in places] == written
+    assert [analysis.key_at(place) for place in places] == list(map(phrase_key, written))
 
 
 @given(st.text(max_size=60) | PARTS.map(" ".join), st.randoms())
 def test_any_tags_give_whole_words(splitter, text, random):
     document = Document(text)
-    wording = Wording.of(document)
-    ids, bounds = splitter.split(wording)
+    analysis = Analysis.of(document).compact
+    ids, bounds = splitter.split(analysis)
     tags = np.array([random.randrange(4) for _ in ids], dtype=int)
-    for place in tagged_places(wording, tags, bounds):
-        span = wording.span_at(place)
-        assert phrase_key(span.text_in(document)) == wording.key_at(place) != ""
-        assert wording.places(wording.key_at(place))
+    for place in tagged_places(analysis, tags, bounds):
+        span = analysis.span_at(place)
+        assert phrase_key(span.text_in(document)) == analysis.key_at(place) != ""
+        assert analysis.occurrences(analysis.key_at(place))
 
 
 def test_later_subwords_are_x_only_inside_a_phrase():
-    wording = Wording.of(Document("Geothermal heat pumps hum"))
-    tags = word_tags(wording, ["geothermal heat pump"])
+    analysis = Analysis.of(Document("Geothermal heat pumps hum")).compact
+    tags = word_tags(analysis, ["geothermal heat pump"])
     assert letters(subword_tags(tags, np.array([0, 3, 4, 6, 8]))) == "BXXIIXOO"
 
 
@@ -72,19 +72,19 @@ def test_later_subwords_are_x_only_inside_a_phrase():
     ],
 )
 def test_which_words_are_tagged(text, gold, expected):
-    assert letters(word_tags(Wording.of(Document(text)), gold)) == expected
+    assert letters(word_tags(Analysis.of(Document(text)).compact, gold)) == expected
 
 
 def test_no_phrase_runs_from_the_title_into_the_text():
-    wording = Wording.of(Document("pump", title="Heat"))
-    assert not word_tags(wording, ["heat pump"]).any()
-    assert tagged_places(wording, np.array([1, 2, 2]), np.arange(4)) == [(0, 1)]
+    analysis = Analysis.of(Document("pump", title="Heat")).compact
+    assert not word_tags(analysis, ["heat pump"]).any()
+    assert tagged_places(analysis, np.array([1, 2, 2]), np.arange(4)) == [(0, 1)]
 
 
 def test_stray_tags_open_nothing_and_a_phrase_takes_its_whole_word():
-    wording = Wording.of(Document("one two three four -"))
+    analysis = Analysis.of(Document("one two three four -")).compact
     tags = np.array(["OBIX".index(letter) for letter in "IX" + "OB" + "BO" + "XO" + "I"])
-    assert tagged_places(wording, tags, np.array([0, 2, 4, 6, 8, 9])) == [(2, 4)]
+    assert tagged_places(analysis, tags, np.array([0, 2, 4, 6, 8, 9])) == [(2, 4)]
 
 
 def test_a_rare_tag_weighs_as_much_as_all_of_a_common_one():

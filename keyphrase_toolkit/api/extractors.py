@@ -1,0 +1,50 @@
+"""The one way from options to an extractor."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from os import PathLike
+
+from keyphrase_toolkit.core.document import Document
+from keyphrase_toolkit.core.errors import SettingError
+from keyphrase_toolkit.core.options import Options
+from keyphrase_toolkit.ranking.extractor import PipelineExtractor
+from keyphrase_toolkit.runtime.workers import Workers
+from phrase_bank.bank import PhraseBank
+from phrase_bank.extractor import UnsupervisedExtractor
+from phrase_bank.settings import BankSettings
+
+
+def make_extractor(options: Options) -> PipelineExtractor:
+    """Open the model or the bank. With neither, each document is labelled on its own."""
+    if options.tier == "supervised":
+        from keyphrase_toolkit.supervised.extractor import SupervisedExtractor  # it imports torch
+
+        return SupervisedExtractor(**options.given())
+    return UnsupervisedExtractor(**with_open_bank(options).given())
+
+
+def with_open_bank(options: Options) -> Options:
+    if options.bank is None or isinstance(options.bank, PhraseBank):
+        return options
+    if not isinstance(options.bank, str | PathLike):
+        raise SettingError(f"the bank is {type(options.bank).__name__}", "Give the bank's folder")
+    return replace(options, bank=PhraseBank.load(options.bank))
+
+
+def needs_bank(options: Options) -> bool:
+    return options.bank is None and options.model is None
+
+
+def with_learned_bank(
+    options: Options,
+    corpus: Iterable[str | Document],
+    workers: Workers | None = None,
+    *,
+    progress: bool = False,
+) -> Options:
+    """Return the options with a bank that is learned from the corpus, if they need one."""
+    if not needs_bank(options):
+        return options
+    bank = PhraseBank.empty(BankSettings.of(options), options.device)
+    bank.grow(corpus, workers or Workers(), options.device, progress=progress, check_language=False)
+    return replace(options, bank=bank, embedding_model=None, spacy_model=None)

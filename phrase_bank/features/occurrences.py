@@ -1,0 +1,223 @@
+"""Features of a present phrase in its own document.
+
+`tagged` are the occurrences that the grammar found. A preset says whether those or all
+`occurrences` are `counted`, and which one is `typical` of the phrase's spelling.
+"""
+
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain
+from operator import itemgetter
+
+import numpy as np
+
+from keyphrase_toolkit.core.settings import CACHED_WORDS
+from keyphrase_toolkit.index.sparse import bounds_of
+from keyphrase_toolkit.ranking.batch import Batch, per_batch
+from keyphrase_toolkit.ranking.candidates import Candidates, feature, objects
+from keyphrase_toolkit.text.analysis import Analysis, Occurrence
+from keyphrase_toolkit.text.grammar.base import NOUNS
+from keyphrase_toolkit.text.languages import ENGLISH, Language
+from phrase_bank.mining.miner import best_spelled, spelling, with_missed
+from phrase_bank.parts import mentions_of
+
+# With no title, the first words play its part.
+_OPENING_WORDS = 12
+# Words below 2.5 on the Zipf scale (once in three million) are all equally rare.
+_RARE_WORD = 10**-6.5
+# Nineteen forum posts in twenty reach this share of asking words, and one abstract in seventy.
+_ASKING_SHARE = 0.02
+OPENING = 10
+"""A word weighs one over its place plus this."""
+
+
+@feature
+def occurrences(candidates: Candidates) -> np.ndarray:
+    """The tagged ones, and those that the tagger missed."""
+    batch, found = candidates.batch, []
+    keys, tagged = candidates["key"].tolist(), candidates["tagged"].tolist()
+    documents = zip(
+        batch.analyses, mentions_of(batch).classes, candidates.by_document(), strict=True
+    )
+    for analysis, classes, rows in documents:
+        runs = analysis.runs(keys[rows], batch.language.grammar.longest)
+        for key, places in zip(keys[rows], tagged[rows], strict=True):
+            found.append(with_missed(analysis, classes, key, places, runs[key]))
+    return objects(found)
+
+
+@feature
+def first(candidates: Candidates) -> np.ndarray:
+    return _pairs(map(itemgetter(0), candidates["counted"]))
+
+
+@feature
+def best_spelled_occurrence(candidates: Candidates) -> np.ndarray:
+    return _pairs(best_spelled(*cells) for cells in candidates.each("occurrences"))
+
+
+@feature
+def best_spelling(candidates: Candidates) -> np.ndarray:
+    return objects(spelling(*cells) for cells in candidates.each("best_spelled_occurrence"))
+
+
+@feature
+def first_word(candidates: Candidates) -> np.ndarray:
+    return objects(mentions_of(candidates.batch).forms)[in_batch(candidates, "first")[0]]
+
+
+@feature
+def count(candidates: Candidates) -> np.ndarray:
+    return np.fromiter(map(len, candidates["counted"]), int)
+
+
+@feature
+def title_length(candidates: Candidates) -> np.ndarray:
+    return mentions_of(candidates.batch).title_lengths[candidates.owners]
+
+
+@feature
+def position(candidates: Candidates) -> np.ndarray:
+    starts = candidates["first"][:, 0]
+    return starts - (starts >= candidates["title_length"])
+
+
+@feature
+def log_earliness(candidates: Candidates) -> np.ndarray:
+    return np.log(OPENING / (candidates["first"][:, 0] + OPENING))
+
+
+@feature
+def in_title(candidates: Candidates) -> np.ndarray:
+    lengths = candidates["title_length"]
+    return candidates["first"][:, 0] < np.where(lengths, lengths, _OPENING_WORDS + 1)
+
+
+@feature
+def has_acronym(candidates: Candidates) -> np.ndarray:
+    mentions, found = mentions_of(candidates.batch), np.zeros(len(candidates), bool)
+    has_brackets = np.array(["(" in analysis.forms for analysis in mentions.analyses])
+    rows = np.flatnonzero(has_brackets[candidates.owners])
+    cells = (rows.tolist(), candidates.owners[rows].tolist(), candidates["counted"][rows])
+    for row, owner, places in zip(*cells, strict=True):
+        forms = mentions.analyses[owner].forms
+        for start, end in places:
+            if end + 2 < len(forms) and forms[end] == "(" and forms[end + 2] == ")":
+                found[row] |= forms[end + 1][0].lower() == forms[start][0].lower()
+    return found
+
+
+@feature
+def log_prominence(candidates: Candidates) -> np.ndarray:
+    return np.log(candidates["count"] + candidates["in_title"] + 2 * candidates["has_acronym"])
+
+
+@feature
+def words(candidates: Candidates) -> np.ndarray:
+    """The phrase's length, without the function words inside it except in English."""
+    starts, ends = in_batch(candidates, "typical")
+    before = _word_counts(candidates.batch)[0]
+    return np.maximum(before[ends] - before[starts], 1)
+
+
+@feature
+def several_words(candidates: Candidates) -> np.ndarray:
+    return candidates["words"] > 1
+
+
+@feature
+def words_past_two(candidates: Candidates) -> np.ndarray:
+    return np.maximum(candidates["words"] - 2, 0)
+
+
+@feature
+def commonness(candidates: Candidates) -> np.ndarray:
+    """For a single word, powers of ten by which general text uses it more than a rare word."""
+    values, single = np.zeros(len(candidates)), candidates["single"]
+    language = candidates.batch.language
+    values[single] = [_commonness(text, language) for text in candidates["spelling"][single]]
+    return values
+
+
+@feature
+def document_words(candidates: Candidates) -> np.ndarray:
+    return np.array([a.word_count for a in candidates.batch.analyses])[candidates.owners]
+
+
+@feature
+def conversational(candidates: Candidates) -> np.ndarray:
+    """Whether the document reads as a post or a ticket does, with "I", "my" and questions."""
+    batch = candidates.batch
+    asking = np.diff(_word_counts(batch)[1][mentions_of(batch).first_words])[candidates.owners]
+    return asking >= np.maximum(_ASKING_SHARE * candidates["document_words"], 2)
+
+
+@feature
+def fit(candidates: Candidates) -> np.ndarray:
+    """Whether the phrase is neither vague nor a headline's subject run together with its verb."""
+    vague, verdicts = candidates.batch.language.vague_modifiers, []
+    cells = candidates.with_columns(owner=candidates.owners).each(
+        "owner", "tagged", "alone", "holders"
+    )
+    for analysis, owner, tagged, alone, holders in cells:
+        start, end = tagged[-1]
+        # A "new method" is no term, though "best practice" may be if the text keeps using it.
+        if (
+            not alone
+            and len(tagged) == 1
+            and not vague.isdisjoint(map(str.lower, analysis.forms[start:end]))
+        ):
+            verdicts.append(False)
+        else:
+            is_headline = end < analysis.title_length and not holders
+            verdicts.append(
+                not (is_headline and _runs_past_subject(candidates.batch, owner, tagged[-1]))
+            )
+    return np.array(verdicts)
+
+
+def in_batch(candidates: Candidates, name: str) -> np.ndarray:
+    """Return the starts and the ends of a column's occurrences, among all the batch's words."""
+    return candidates[name].T + mentions_of(candidates.batch).first_words[candidates.owners]
+
+
+def _pairs(places: Iterable[Occurrence]) -> np.ndarray:
+    return np.fromiter(chain.from_iterable(places), int).reshape(-1, 2)
+
+
+@per_batch
+def _word_counts(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
+    """Count, before each word of the batch, those that add to a length and those that ask."""
+    forms, numbers = mentions_of(batch).numbered_forms
+    language, lower = batch.language, list(map(str.lower, forms))
+    counts = np.fromiter(map(bool, map(language.word_key, forms)), bool)
+    if language is not ENGLISH:
+        counts &= ~np.fromiter(map(language.function_words.__contains__, lower), bool)
+    asks = np.fromiter(map(language.asking_words.__contains__, lower), bool)
+    return bounds_of(counts[numbers]), bounds_of(asks[numbers])
+
+
+@lru_cache(CACHED_WORDS)
+def _commonness(text: str, language: Language) -> float:
+    excess = math.log10(max(language.frequency(text.lower()) / _RARE_WORD, 1))
+    # The word list cannot tell WHO from who, or C++ from c.
+    is_coined = not text.isalpha() or (text.lower() != text.upper() and not text[1:].islower())
+    return min(excess, 1.5) if is_coined else excess
+
+
+def _runs_past_subject(batch: Batch, owner: int, occurrence: Occurrence) -> bool:
+    """A headline hides its verb ("Village hall switches on"), but the text shows its subject."""
+    mentions, (start, end) = mentions_of(batch), occurrence
+    analysis: Analysis = batch.analyses[owner]
+    if (
+        batch.language is not ENGLISH  # elsewhere a verb does not look like a plural
+        or any(word_class in NOUNS for word_class in mentions.classes[owner][:start])
+        or not analysis.forms[end - 1].islower()
+        or analysis.forms[end] in (":", "-", "of")
+        or analysis.keys[end - 1] in analysis.keys[analysis.title_length :]
+    ):
+        return False
+    subject = mentions.find(owner, analysis.key_at((start, end - 1)))
+    in_text = subject is not None and not mentions.titled[mentions.bounds[subject + 1] - 1]
+    return in_text and mentions.alone[subject] > 0

@@ -1,0 +1,98 @@
+"""Features from vectors. A preset says how a phrase's `vector` and a `document_vector` are made."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from keyphrase_toolkit.index.sparse import bounds_of, ranges
+from keyphrase_toolkit.index.static_embedding import StaticEmbedder, unit
+from keyphrase_toolkit.ranking.batch import Batch, per_batch
+from keyphrase_toolkit.ranking.candidates import Candidates, feature
+from keyphrase_toolkit.text.analysis import Analysis
+from keyphrase_toolkit.text.words import BREAK
+from phrase_bank.features.occurrences import OPENING, in_batch
+from phrase_bank.parts import BankParts, mentions_of
+
+_PASSAGE_WORDS, _MOST_PASSAGES = 110, 8
+_ROWS_AT_ONCE = 8192
+
+
+@feature
+def similarity(candidates: Candidates) -> np.ndarray:
+    """The cosine of the phrase's vector and the document's."""
+    if len(candidates) <= _ROWS_AT_ONCE:
+        return np.einsum("ij,ij->i", candidates["vector"], candidates["document_vector"])
+    firsts = range(0, len(candidates), _ROWS_AT_ONCE)
+    return np.concatenate(
+        [similarity(candidates.take(slice(n, n + _ROWS_AT_ONCE))) for n in firsts]
+    )
+
+
+@feature
+def relatedness(candidates: Candidates) -> np.ndarray:
+    """`similarity`, rescaled so that unrelated texts get about 0 with any model."""
+    return candidates.batch.embedder.relatedness(candidates["similarity"])
+
+
+@feature
+def stored_vector(candidates: Candidates) -> np.ndarray:
+    """The bank's vector if it has one for this spelling, and else the model's."""
+    bank, texts = candidates.batch[BankParts], candidates["text"].tolist()
+    return bank.vectors.of_spellings(
+        bank.tables, candidates["row"], texts, candidates.batch.embedder
+    )
+
+
+@feature
+def passages_vector(candidates: Candidates) -> np.ndarray:
+    return _passage_vectors(candidates.batch)[candidates.owners]
+
+
+@feature
+def phrase_word_sum(candidates: Candidates) -> np.ndarray:
+    starts, ends = in_batch(candidates, "first")
+    return _word_sums(candidates.batch, starts, ends - starts, np.ones((ends - starts).sum()))
+
+
+@feature
+def document_word_sum(candidates: Candidates) -> np.ndarray:
+    """The sum of the document's word vectors, in which early words weigh most."""
+    return _document_sums(candidates.batch)[candidates.owners]
+
+
+@per_batch
+def _passage_vectors(batch: Batch) -> np.ndarray:
+    """An opening says what the text is about, so it counts as much as all the rest."""
+    documents = batch.embedder.embed_passages(list(map(_passages, batch.analyses)))
+    return unit(np.array([p[0] + (p[1:].mean(axis=0) if len(p) > 1 else 0) for p in documents]))
+
+
+def _passages(analysis: Analysis) -> list[str]:
+    """Return the opening and, if the text is longer than an abstract, passages up to its end."""
+    words = [form.replace(BREAK, ".") for form in analysis.forms[not analysis.title_length :]]
+    count = min(len(words) // (2 * _PASSAGE_WORDS) + 1, _MOST_PASSAGES)
+    count = count if len(words) > 3 * _PASSAGE_WORDS else 1
+    starts = np.linspace(0, max(len(words) - _PASSAGE_WORDS, 0), count, dtype=int)
+    passages = (words[start : start + _PASSAGE_WORDS] for start in starts)
+    return [" ".join(analysis.language.glued(passage)) for passage in passages]
+
+
+@per_batch
+def _document_sums(batch: Batch) -> np.ndarray:
+    bounds = mentions_of(batch).first_words
+    lengths = np.diff(bounds)
+    places = ranges(np.zeros_like(lengths), lengths)
+    return _word_sums(batch, bounds[:-1], lengths, 1 / (places + OPENING))
+
+
+def _word_sums(
+    batch: Batch, starts: np.ndarray, lengths: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    words, vectors = mentions_of(batch).numbered_forms[1], _word_vectors(batch)
+    cells = (weights.astype(np.float32), words[ranges(starts, lengths)], bounds_of(lengths))
+    return unit(csr_array(cells, shape=(len(starts), len(vectors))) @ vectors)
+
+
+@per_batch
+def _word_vectors(batch: Batch) -> np.ndarray:
+    assert isinstance(batch.embedder, StaticEmbedder)
+    return batch.embedder.word_vectors(mentions_of(batch).numbered_forms[0])

@@ -1,0 +1,194 @@
+"""The presets of the unsupervised tier, as data: their sources, features, scorers and selection."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from operator import itemgetter
+
+from keyphrase_toolkit.core.settings import DEFAULT_ABSENT_K, DEFAULT_TOP_K
+from keyphrase_toolkit.ranking.pipeline import Linear, Pipeline
+from keyphrase_toolkit.ranking.redundancy import RepeatPenalty
+from keyphrase_toolkit.ranking.selection import (
+    AtLeast,
+    First,
+    Shortlist,
+    Size,
+    Where,
+    best_first,
+    by_score,
+    merge,
+)
+
+
+@dataclass(frozen=True)
+class Weights:
+    """The twelve settings chosen on validation data, in log-odds; see recipes/fit_weights.py."""
+
+    count: float = 0.7
+    relatedness: float = 3.0
+    commonness: float = 0.45
+    length: float = 0.45
+    completeness: float = 0.6
+    topicality: float = 0.15
+    title_rate: float = 0.4
+    repetition: float = 0.2
+    absent_votes: float = 0.7
+    absent_relatedness: float = 7.0
+    absent_coverage: float = 1.2
+    absent_titles: float = 0.35
+
+
+@dataclass(frozen=True, kw_only=True)
+class Preset:
+    present: Pipeline
+    absent: Pipeline
+    candidates: Pipeline
+    """What a user's own scorer is given."""
+    serves: tuple[str, ...] = ("fast", "default", "paper")
+    """The presets by which a bank that was built with this one can label."""
+    static: bool = False
+    """Whether word vectors and a small tagger stand in for the networks. It has no generator."""
+    whole_beam: bool = False
+    """Whether the generator gives its beam's width of phrases, and not all that are likely."""
+    silver_count: int = 5
+    silver_checks: tuple[str, ...] = ()
+    """Silver labels are the first five that pass these, among the best `silver_count`."""
+
+
+_VECTORS = {"vector": "stored_vector", "document_vector": "passages_vector", "spelling": "text"}
+_PRESENT = _VECTORS | {
+    "text": "best_spelling",
+    "counted": "occurrences",
+    "typical": "best_spelled_occurrence",
+    "document_frequency": "holders",
+}
+_ABSENT = _VECTORS | {"key": "bank_key", "text": "bank_spelling", "spans": "no_spans"}
+# Embedding is most of the cost, and candidates below this place hardly ever reach the top ten.
+_SHORTLIST = Size(times=2, least=24)
+_LEAST_ABSENT_SCORE = 0.02
+
+
+def presets_with(w: Weights) -> Mapping[str, Preset]:
+    # A bias only places the scores on the scale; it changes no order.
+    present = {
+        "bias": -1.0,
+        "log_prominence": w.count,
+        "relatedness": w.relatedness,
+        "commonness": -w.commonness,
+        "words_past_two": -w.length,
+        "log_completeness": w.completeness,
+        "log_topicality": w.topicality,
+        "log_title_rate": w.title_rate,
+        "recurring_in_post": w.topicality,
+        "unique_in_post": -w.length,
+    }
+    absent = {
+        "bias": -3.5,
+        "log_votes": w.absent_votes,
+        "relatedness": w.absent_relatedness,
+        "coverage": w.absent_coverage,
+        "log_titles": w.absent_titles,
+        "commonness": -w.commonness,
+    }
+    default = _default(Linear(present), Linear(absent), w)
+    # Sums of words deserve less trust than a transformer, and lack its liking for early phrases
+    # and for those of several words. They find "research" related to any paper.
+    present = present | {"relatedness": 2.0, "log_earliness": 0.15, "several_words": w.length}
+    absent = absent | {"lone_word": -4.5 * w.commonness}
+    fast = _fast(Linear(present).without("log_topicality"), Linear(absent), w, default)
+    return {"fast": fast, "default": default, "paper": _paper()}
+
+
+def _default(present: Linear, absent: Linear, w: Weights) -> Preset:
+    ranked = Pipeline(
+        sources=("noun_phrases",),
+        variants=_PRESENT,
+        pruning=(Where("fit"), Shortlist(_SHORTLIST, present.without("relatedness"))),
+        scorer=present,
+        selection=(RepeatPenalty(w.repetition, checks=("adds_enough",), by_words=True), best_first),
+        count=DEFAULT_TOP_K,
+    )
+    return Preset(
+        present=ranked,
+        candidates=ranked.changed(pruning=(Where("fit"),), selection=(best_first, First())),
+        absent=Pipeline(
+            sources=("scattered", "neighbours", "nearest", "generated_shareable"),
+            variants=_ABSENT | {"source": "strongest_source"},
+            pruning=(Where("has_noun_phrases"), merge, Where("related_enough")),
+            scorer=absent,
+            selection=(
+                AtLeast(_LEAST_ABSENT_SCORE),
+                by_score,
+                First(Size(times=2, least=20), ("may_be_offered",)),
+                RepeatPenalty(w.repetition, by_words=True),
+                AtLeast(_LEAST_ABSENT_SCORE),
+                best_first,
+            ),
+            count=DEFAULT_ABSENT_K,
+        ),
+    )
+
+
+def _fast(present: Linear, absent: Linear, w: Weights, default: Preset) -> Preset:
+    sums = {"document_vector": "document_word_sum"}
+    as_tagged = {"counted": "tagged", "typical": "first", "spelling": "first_word"}
+    cheap = absent.without("relatedness", "coverage", "commonness")
+    return Preset(
+        present=default.present.changed(
+            variants=_PRESENT | sums | as_tagged | {"vector": "phrase_word_sum"},
+            pruning=(Shortlist(_SHORTLIST, present.without("relatedness")),),
+            scorer=present,
+            selection=(
+                RepeatPenalty(w.repetition, checks=("fit", "adds_enough"), tries=Size(plus=10)),
+                best_first,
+            ),
+        ),
+        candidates=default.candidates,
+        absent=default.absent.changed(
+            sources=("few_neighbours",),
+            variants={**default.absent.variants, **sums, "vector": "embedding"},
+            pruning=(
+                Where("has_noun_phrases"),
+                Shortlist(Size(times=3, least=30), cheap),
+                Where("related_enough"),
+            ),
+            scorer=absent,
+            selection=(
+                AtLeast(_LEAST_ABSENT_SCORE),
+                RepeatPenalty(w.repetition, checks=("may_be_offered",), tries=Size(2, plus=5)),
+                AtLeast(_LEAST_ABSENT_SCORE),
+                best_first,
+            ),
+        ),
+        serves=("fast",),
+        static=True,
+    )
+
+
+def _paper() -> Preset:
+    present = Pipeline(
+        sources=("plain_noun_phrases", "generated_present"),
+        variants=_PRESENT | {"document_frequency": "plain_holders"},
+        scorer=itemgetter("rank_score"),
+        selection=(best_first, First()),
+        count=DEFAULT_TOP_K,
+    )
+    absent = Pipeline(
+        sources=("plain_scattered", "generated_absent"),
+        variants=_ABSENT
+        | {"count": "rarest_stem_count", "document_frequency": "estimated_holders"},
+        pruning=(Where("has_noun_phrases"), merge, Where("count")),
+        scorer=itemgetter("rank_score"),
+        selection=(best_first, First(checks=("is_absent",))),
+        count=DEFAULT_ABSENT_K,
+    )
+    return Preset(
+        present=present,
+        candidates=present,
+        absent=absent,
+        whole_beam=True,
+        silver_count=30,
+        silver_checks=("not_nested",),
+    )
+
+
+PRESETS = presets_with(Weights())
