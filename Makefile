@@ -25,7 +25,7 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 docs: $(READY)
-	$(BIN)/python recipes/list_commands.py > docs/commands.md
+	$(BIN)/python recipes/list_commands.py > docs/reference/commands.md
 
 setup: $(READY)
 

@@ -2,7 +2,7 @@
 
     python -m benchmarks.growth DATA [--model MODEL] [--tiers unsupervised supervised]
 
-It rewrites each tier's table in docs/text.md. It counts the processor time of one thread, so the
+It rewrites each tier's table in the docs. It counts the processor time of one thread, so the
 machine need not be quiet.
 """
 
@@ -21,10 +21,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import keyphrase_toolkit as kptk
-from benchmarks.harness import ROOT
 from benchmarks.pages import publish, show, table
 
-PAGE = ROOT / "docs" / "text.md"
 TIERS = ("unsupervised", "supervised")
 PAPER_CHARACTERS = 50_000
 CORPUS_ABSTRACTS = 200
@@ -118,7 +116,7 @@ def main() -> None:
         parser.error("the supervised tier needs --model")
     source = args.data / "acm-cr" / "train.jsonl.gz"
     if not source.exists():
-        sys.exit(f"{source} is missing. docs/data.md says how to make it.")
+        sys.exit(f"{source} is missing. docs/reference/benchmarks.md says how to make it.")
     abstracts = [d.text for d in islice(kptk.read_corpus(source), FACTOR * CORPUS_ABSTRACTS)]
     # Threads that wait for each other spin, and that would count as work.
     os.environ.update({f"{name}_NUM_THREADS": "1" for name in ("OMP", "MKL", "OPENBLAS", "RAYON")})
@@ -126,7 +124,7 @@ def main() -> None:
     for tier in tiers:
         blocks = {f"{tier}-growth": growth(abstracts, *jobs[tier])}
         show(blocks)
-        publish(blocks, [PAGE])
+        publish(blocks)
 
 
 if __name__ == "__main__":

@@ -79,7 +79,7 @@ class Harness:
     def split(self, name: str, split: str) -> Path:
         path = self.data / name / f"{split}.jsonl.gz"
         if not path.exists():
-            sys.exit(f"{path} is missing. docs/data.md says how to make it.")
+            sys.exit(f"{path} is missing. docs/reference/benchmarks.md says how to make it.")
         return path
 
     def big_corpus(self) -> Iterable[kptk.Document]:

@@ -2,18 +2,17 @@
 
     python -m benchmarks.languages DATA
 
-With every set, it rewrites the table of docs/languages.md. With --sets it only prints. YAKE's
+With every set, it rewrites its table in the docs. With --sets it only prints. YAKE's
 predictions are kept in --work and used again.
 """
 
-from benchmarks.harness import ROOT, Harness, common_options
+from benchmarks.harness import Harness, common_options
 from benchmarks.pages import publish, show, table
 from benchmarks.quality import MAIN_MEASURE, Result, result_of
 from keyphrase_toolkit import compare
 
 SETS = ("taln-fr", "wikinews-fr", "papyrus-fr")
 SYSTEMS = ("kptk-fr", "yake-fr")
-PAGE = ROOT / "docs" / "languages.md"
 _HEADER = (
     *("set", "documents", "kptk F1@5", "YAKE F1@5", "lead", "95% interval"),
     *("kptk F1@10", "YAKE F1@10", "kptk absent R@10"),
@@ -50,7 +49,7 @@ def main() -> None:
     blocks = {"french": table(_HEADER, rows)}
     show(blocks)
     if args.sets == list(SETS):
-        publish(blocks, [PAGE])
+        publish(blocks)
 
 
 if __name__ == "__main__":

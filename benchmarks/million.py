@@ -2,7 +2,7 @@
 
     python -m benchmarks.million DATA [--documents 1000000] [--keep]
 
-It takes about an hour and 12 GB of disk, and rewrites its table in docs/benchmarks.md.
+It takes about an hour and 12 GB of disk, and rewrites its table in the docs.
 """
 
 import json

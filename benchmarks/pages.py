@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.harness import ROOT
 
-BENCHMARKS = ROOT / "docs" / "benchmarks.md"
+BENCHMARKS = ROOT / "docs" / "reference" / "benchmarks.md"
 README = ROOT / "README.md"
 
 

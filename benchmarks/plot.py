@@ -9,7 +9,7 @@ from benchmarks.systems import PEERS
 
 MEANS_FILE = "means.json"
 SPEEDS_FILE = "speeds.json"
-PLOT = ROOT / "docs" / "quality-against-speed.svg"
+PLOT = ROOT / "docs" / "reference" / "quality-against-speed.svg"
 
 
 def redraw(work: Path, target: Path = PLOT) -> None:

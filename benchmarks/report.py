@@ -2,7 +2,7 @@
 
     python -m benchmarks.report DATA [--documents 10000] [--work FOLDER]
 
-It rewrites the table in docs/report.md, unless --documents is given.
+It rewrites its table in the docs, unless --documents is given.
 """
 
 import argparse
@@ -116,7 +116,7 @@ def main() -> None:
     blocks = {"report-speed": table(header, rows)}
     show(blocks)
     if args.documents is None:
-        publish(blocks, [ROOT / "docs" / "report.md"])
+        publish(blocks)
 
 
 if __name__ == "__main__":

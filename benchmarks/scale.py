@@ -2,7 +2,7 @@
 
     python -m benchmarks.scale DATA [--parts yake workers cold tenfold]
 
-It needs a quiet machine, and rewrites those tables of docs/benchmarks.md. Each process has one
+It needs a quiet machine, and rewrites those tables in the docs. Each process has one
 thread.
 """
 

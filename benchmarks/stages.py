@@ -2,7 +2,7 @@
 
     OMP_NUM_THREADS=1 python -m benchmarks.stages DATA [--model MODEL]
 
-On a machine with no GPU, and with no --model, it rewrites its table in docs/benchmarks.md.
+On a machine with no GPU, and with no --model, it rewrites its table in the docs.
 """
 
 import time

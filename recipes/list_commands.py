@@ -1,6 +1,6 @@
 """Print the reference for the command line, from its own help.
 
-python recipes/list_commands.py > docs/commands.md
+python recipes/list_commands.py > docs/reference/commands.md
 """
 
 from collections.abc import Iterator
@@ -14,15 +14,16 @@ OPENING = """# The command line
 
 `make docs` writes this page from `kptk --help`. Results go to standard output, and progress and
 messages to standard error. A mistake ends with a message and a status other than 0."""
+BAR = r"\|"
 SHARED = ("Steering", "Reading the input")
 
 
 def commands(group: Any, name: str) -> Iterator[tuple[str, Any]]:
-    for own, command in group.commands.items():
+    for word, command in group.commands.items():
         if hasattr(command, "commands"):
-            yield from commands(command, f"{name} {own}")
+            yield from commands(command, f"{name} {word}")
         else:
-            yield f"{name} {own}", command
+            yield f"{name} {word}", command
 
 
 def row(option: Any) -> str:
@@ -33,7 +34,8 @@ def row(option: Any) -> str:
         names = [f"`{option.opts[0]} {option.metavar or option.name.upper()}`"]
         default = option.show_default if isinstance(option.show_default, str) else option.default
     default = "required" if option.required else "" if default is None else default
-    return f"|{', '.join(names)}|{default}|{option.help or ''}|"
+    cells = (", ".join(names), str(default), option.help or "")
+    return f"|{'|'.join(cell.replace('|', BAR) for cell in cells)}|"
 
 
 def table(options: list[Any]) -> str:
@@ -47,22 +49,22 @@ def panel_of(option: Any) -> str | None:
 def sections() -> Iterator[str]:
     every = dict(commands(get_command(app), "kptk"))
     shared = {
-        panel: [own for own in every["kptk extract"].params if panel_of(own) == panel]
+        panel: [option for option in every["kptk extract"].params if panel_of(option) == panel]
         for panel in SHARED
     }
     for name, command in every.items():
-        arguments = [own for own in command.params if own.param_type_name == "argument"]
-        options = [own for own in command.params if own not in arguments]
-        usage = [name, *(own.metavar or own.name.upper() for own in arguments)]
+        arguments = [param for param in command.params if param.param_type_name == "argument"]
+        options = [param for param in command.params if param not in arguments]
+        usage = [name, *(argument.metavar or argument.name.upper() for argument in arguments)]
         yield from (f"## `{' '.join(usage)}`", command.help)
         if arguments:
             yield "\n".join(f"- `{a}`: {b.help}" for a, b in zip(usage[1:], arguments, strict=True))
         whole = [
             panel
-            for panel, own in shared.items()
-            if {option.name for option in own} <= {option.name for option in options}
+            for panel, members in shared.items()
+            if {option.name for option in members} <= {option.name for option in options}
         ]
-        yield table([own for own in options if panel_of(own) not in whole])
+        yield table([option for option in options if panel_of(option) not in whole])
         links = (f"[{panel.lower()}](#{panel.lower().replace(' ', '-')})" for panel in whole)
         if whole:
             yield f"It also has the options for {' and '.join(links)}."

@@ -16,7 +16,7 @@ import pytest
 from keyphrase_toolkit.core.settings import DEFAULT_BACKBONES
 
 ROOT = Path(__file__).parent.parent
-GUIDES = "usage presets steering report output evaluation generator supervised scale"
+GUIDES = "labelling steering training results large-jobs"
 
 
 def blocks(page, kind):
@@ -52,7 +52,7 @@ def files(tmp_path, monkeypatch, catalogued, backbones):
     shutil.copy(ROOT / "keyphrase_toolkit/corpus/sample.jsonl", "keyphrase_toolkit/corpus")
 
 
-@pytest.mark.parametrize("page", ["README", "python", "steering", "integrations", "moving"])
+@pytest.mark.parametrize("page", ["README", "reference/python", "steering", "serving"])
 def test_python(page, files, capsys):
     exec("\n".join(blocks(page, "python")), {})
     assert "heat pump" in capsys.readouterr().out

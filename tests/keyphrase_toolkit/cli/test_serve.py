@@ -12,7 +12,7 @@ from queue import Queue
 
 import pytest
 
-GUIDE = Path(__file__).parents[3] / "docs" / "server.md"
+GUIDE = Path(__file__).parents[3] / "docs" / "serving.md"
 
 
 def ask_as_the_guide_does_then_press_ctrl_c(told):
