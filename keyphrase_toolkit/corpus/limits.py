@@ -1,4 +1,4 @@
-"""How large input may be. docs/input.md states the same figures."""
+"""How large input may be. docs/reference/files.md states the same figures."""
 
 import gzip
 import zipfile

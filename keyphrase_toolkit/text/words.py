@@ -70,7 +70,7 @@ class Word(NamedTuple):
 
 
 def split_words(text: str) -> list[Word]:
-    """In order and apart. Markup and boilerplate give no words; docs/text.md lists them."""
+    """In order and apart. Markup and boilerplate give no words: see docs/reference/files.md."""
     if text.isascii() and text.replace(" ", "").isalnum():
         return _words_between(text, [])
     unescaped = Unescaped(text)
