@@ -1,6 +1,6 @@
 """The README's and the guides' examples, on small files and with tiny networks.
 
-The server's are run by its own tests, and those for a cluster are not run.
+The server's are run by its own tests, and those for a cluster or another language are not run.
 """
 
 import csv
@@ -9,8 +9,10 @@ import json
 import re
 import shlex
 import shutil
+from collections import defaultdict
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from keyphrase_toolkit.core.settings import DEFAULT_BACKBONES
@@ -30,8 +32,26 @@ def write_table(name, header, documents):
         csv.writer(file).writerows([header, *rows])
 
 
+@pytest.fixture(scope="module")
+def embedding_once():
+    """The examples embed the same texts again and again, which is most of their cost."""
+    from sentence_transformers import SentenceTransformer
+
+    encode, vectors = SentenceTransformer.encode, defaultdict(dict)
+
+    def encode_new(model, texts, **options):
+        known = vectors[model]
+        if new := [text for text in dict.fromkeys(texts) if text not in known]:
+            known.update(zip(new, encode(model, new, **options), strict=True))
+        return np.stack([known[text] for text in texts])
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(SentenceTransformer, "encode", encode_new)
+        yield
+
+
 @pytest.fixture
-def files(tmp_path, monkeypatch, catalogued, backbones):
+def files(tmp_path, monkeypatch, catalogued, backbones, embedding_once):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setitem(DEFAULT_BACKBONES, "default", str(backbones["wordpiece"]))
     Path("archive").mkdir()
@@ -59,10 +79,8 @@ def test_python(page, files, capsys):
 
 
 @pytest.mark.parametrize("page", ["README", *GUIDES.split()])
-def test_commands(page, files, run, untaught_folder, monkeypatch):
+def test_commands(page, files, run, monkeypatch):
     script = "".join(blocks(page, "sh"))
-    if "--out bank" not in script:
-        shutil.copytree(untaught_folder, "bank")
     commands = re.findall(r'^(?:echo "(.*)" \| )?kptk (?!serve|.*--ray)(.*)', script, re.MULTILINE)
     assert commands
     for piped, line in commands:
