@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import keyphrase_toolkit as kptk
+from keyphrase_toolkit.core.options import OPTIONS
 from keyphrase_toolkit.supervised.generator import settings as one2set
 from keyphrase_toolkit.supervised.tagger import settings as tagger
 from phrase_bank.generator import settings as generator
@@ -56,6 +57,12 @@ def test_the_list_of_commands_is_up_to_date():
 def test_every_public_name_is_in_the_reference():
     reference = (REFERENCE / "python.md").read_text("utf-8")
     assert [name for name in kptk.__all__ if f"`{name}" not in reference] == []
+
+
+def test_the_table_of_options_has_each_one():
+    text = section(ROOT / "docs" / "labelling.md", "Options")
+    rows = re.findall(r"^\|(.*?)\|", text, re.MULTILINE)
+    assert sorted(re.findall(r"`(\w+)`", " ".join(rows))) == sorted(OPTIONS)
 
 
 @each_page
