@@ -9,7 +9,7 @@ import numpy as np
 from keyphrase_toolkit.core.errors import CorpusError
 from keyphrase_toolkit.core.keyphrase import Prediction
 from keyphrase_toolkit.evaluation.convention import Convention
-from keyphrase_toolkit.evaluation.measurements import Measurements, combine
+from keyphrase_toolkit.evaluation.metrics import Measurements, combine
 from keyphrase_toolkit.evaluation.pairing import IdProblems
 from keyphrase_toolkit.evaluation.scoring import Evaluator, describe_convention, find_measure
 
@@ -33,7 +33,7 @@ class Difference:
 
 @dataclass(frozen=True)
 class Comparison:
-    """`differences` are by measure, also reached as `comparison["present F1@5"]`."""
+    """What `compare` returns. `comparison["present F1@5"]` is one of `differences`."""
 
     differences: dict[str, Difference]
     convention: Convention
@@ -46,7 +46,7 @@ class Comparison:
         return self.differences[measure]
 
     def to_dict(self) -> dict[str, Any]:
-        """What `kptk compare --json` prints."""
+        """Return what `kptk compare --json` prints."""
         return {
             **describe_convention(self.convention),
             "documents": self.documents,

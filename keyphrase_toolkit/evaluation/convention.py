@@ -52,7 +52,7 @@ def choose_convention(
     average: str | None = None,
     skip_empty: bool | None = None,
 ) -> Convention:
-    """A named convention, with any choice that is not None changed."""
+    """Return the named convention, with each choice that is not None changed."""
     named = CONVENTIONS[check_choice("convention", name, list(CONVENTIONS))]
     chosen = replace(
         named,

@@ -1,8 +1,12 @@
-"""Exact match for one document: which phrases are present, which are right, and the measures."""
+"""Exact match: which phrases are present and right, each document's measures, and their means."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import NamedTuple
+
+import numpy as np
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.keyphrase import PredictedPhrase
@@ -17,14 +21,16 @@ CUTS = ("5", "10", "20", "M", "O")
 _phrase_key = lru_cache(maxsize=1 << 17)(scoring_key)
 
 
-class Guess(NamedTuple):
+class KeyedPhrase(NamedTuple):
+    """A predicted phrase with its scoring key."""
+
     key: str
     text: str
     score: float | None
 
 
 class Gold:
-    """A labelled document by its scoring keys. `wanted` has those of each kind."""
+    """A document's gold phrases as scoring keys. `wanted` has those of each of `KINDS`."""
 
     def __init__(self, document: Document, language: Language = ENGLISH) -> None:
         self.language = language
@@ -46,7 +52,7 @@ class Gold:
 
     @cached_property
     def absent_by_class(self) -> dict[str, set[str]]:
-        """PRMU (Boudin and Gallina 2021): all, some or none of a phrase's stems occur."""
+        """Group the absent gold by whether all, some or no stems occur (Boudin & Gallina 2021)."""
         classes: dict[str, set[str]] = {name: set() for name in ABSENT_CLASSES}
         for key in self.wanted["absent"]:
             found = list(map(self.holds, key.split()))
@@ -54,43 +60,48 @@ class Gold:
         return classes
 
 
-def keyed(phrases: Iterable[PredictedPhrase], language: Language = ENGLISH) -> list[Guess]:
-    """Without those that have no letter or digit."""
-    guesses = (Guess(_phrase_key(text, language), text, score) for text, score in phrases)
-    return [guess for guess in guesses if guess.key]
+def keyed(phrases: Iterable[PredictedPhrase], language: Language = ENGLISH) -> list[KeyedPhrase]:
+    """Return the phrases with their scoring keys, less those with no letter or digit."""
+    return [
+        KeyedPhrase(key, text, score)
+        for text, score in phrases
+        if (key := _phrase_key(text, language))
+    ]
 
 
-def without_repeats(guesses: Iterable[Guess], *, by_spelling: bool = False) -> list[Guess]:
-    firsts: dict[str, Guess] = {}
-    for guess in guesses:
-        firsts.setdefault(guess.text if by_spelling else guess.key, guess)
+def without_repeats(
+    phrases: Iterable[KeyedPhrase], *, by_spelling: bool = False
+) -> list[KeyedPhrase]:
+    firsts: dict[str, KeyedPhrase] = {}
+    for phrase in phrases:
+        firsts.setdefault(phrase.text if by_spelling else phrase.key, phrase)
     return list(firsts.values())
 
 
 def lists_by_kind(
-    gold: Gold, guesses: Sequence[Guess], convention: Convention
-) -> dict[str, list[Guess]]:
-    """The ranked lists that are scored. The text decides what is present, not the tool."""
-    distinct = without_repeats(guesses, by_spelling=convention.keep_variants)
-    lists: dict[str, list[Guess]] = {"present": [], "absent": [], "all": distinct}
-    for guess in distinct:
-        lists["present" if gold.holds(guess.key) else "absent"].append(guess)
+    gold: Gold, phrases: Sequence[KeyedPhrase], convention: Convention
+) -> dict[str, list[KeyedPhrase]]:
+    """Return the ranked list of each kind. The text decides what is present, not the tool."""
+    distinct = without_repeats(phrases, by_spelling=convention.keep_variants)
+    lists: dict[str, list[KeyedPhrase]] = {"present": [], "absent": [], "all": distinct}
+    for phrase in distinct:
+        lists["present" if gold.holds(phrase.key) else "absent"].append(phrase)
     if convention.keep_variants:
-        lists["present"] = [guess for guess in guesses if gold.holds(guess.key)]
+        lists["present"] = [phrase for phrase in phrases if gold.holds(phrase.key)]
     if convention.drop_nested:
         return {kind: _without_nested(ranked) for kind, ranked in lists.items()}
     return lists
 
 
 def exact_measures(
-    gold: Gold, lists: dict[str, list[Guess]], convention: Convention
+    gold: Gold, lists: dict[str, list[KeyedPhrase]], convention: Convention
 ) -> Iterator[tuple[str, float]]:
-    """Names such as "present F1@5", with values from 0 to 1."""
+    """Yield names such as "present F1@5", with values from 0 to 1."""
     for kind, ranked in lists.items():
         wanted = gold.wanted[kind]
         if not wanted and convention.skip_empty:
             continue
-        keys, texts = [guess.key for guess in ranked], [guess.text for guess in ranked]
+        keys, texts = [phrase.key for phrase in ranked], [phrase.text for phrase in ranked]
         for cut, k in zip(CUTS, (5, 10, 20, len(ranked), len(wanted)), strict=True):
             hits = wanted.intersection(keys[:k])
             places = k if convention.padded and cut != "M" else len(set(texts[:k]))
@@ -109,13 +120,54 @@ def _average_precision(keys: list[str], wanted: set[str]) -> float:
     return _share(sum(hits / rank for hits, rank in enumerate(ranks, start=1)), len(wanted))
 
 
-def _without_nested(ranked: list[Guess]) -> list[Guess]:
-    kept: list[Guess] = []
-    for guess in ranked:
-        if not any(f" {better.key} " in f" {guess.key} " for better in kept):
-            kept.append(guess)
+def _without_nested(ranked: list[KeyedPhrase]) -> list[KeyedPhrase]:
+    kept: list[KeyedPhrase] = []
+    for phrase in ranked:
+        if not any(f" {better.key} " in f" {phrase.key} " for better in kept):
+            kept.append(phrase)
     return kept
 
 
 def _share(part: float, whole: int) -> float:
     return part / whole if whole else 0.0
+
+
+class Measurements:
+    def __init__(self, convention: Convention) -> None:
+        self._convention = convention
+        self._values: defaultdict[str, list[float]] = defaultdict(list)
+
+    def add(self, measures: Iterable[tuple[str, float]]) -> None:
+        for name, value in measures:
+            self._values[name].append(value)
+
+    def names(self) -> list[str]:
+        return list(self._values)
+
+    def count(self, name: str) -> int:
+        return len(self._values.get(name, ()))
+
+    def parts(self, name: str) -> np.ndarray:
+        """Return a column for each document. `combine` makes the figure from the rows' means."""
+        if self._convention.average == "means" and "F1@" in name:
+            return np.array([self._values[name.replace("F1@", part)] for part in ("P@", "R@")])
+        return np.array([self._values[name]])
+
+    def figure(self, name: str) -> float:
+        """Return the measure over all documents as a percentage, to two places."""
+        means = np.array([_exact_mean(row) for row in self.parts(name)])
+        return round(100 * float(combine(means)), 2)
+
+
+def combine(means: np.ndarray) -> np.ndarray:
+    if len(means) == 1:
+        return means[0]
+    precision, recall = means
+    return 2 * precision * recall / np.maximum(precision + recall, np.finfo(float).tiny)
+
+
+def _exact_mean(values: np.ndarray) -> float:
+    """Return the mean of an exact sum, so that the documents' order cannot move a digit."""
+    distinct, counts = np.unique(values, return_counts=True)
+    pairs = zip(distinct.tolist(), counts.tolist(), strict=True)
+    return float(sum(Fraction(value) * count for value, count in pairs) / len(values))

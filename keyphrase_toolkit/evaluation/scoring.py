@@ -4,29 +4,47 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from keyphrase_toolkit.core.document import Document
-from keyphrase_toolkit.core.errors import CorpusError, SettingError
+from keyphrase_toolkit.core.errors import CorpusError, SettingError, spelled
 from keyphrase_toolkit.core.keyphrase import Prediction
 from keyphrase_toolkit.evaluation.convention import Convention
-from keyphrase_toolkit.evaluation.measurements import Measurements
 from keyphrase_toolkit.evaluation.metrics import (
     ABSENT_CLASSES,
     KINDS,
     Gold,
+    KeyedPhrase,
+    Measurements,
     exact_measures,
     keyed,
     lists_by_kind,
+    without_repeats,
 )
 from keyphrase_toolkit.evaluation.pairing import IdProblems, pair
 from keyphrase_toolkit.evaluation.semantic import semantic_measures
-from keyphrase_toolkit.evaluation.thresholds import Threshold, by_score
 from keyphrase_toolkit.index.embedding import load_embedder
 from keyphrase_toolkit.text.languages import Language
+
+_THRESHOLDS = (0.0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """What one minimum score keeps: percentages of all phrases, not means by document."""
+
+    kind: str
+    min_score: float
+    precision: float
+    recall: float
+    coverage: float
+    """The documents that keep a phrase of this kind."""
+    phrases_per_document: float
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`figures` are percentages by name, also reached as `evaluation["present F1@5"]`."""
+    """What `evaluate` returns. `evaluation["present F1@5"]` is one of `figures`, a percentage."""
 
     figures: dict[str, float]
     convention: Convention
@@ -43,7 +61,7 @@ class Evaluation:
         return self.figures[measure]
 
     def to_dict(self) -> dict[str, Any]:
-        """What `kptk evaluate --json` prints."""
+        """Return what `kptk evaluate --json` prints."""
         return {
             **describe_convention(self.convention),
             "documents": self.documents,
@@ -62,7 +80,7 @@ def describe_convention(convention: Convention) -> dict[str, Any]:
 
 
 class Evaluator:
-    """Holds the gold, so that several systems are scored on the same documents in one order."""
+    """Scores any number of systems against one gold, on the same documents in one order."""
 
     def __init__(
         self,
@@ -82,7 +100,8 @@ class Evaluator:
         if not self._golds:
             raise CorpusError(
                 "no document of the gold has keyphrases",
-                "Give --gold the labelled documents, and name their column with --keyphrases-field",
+                f"Give {spelled('gold')} the labelled documents, and name their column with "
+                f"{spelled('keyphrases_field')}",
             )
 
     def score(
@@ -90,15 +109,15 @@ class Evaluator:
     ) -> tuple[Evaluation, Measurements]:
         paired, problems = pair(predictions, self._documents)
         golds = list(self._golds.values())
-        guesses = [keyed(paired[row], self._language) for row in self._golds]
+        phrases = [keyed(paired[row], self._language) for row in self._golds]
         measured = Measurements(self._convention)
         lists = []
-        for gold, ranked in zip(golds, guesses, strict=True):
+        for gold, ranked in zip(golds, phrases, strict=True):
             lists.append(lists_by_kind(gold, ranked, self._convention))
             measured.add(exact_measures(gold, lists[-1], self._convention))
         if self._embedding_model:
             embedder = load_embedder(self._embedding_model)
-            measured.add(semantic_measures(golds, guesses, embedder, progress=progress))
+            measured.add(semantic_measures(golds, phrases, embedder, progress=progress))
         evaluation = Evaluation(
             figures={name: measured.figure(name) for name in sorted(measured.names(), key=_place)},
             convention=self._convention,
@@ -117,7 +136,7 @@ class Evaluator:
 
 
 def find_measure(wanted: str, evaluation: Evaluation) -> str:
-    """The measure's own name, whatever the case and spacing of `wanted`."""
+    """Return the name of the measure `wanted`, whatever the case and spacing."""
     names = {_plain(name): name for name in evaluation.figures}
     if _plain(wanted) not in names:
         raise SettingError(
@@ -134,3 +153,30 @@ def _plain(name: str) -> str:
 def _place(name: str) -> int:
     groups = (*KINDS, *ABSENT_CLASSES)
     return next((place for place, g in enumerate(groups) if name.startswith(g)), len(groups))
+
+
+def by_score(
+    kind: str, golds: Sequence[Gold], lists: Sequence[list[KeyedPhrase]]
+) -> list[Threshold]:
+    """Return a row for each threshold that keeps a phrase; none unless scores are 0 to 1."""
+    rows = [
+        (number, np.nan if phrase.score is None else phrase.score, phrase.key in gold.wanted[kind])
+        for number, (gold, ranked) in enumerate(zip(golds, lists, strict=True))
+        for phrase in without_repeats(ranked)
+    ]
+    documents, scores, right = np.array(rows, dtype=float).reshape(-1, 3).T
+    if not np.all((scores >= 0) & (scores <= 1)):
+        return []
+    wanted = sum(len(gold.wanted[kind]) for gold in golds)
+    return [
+        Threshold(
+            kind,
+            threshold,
+            precision=round(100 * float(right[kept].mean()), 2),
+            recall=round(100 * float(right[kept].sum()) / max(wanted, 1), 2),
+            coverage=round(100 * len(np.unique(documents[kept])) / len(golds), 2),
+            phrases_per_document=round(int(kept.sum()) / len(golds), 2),
+        )
+        for threshold in _THRESHOLDS
+        if (kept := scores >= threshold).any()
+    ]

@@ -38,12 +38,22 @@ def evaluate(
 ) -> Evaluation:
     """Score predictions against labelled documents.
 
-    `predictions` is a file, the results of `label`, a dictionary from ids to lists of phrases, or
-    one list for each document in order. `gold` is whatever `read_corpus` takes. `padded`,
-    `average` and `skip_empty` change single choices of the convention. `language` defaults to that
-    of most of the gold. It chooses the embedding model, and Chinese is matched by characters.
-    `vocabulary` maps the gold and the predictions to its preferred terms, and `vocabulary_only`
-    drops their other phrases.
+    Args:
+        predictions: A file, the results of `label`, a dictionary from ids to lists of phrases, or
+            one list for each document in order.
+        gold: Whatever `read_corpus` takes.
+        convention: "default", "autokeygen" or "divheads".
+        padded, average, skip_empty: Each changes one choice of the convention.
+        semantic: Whether to add the measures by meaning, with `embedding_model` if it is given.
+        language: By default that of most of the gold. It chooses the embedding model, and
+            Chinese is matched by characters.
+        vocabulary: Maps the gold and the predictions to its preferred terms.
+        vocabulary_only: Whether to drop the phrases that are not terms.
+        progress: Whether to show a progress bar.
+
+    >>> gold = [{"text": "Heat pumps warm a house.", "keyphrases": ["heat pump", "house"]}]
+    >>> evaluate([["heat pumps"]], gold)["present R@5"]
+    50.0
     """
     chosen = choose_convention(convention, padded, average, skip_empty)
     steering = vocabulary_steering(vocabulary, vocabulary_only)
@@ -69,7 +79,18 @@ def compare(
     vocabulary_only: bool = False,
     progress: bool = True,
 ) -> Comparison:
-    """A minus B on each measure, with a bootstrap interval and a paired permutation test."""
+    """Return A minus B on each measure, with a bootstrap interval and a permutation test.
+
+    Args:
+        a, b: Two systems' predictions. These and the other arguments are as for `evaluate`.
+        measures: Names such as "all F1@10"; by default present F1@5 and F1@10, and absent R@10.
+        seed: Seeds the resampling.
+
+    >>> gold = [{"text": "Heat pumps warm a house.", "keyphrases": ["heat pump", "house"]}] * 2
+    >>> result = compare([["heat pump"]] * 2, [["warm"]] * 2, gold, measures="present R@5")
+    >>> result["present R@5"].difference
+    50.0
+    """
     check_count("seed", seed)
     chosen = choose_convention(convention, padded, average, skip_empty)
     names: Sequence[str] = [measures] if isinstance(measures, str) else list(measures)

@@ -4,7 +4,8 @@ import gzip
 import hashlib
 import json
 from base64 import b64encode
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,9 @@ import jinja2
 
 from keyphrase_toolkit import __version__
 from keyphrase_toolkit.evaluation.scoring import Evaluation
+from keyphrase_toolkit.report.mentions import MarkedDocument, Mention
+from keyphrase_toolkit.report.phrase_map import phrase_map
+from keyphrase_toolkit.text.languages import Language
 
 _ASSETS = Path(__file__).with_name("assets")
 _STYLES = ("theme", "layout", "overview", "documents")
@@ -22,7 +26,9 @@ _SCRIPTS = (
 )  # fmt: skip
 
 
-def render_page(name: str, contents: Mapping[str, Any], evaluation: Evaluation | None) -> str:
+def render_page(
+    name: str, marked: Sequence[MarkedDocument], language: Language, evaluation: Evaluation | None
+) -> str:
     style, script = _joined(_STYLES, "css"), _joined(_SCRIPTS, "js")
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_ASSETS),
@@ -39,7 +45,7 @@ def render_page(name: str, contents: Mapping[str, Any], evaluation: Evaluation |
         style_hash=_hash(style),
         script=script,
         script_hash=_hash(script),
-        packed=_packed(contents),
+        packed=_packed(_contents(marked, language)),
     )
 
 
@@ -48,11 +54,62 @@ def _joined(names: Iterable[str], suffix: str) -> str:
 
 
 def _hash(source: str) -> str:
-    """By which the Content Security Policy lets this run, and nothing else."""
+    """Return the hash by which the Content Security Policy allows this source alone."""
     return b64encode(hashlib.sha256(source.encode()).digest()).decode()
 
 
 def _packed(contents: Mapping[str, Any]) -> str:
-    """A third of the size, and with no character that HTML would read as markup."""
+    """Return gzipped JSON in base64, which has no character that HTML reads as markup."""
     text = json.dumps(contents, ensure_ascii=False, separators=(",", ":"))
     return b64encode(gzip.compress(text.encode(errors="replace"), 6, mtime=0)).decode()
+
+
+def _contents(marked: Sequence[MarkedDocument], language: Language) -> dict[str, Any]:
+    """Return the data for the page's scripts. A phrase is its position in "phrases"."""
+    labels = _labels(marked)
+    numbers = {key: number for number, key in enumerate(labels)}
+    return {
+        "language": language.code,
+        "phrases": list(labels.items()),
+        "map": [
+            {"phrase": numbers[point.key], **point._asdict()}
+            for point in phrase_map(marked, language)
+        ],
+        "documents": [
+            {
+                "id": document.id,
+                "title": document.title,
+                "text": document.text,
+                "mentions": [_mention(mention, numbers) for mention in mentions],
+            }
+            for document, mentions in marked
+        ],
+    }
+
+
+def _labels(marked: Sequence[MarkedDocument]) -> dict[str, str]:
+    """Return each key's commonest spelling; of equals, the one with the fewest capitals."""
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for item in marked:
+        for mention in item.mentions:
+            spellings[mention.key][mention.phrase.text] += 1
+    return {
+        key: min(counts, key=lambda text: (-counts[text], sum(map(str.isupper, text))))
+        for key, counts in spellings.items()
+    }
+
+
+def _mention(mention: Mention, numbers: Mapping[str, int]) -> dict[str, Any]:
+    phrase = mention.phrase
+    details = {
+        "score": None if phrase.score is None else round(phrase.score, 2),
+        "source": phrase.source or None,
+        "term": phrase.term_id or None,
+        "outcome": mention.outcome,
+    }
+    return {
+        "phrase": numbers[mention.key],
+        "text": phrase.text,
+        "spans": [(span.field, span.start, span.end) for span in mention.spans],
+        **{name: value for name, value in details.items() if value is not None},
+    }

@@ -11,14 +11,14 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.manifold import TSNE
 from sklearn.preprocessing import normalize
 
-from keyphrase_toolkit.report.entries import Entry
+from keyphrase_toolkit.report.mentions import MarkedDocument
 from keyphrase_toolkit.text.languages import Language
 
-_MOST_PHRASES, _LEAST_PHRASES = 60, 4
+_MAX_PHRASES, _MIN_PHRASES = 60, 4
 _COLOURS = 8
 _PHRASES_IN_GROUP = 4
 _LINKS = 2
-_LEAST_LIKENESS = 0.1
+_MIN_SIMILARITY = 0.1
 # Enough to tell what a phrase's documents are about, and a bound on the time that it takes.
 _DOCUMENTS_READ, _CHARACTERS_READ = 100, 3000
 
@@ -33,36 +33,36 @@ class Point(NamedTuple):
     """The positions in the map of its nearest phrases."""
 
 
-def phrase_map(entries: Sequence[Entry], language: Language) -> list[Point]:
-    """Commonest first. Empty if there is too little to relate."""
-    keys_of = [dict.fromkeys(mention.key for mention in entry.predicted) for entry in entries]
-    counts = Counter(key for own in keys_of for key in own)
-    keys = [key for key, count in counts.most_common(_MOST_PHRASES) if count > 1]
-    if len(keys) < _LEAST_PHRASES:
+def phrase_map(marked: Sequence[MarkedDocument], language: Language) -> list[Point]:
+    """Return a point for each common phrase, commonest first; none if too few recur."""
+    keys_of = [dict.fromkeys(mention.key for mention in item.predicted) for item in marked]
+    counts = Counter(key for found in keys_of for key in found)
+    keys = [key for key, count in counts.most_common(_MAX_PHRASES) if count > 1]
+    if len(keys) < _MIN_PHRASES:
         return []
-    holders = [[row for row, own in enumerate(keys_of) if key in own] for key in keys]
-    vectors = _vectors(holders, entries, language)
+    postings = [[row for row, found in enumerate(keys_of) if key in found] for key in keys]
+    vectors = _vectors(postings, marked, language)
     if not vectors.any():
         return []
-    likeness = vectors @ vectors.T
+    similarity = vectors @ vectors.T
     groups = fcluster(
         linkage(vectors, "ward"), min(_COLOURS, len(keys) // _PHRASES_IN_GROUP), "maxclust"
     )
     return [
-        Point(key, round(x, 3), round(y, 3), int(groups[row]) - 1, _nearest(likeness[row], row))
-        for row, (key, (x, y)) in enumerate(zip(keys, _positions(likeness).tolist(), strict=True))
+        Point(key, round(x, 3), round(y, 3), int(groups[row]) - 1, _nearest(similarity[row], row))
+        for row, (key, (x, y)) in enumerate(zip(keys, _positions(similarity).tolist(), strict=True))
     ]
 
 
 def _vectors(
-    holders: list[list[int]], entries: Sequence[Entry], language: Language
+    postings: list[list[int]], marked: Sequence[MarkedDocument], language: Language
 ) -> NDArray[np.float64]:
-    """For each phrase, how the words of its documents differ from those of the others'."""
-    samples = [rows[:: len(rows) // _DOCUMENTS_READ + 1] for rows in holders]
+    """Return, for each phrase, its documents' mean TF-IDF vector less that of all phrases."""
+    samples = [rows[:: len(rows) // _DOCUMENTS_READ + 1] for rows in postings]
     read = sorted({row for rows in samples for row in rows})
     # With its phrases, no document is empty, and those that share a phrase share a word.
     texts = (
-        [*_words(entries[row], language), *(mention.key for mention in entries[row].predicted)]
+        [*_words(marked[row], language), *(mention.key for mention in marked[row].predicted)]
         for row in read
     )
     weights = TfidfVectorizer(analyzer=list, min_df=2, sublinear_tf=True).fit_transform(texts)
@@ -71,26 +71,26 @@ def _vectors(
     return normalize((vectors - vectors.mean(axis=0)).round(9))
 
 
-def _words(entry: Entry, language: Language) -> list[str]:
-    text = f"{entry.document.title} {entry.document.text}"[:_CHARACTERS_READ]
+def _words(item: MarkedDocument, language: Language) -> list[str]:
+    text = f"{item.document.title} {item.document.text}"[:_CHARACTERS_READ]
     words = (word.strip(".,;:!?()") for word in language.for_scoring(text).lower().split())
     return [word for word in words if word not in language.function_words]
 
 
-def _positions(likeness: NDArray[np.float64]) -> NDArray[np.float64]:
+def _positions(similarity: NDArray[np.float64]) -> NDArray[np.float64]:
     plane = TSNE(
-        perplexity=min(8, (len(likeness) - 1) / 2),
+        perplexity=min(8, (len(similarity) - 1) / 2),
         metric="precomputed",
         method="exact",
         init="random",
         learning_rate=10,
         random_state=0,
-    ).fit_transform((1 - likeness).clip(0))
+    ).fit_transform((1 - similarity).clip(0))
     # Halfway to ranks, so that one far phrase does not press all the others into a corner.
     ranks = plane.argsort(axis=0).argsort(axis=0) / (len(plane) - 1)
     return (ranks + (plane - plane.min(axis=0)) / np.ptp(plane, axis=0).clip(1e-9)) / 2
 
 
-def _nearest(likeness: NDArray[np.float64], own: int) -> list[int]:
-    others = (int(row) for row in np.argsort(-likeness, kind="stable") if row != own)
-    return [row for row in others if likeness[row] > _LEAST_LIKENESS][:_LINKS]
+def _nearest(similarity: NDArray[np.float64], itself: int) -> list[int]:
+    others = (int(row) for row in np.argsort(-similarity, kind="stable") if row != itself)
+    return [row for row in others if similarity[row] > _MIN_SIMILARITY][:_LINKS]

@@ -13,11 +13,11 @@ from keyphrase_toolkit.server.refusals import Refusal
 
 T = TypeVar("T")
 
-MOST_WAITING = 64
+MAX_WAITING = 64
 
 
 class BodyLimit:
-    """Counts the bytes as they come, since a chunked body declares no length."""
+    """Refuses a body that is too large. It counts the bytes, since a chunked one has no length."""
 
     def __init__(self, app: ASGIApp, max_bytes: int) -> None:
         self._app, self._max_bytes = app, max_bytes
@@ -55,7 +55,7 @@ class Line:
         self._turn = asyncio.Lock()
 
     async def run(self, request: Request, job: Callable[[], T]) -> T:
-        if self.length >= MOST_WAITING:
+        if self.length >= MAX_WAITING:
             cause = f"{self.length} requests are already waiting"
             raise Refusal(429, cause, "Try again shortly", {"Retry-After": "1"})
         self.length += 1

@@ -5,11 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from keyphrase_toolkit.core.errors import SettingError
+from keyphrase_toolkit.core.errors import SettingError, spelled
 from keyphrase_toolkit.core.settings import check_choice
-from keyphrase_toolkit.corpus.output.highlight import write_highlighted
 from keyphrase_toolkit.corpus.output.layout import Labelled, Layout, Table
-from keyphrase_toolkit.corpus.output.text import write_json_lines, write_rows, write_tables
+from keyphrase_toolkit.corpus.output.terminal import write_highlighted, write_tables
+from keyphrase_toolkit.corpus.output.text import write_json_lines, write_rows
 from keyphrase_toolkit.corpus.output.workbook import write_workbook
 
 Writer = Callable[[Table, Iterable[Labelled], IO[bytes]], None]
@@ -38,7 +38,7 @@ _BY_SUFFIX = {"": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".txt": "table"
 
 
 def choose_format(name: str | None, path: Path | None, layout: Layout, *, terminal: bool) -> str:
-    """The format named; else that of the file's extension; else what suits a terminal or a pipe."""
+    """Return the format named, or else the extension's, or else one for a terminal or a pipe."""
     if name is not None:
         name = check_choice("format", name, list(WRITERS))
     elif path is None:
@@ -48,14 +48,18 @@ def choose_format(name: str | None, path: Path | None, layout: Layout, *, termin
     else:
         raise SettingError(
             f"{path}: kptk does not write {suffix} files",
-            "End the name with .jsonl, .csv, .tsv, .xlsx, .parquet or .txt, or give --format",
+            "End the name with .jsonl, .csv, .tsv, .xlsx, .parquet or .txt, "
+            f"or give {spelled('format')}",
         )
     if name in _BINARY and path is None:
-        raise SettingError(f"{name} is not text", f"Give --out a name that ends with .{name}")
+        raise SettingError(
+            f"{name} is not text", f"Give {spelled('out')} a name that ends with .{name}"
+        )
     if name in _FOR_READING and layout.keeps:
         raise SettingError(f"the {name} format has no columns to keep", "Write .csv or .xlsx")
     if layout.separator and (name in _FOR_READING or (name == "jsonl" and not layout.into)):
         raise SettingError(
-            f"the {name} format does not join phrases", "Leave out --separator, or write .csv"
+            f"the {name} format does not join phrases",
+            f"Leave out {spelled('separator')}, or write .csv",
         )
     return name

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from keyphrase_toolkit.core.errors import SettingError
+from keyphrase_toolkit.core.errors import SettingError, spelled
 from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument
 from keyphrase_toolkit.corpus.cells import cell_phrases
 from keyphrase_toolkit.corpus.columns import Record, as_record
@@ -19,6 +19,8 @@ ID_COLUMNS = {"present_keyphrases": "present_term_ids", "absent_keyphrases": "ab
 
 @dataclass(frozen=True)
 class Layout:
+    """The options that say which records get phrases, and where these go."""
+
     separator: str | None = None
     keep_columns: bool = False
     into: str | None = None
@@ -26,7 +28,7 @@ class Layout:
     only_unlabelled: bool = False
 
     def __post_init__(self) -> None:
-        for option, value in (("--separator", self.separator), ("--into", self.into)):
+        for option, value in ((spelled("separator"), self.separator), (spelled("into"), self.into)):
             if value == "":
                 raise SettingError(
                     f"{option} is empty", f"Give it some text, or leave out {option}"
@@ -40,8 +42,8 @@ class Layout:
         """Whether the record is to be labelled."""
         if not self.only_unlabelled:
             return True
-        own = (value for name, value in record.cells.items() if _same_name(name, self.into))
-        return not (record.document.keyphrases or any(map(cell_phrases, own)))
+        cells = (value for name, value in record.cells.items() if _same_name(name, self.into))
+        return not (record.document.keyphrases or any(map(cell_phrases, cells)))
 
 
 class Table:
@@ -52,14 +54,14 @@ class Table:
     ) -> None:
         self.layout, self._records, self._term_ids = layout, records, term_ids
         names = (name for record in records for name in record.cells) if layout.keeps else ["id"]
-        self._own = list(dict.fromkeys(names))
+        self._kept = list(dict.fromkeys(names))
         self.into = self._column_named(layout.into) if layout.into else None
         self._separator = layout.separator or ("||" if is_dublin_core(self.into or "") else "; ")
         cells = (record.cells.get(self.into) for record in records) if self.into else ()
         self._holds_lists = any(isinstance(cell, list) for cell in cells)
         # An earlier run's ids get the prefix in any case, or they would pass for these phrases'.
-        every = beside(self._own, [*ID_COLUMNS, *ID_COLUMNS.values()])
-        self.header = self._own if self.into else every if term_ids else every[: -len(ID_COLUMNS)]
+        every = beside(self._kept, [*ID_COLUMNS, *ID_COLUMNS.values()])
+        self.header = self._kept if self.into else every if term_ids else every[: -len(ID_COLUMNS)]
 
     def rows(self, results: Iterable[Labelled]) -> Iterator[list[Any]]:
         for record, phrases in results:
@@ -67,13 +69,13 @@ class Table:
             if self.into:
                 cells = {**cells, self.into: self._added(cells.get(self.into), phrases)}
             lists = () if self.into else self._lists(phrases)
-            yield [*map(cells.get, self._own), *map(self._separator.join, lists)]
+            yield [*map(cells.get, self._kept), *map(self._separator.join, lists)]
 
     def rows_with_no_phrases(self) -> Iterator[list[Any]]:
         return self.rows((record, ()) for record in self._records)
 
     def _lists(self, phrases: Sequence[Keyphrase]) -> Iterator[list[str]]:
-        """An id has its phrase's place, so a phrase that is no term leaves a gap."""
+        """Yield the new columns' items. Among the ids, a phrase that is no term leaves a gap."""
         kinds = [[p for p in phrases if p.present == kind] for kind in (True, False)]
         yield from ([phrase.text for phrase in kind] for kind in kinds)
         for kind in kinds if self._term_ids else ():
@@ -81,18 +83,19 @@ class Table:
             yield ids if any(ids) else []
 
     def _column_named(self, wanted: str) -> str:
-        found = [name for name in self._own if _same_name(name, wanted)]
-        if wanted in found or not self._own:
+        found = [name for name in self._kept if _same_name(name, wanted)]
+        if wanted in found or not self._kept:
             return wanted
         if len(found) == 1:
             return found[0]
         raise SettingError(
-            f"the input has no column {wanted!r}; found {str(self._own[:30])[1:-1]}",
-            "Give one of those to --into, or use --keep-columns to get new ones",
+            f"the input has no column {wanted!r}; found {str(self._kept[:30])[1:-1]}",
+            f"Give one of those to {spelled('into')}, "
+            f"or use {spelled('keep_columns')} to get new ones",
         )
 
     def _added(self, cell: Any, phrases: Sequence[Keyphrase]) -> Any:
-        """What the cell held stays first, and as it was."""
+        """Return the cell with the phrases that it lacks added at its end."""
         held = {phrase.casefold() for phrase in cell_phrases(cell)}
         new = [phrase.text for phrase in phrases if phrase.text.casefold() not in held]
         if self._holds_lists:
@@ -100,27 +103,27 @@ class Table:
         return self._separator.join([as_text(cell), *new] if held else new) if new else cell
 
 
-def beside(own: Sequence[str], new: Sequence[str]) -> list[str]:
-    """Both lists of names. One of the input's that a new one would hide gets a prefix."""
+def beside(inputs: Sequence[str], new: Sequence[str]) -> list[str]:
+    """Join two lists of column names. An input's name that a new one would hide gets a prefix."""
     names: list[str] = []
-    for name in own:
+    for name in inputs:
         renamed = name
-        while renamed in new or (renamed != name and renamed in (*own, *names)):
+        while renamed in new or (renamed != name and renamed in (*inputs, *names)):
             renamed = f"input_{renamed}"
         names.append(renamed)
     return [*names, *new]
 
 
 def as_text(value: Any) -> str:
-    """A value of any input format, for a format that has only text."""
+    """Return a cell of any type as text."""
     if isinstance(value, list | tuple | Mapping):
         return json.dumps(value, ensure_ascii=False, default=str)
     return "" if value is None else str(value)
 
 
 def with_no_columns(results: Iterable[LabelledDocument]) -> Iterator[Labelled]:
-    """For results that were not read from a file."""
-    return ((as_record(own.document), own.keyphrases) for own in results)
+    """Pair each result's phrases with a record made from its document."""
+    return ((as_record(result.document), result.keyphrases) for result in results)
 
 
 def _same_name(name: str, wanted: str | None) -> bool:

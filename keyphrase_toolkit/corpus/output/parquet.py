@@ -21,7 +21,7 @@ def write_parquet(table: Table, results: Iterable[Labelled], out: IO[bytes]) -> 
 
 
 def _column_types(table: Table) -> list[pa.DataType]:
-    """Text, unless all of a column's values have one other type."""
+    """Return each column's type: text, unless all its values have one other type."""
     kinds = [pa.null()] * len(table.header)
     for columns in _groups(table.rows_with_no_phrases() if table.layout.keeps else ()):
         kinds = list(map(_widened, kinds, columns))
@@ -34,7 +34,7 @@ def _column_types(table: Table) -> list[pa.DataType]:
 
 def _widened(kind: pa.DataType, values: Sequence[Any]) -> pa.DataType:
     try:
-        schemas = [pa.schema({"": own}) for own in (kind, pa.array(values).type)]
+        schemas = [pa.schema({"": each}) for each in (kind, pa.array(values).type)]
         kind = pa.unify_schemas(schemas, promote_options="permissive")[0].type
     except (pa.ArrowException, OverflowError, UnicodeError):
         return pa.string()
@@ -52,7 +52,7 @@ def _array(values: Sequence[Any], kind: pa.DataType) -> pa.Array:
 
 
 def _groups(rows: Iterable[list[Any]]) -> Iterator[list[tuple[Any, ...]]]:
-    """Each as its columns."""
+    """Yield each row group as a list of its columns."""
     rows = iter(rows)
     while group := list(islice(rows, _ROWS_IN_GROUP)):
         yield list(zip(*group, strict=True))

@@ -1,4 +1,4 @@
-"""JSON Lines, CSV and TSV, and tables for a terminal."""
+"""JSON Lines, CSV and TSV."""
 
 import csv
 import io
@@ -10,7 +10,6 @@ from typing import IO, Any
 
 from keyphrase_toolkit.core.keyphrase import LabelledDocument
 from keyphrase_toolkit.core.printable import CONTROL, printable
-from keyphrase_toolkit.corpus.columns import Record
 from keyphrase_toolkit.corpus.output.layout import Labelled, Table, as_text, beside
 
 _NEGATIVE_NUMBER = re.compile(r"-\d+([.,]\d+)?")
@@ -20,7 +19,7 @@ def write_json_lines(table: Table, results: Iterable[Labelled], out: IO[bytes]) 
     lines = (
         (dict(zip(table.header, row, strict=True)) for row in table.rows(results))
         if table.layout.into
-        else (_output_line(own, table.layout.keeps) for own in results)
+        else (_output_line(result, table.layout.keeps) for result in results)
     )
     for line in lines:
         text = json.dumps(line, ensure_ascii=False, default=str)
@@ -35,23 +34,6 @@ def write_rows(table: Table, results: Iterable[Labelled], out: IO[bytes], *, mar
         write_text(_line_of((never_a_formula(clean(as_text(cell))) for cell in row), mark), out)
 
 
-def write_tables(table: Table, results: Iterable[Labelled], out: IO[bytes]) -> None:
-    for record, phrases in results:
-        document = record.document
-        heading = " ".join(printable(document.title or document.text[:200]).split())
-        heading = heading if len(heading) <= 80 else heading[:79] + "…"
-        write_text(f"{printable(document.id)}  {heading}".rstrip() + "\n", out)
-        width = max((len(phrase.text) for phrase in phrases), default=0)
-        for phrase in phrases:
-            kind = "present" if phrase.present else f"absent ({phrase.source})"
-            write_text(f"  {phrase.score:.2f}  {printable(phrase.text):{width}}  {kind}\n", out)
-        write_text("\n" if phrases else f"  {why_no_phrases(table, record)}\n\n", out)
-
-
-def why_no_phrases(table: Table, record: Record) -> str:
-    return "(no keyphrases)" if table.layout.wants(record) else "(already labelled)"
-
-
 def looks_like_a_formula(cell: str) -> bool:
     return cell.lstrip().startswith(("=", "+", "-", "@"))
 
@@ -62,7 +44,7 @@ def never_a_formula(cell: str) -> str:
 
 
 def without_formula_guard(cell: str) -> str:
-    """A cell as it was before `write_rows` made it safe for a spreadsheet."""
+    """Return a cell as it was before `write_rows` made it safe for a spreadsheet."""
     return cell[1:] if cell.startswith("'") and looks_like_a_formula(cell[1:]) else cell
 
 
@@ -71,10 +53,8 @@ def _output_line(result: Labelled, keep_columns: bool) -> dict[str, Any]:
     line = LabelledDocument(record.document, tuple(phrases)).to_dict()
     if not keep_columns:
         return line
-    own = {
-        n: value for n, value in record.cells.items() if (n, as_text(value)) != ("id", line["id"])
-    }
-    return line | dict(zip(beside(list(own), list(line)), own.values(), strict=False))
+    cells = {n: v for n, v in record.cells.items() if (n, as_text(v)) != ("id", line["id"])}
+    return line | dict(zip(beside(list(cells), list(line)), cells.values(), strict=False))
 
 
 def printable_lines(text: str) -> str:

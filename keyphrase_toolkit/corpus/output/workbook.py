@@ -8,20 +8,20 @@ from io import BytesIO
 from itertools import chain
 from typing import IO, Any
 
-from keyphrase_toolkit.core.errors import StorageError
+from keyphrase_toolkit.core.errors import StorageError, spelled
 from keyphrase_toolkit.corpus.output.layout import Labelled, Table, as_text
 from keyphrase_toolkit.corpus.output.text import looks_like_a_formula
 
-_MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1_048_576, 16_384, 32_767
+_MAX_ROWS, _MAX_COLUMNS, _LONGEST_CELL = 1_048_576, 16_384, 32_767
 # Excel keeps 15 digits of a number, and has no dates before 1900.
 _LARGEST_NUMBER, _FIRST_YEAR = 10**15, 1900
 _OTHER_FORMATS = "Write .csv, .jsonl or .parquet"
 
 
 def check_fits(table: Table) -> None:
-    """Before any labelling, since Excel would cut what does not fit."""
-    if len(table.header) > _MOST_COLUMNS:
-        raise StorageError(f"an Excel sheet holds {_MOST_COLUMNS:,} columns", _OTHER_FORMATS)
+    """Raise if the table is too large for Excel, which would cut it. This needs no labelling."""
+    if len(table.header) > _MAX_COLUMNS:
+        raise StorageError(f"an Excel sheet holds {_MAX_COLUMNS:,} columns", _OTHER_FORMATS)
     for number, row in enumerate(table.rows_with_no_phrases(), start=1):
         _check_row(table, number, row)
 
@@ -82,12 +82,12 @@ def _has_zone(moment: date) -> bool:
 
 
 def _check_row(table: Table, number: int, row: list[Any]) -> None:
-    if number >= _MOST_ROWS:
-        raise StorageError(f"an Excel sheet holds {_MOST_ROWS - 1:,} records", _OTHER_FORMATS)
+    if number >= _MAX_ROWS:
+        raise StorageError(f"an Excel sheet holds {_MAX_ROWS - 1:,} records", _OTHER_FORMATS)
     for name, value in zip(table.header, row, strict=True):
         if len(as_text(value)) >= _LONGEST_CELL:
             raise StorageError(
                 f"record {number:,} has {len(as_text(value)):,} characters under {name[:40]!r}, "
                 "which is more than an Excel cell holds",
-                f"{_OTHER_FORMATS}, or leave out --keep-columns",
+                f"{_OTHER_FORMATS}, or leave out {spelled('keep_columns')}",
             )

@@ -3,32 +3,32 @@
 const OPENING_LENGTH = 3000;
 const SIGNS = { hit: "✓", missed: "✕" };
 
-function card(entry, view) {
+function card(doc, view) {
   const content = { dir: "auto", lang: corpus.language };
   const text = element("p", { class: "text", ...content });
-  const isLong = Array.from(entry.text.slice(0, 2 * OPENING_LENGTH + 1)).length > OPENING_LENGTH;
-  fill(text, highlighted(entry, "text", view, OPENING_LENGTH));
+  const isLong = Array.from(doc.text.slice(0, 2 * OPENING_LENGTH + 1)).length > OPENING_LENGTH;
+  fill(text, highlighted(doc, "text", view, OPENING_LENGTH));
   const made = element(
     "article",
-    { class: "card", tabindex: -1, "aria-label": entry.title || entry.id },
+    { class: "card", tabindex: -1, "aria-label": doc.title || doc.id },
     element(
       "div",
       {},
-      element("p", { class: "about" }, element("bdi", { class: "id" }, entry.id), tally(entry)),
-      entry.title && element("h3", content, highlighted(entry, "title", view)),
+      element("p", { class: "about" }, element("bdi", { class: "id" }, doc.id), hitCount(doc)),
+      doc.title && element("h3", content, highlighted(doc, "title", view)),
       text,
-      isLong && wholeTextButton(() => fill(text, highlighted(entry, "text", view))),
+      isLong && wholeTextButton(() => fill(text, highlighted(doc, "text", view))),
     ),
-    element("div", { class: "beside" }, phraseLists(entry, view.phrase)),
+    element("div", { class: "beside" }, phraseLists(doc, view.phrase)),
   );
   connectMarks(made);
   return made;
 }
 
-function tally(entry) {
-  const hits = mentionCount([entry], "hit");
-  const gold = hits + mentionCount([entry], "missed");
-  return gold && element("span", { class: "tally" }, `${hits} of ${counted(gold, "gold phrase")}`);
+function hitCount(doc) {
+  const hits = mentionCount([doc], "hit");
+  const gold = hits + mentionCount([doc], "missed");
+  return gold && element("span", { class: "hits" }, `${hits} of ${counted(gold, "gold phrase")}`);
 }
 
 function wholeTextButton(show) {
@@ -41,11 +41,11 @@ function wholeTextButton(show) {
   return button;
 }
 
-function phraseLists(entry, chosen) {
+function phraseLists(doc, chosen) {
   const lists = ["present", "absent", "missed"].map((kind) => {
-    const { name, holds } = KINDS.get(kind);
-    const items = entry.mentions.flatMap((mention, number) =>
-      holds(mention) ? element("li", {}, chip(mention, number, chosen)) : [],
+    const { name, includes } = KINDS.get(kind);
+    const items = doc.mentions.flatMap((mention, number) =>
+      includes(mention) ? element("li", {}, chip(mention, number, chosen)) : [],
     );
     const list = element("ul", { class: kind, "aria-label": name }, items);
     return items.length && element("div", {}, element("h4", {}, name), list);
@@ -54,21 +54,21 @@ function phraseLists(entry, chosen) {
 }
 
 function chip(mention, number, chosen) {
-  const { phrase, verdict, score, source, term } = mention;
+  const { phrase, outcome, score, source, term } = mention;
   const notes = [
-    verdict && KINDS.get(verdict).name,
-    verdict === "missed" && (isPresent(mention) ? "in the text" : "not in the text"),
+    outcome && KINDS.get(outcome).name,
+    outcome === "missed" && (isPresent(mention) ? "in the text" : "not in the text"),
     source && `source: ${source}`,
   ];
   return phraseLink(
     phrase,
     isPredicted(mention) ? "" : "missed",
     {
-      class: `chip ${verdict ?? "unjudged"}${phrase === chosen ? " chosen" : ""}`,
+      class: `chip ${outcome ?? "unjudged"}${phrase === chosen ? " chosen" : ""}`,
       title: notes.filter(Boolean).join(", ") || null,
       "data-mention": number,
     },
-    SIGNS[verdict] && element("span", { role: "img", "aria-label": verdict }, SIGNS[verdict]),
+    SIGNS[outcome] && element("span", { role: "img", "aria-label": outcome }, SIGNS[outcome]),
     element("bdi", {}, mention.text),
     term && element("code", {}, term),
     score !== undefined && element("small", {}, score.toFixed(2)),

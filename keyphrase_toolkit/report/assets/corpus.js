@@ -10,37 +10,37 @@ async function unpack(base64) {
 
 const corpus = await unpack(byId("contents").textContent);
 const phrases = corpus.phrases.map(([key, label]) => ({ key, label }));
-for (const entry of corpus.documents) {
-  for (const mention of entry.mentions) mention.phrase = phrases[mention.phrase];
+for (const doc of corpus.documents) {
+  for (const mention of doc.mentions) mention.phrase = phrases[mention.phrase];
 }
 
-const isPredicted = (mention) => mention.verdict !== "missed";
+const isPredicted = (mention) => mention.outcome !== "missed";
 const isPresent = (mention) => mention.spans.length > 0;
 
 const KINDS = new Map([
-  ["", { name: "Predicted", holds: isPredicted }],
-  ["present", { name: "Present", holds: (own) => isPredicted(own) && isPresent(own) }],
-  ["absent", { name: "Absent", holds: (own) => isPredicted(own) && !isPresent(own) }],
-  ["hit", { name: "Hit", holds: (own) => own.verdict === "hit" }],
-  ["extra", { name: "Not in gold", holds: (own) => own.verdict === "extra" }],
-  ["missed", { name: "Missed", holds: (own) => own.verdict === "missed" }],
+  ["", { name: "Predicted", includes: isPredicted }],
+  ["present", { name: "Present", includes: (mention) => isPredicted(mention) && isPresent(mention) }],
+  ["absent", { name: "Absent", includes: (mention) => isPredicted(mention) && !isPresent(mention) }],
+  ["hit", { name: "Hit", includes: (mention) => mention.outcome === "hit" }],
+  ["extra", { name: "Not in gold", includes: (mention) => mention.outcome === "extra" }],
+  ["missed", { name: "Missed", includes: (mention) => mention.outcome === "missed" }],
 ]);
 
-function mentionCount(entries, kind) {
-  const { holds } = KINDS.get(kind);
+function mentionCount(docs, kind) {
+  const { includes } = KINDS.get(kind);
   let count = 0;
-  for (const entry of entries) for (const mention of entry.mentions) if (holds(mention)) count++;
+  for (const doc of docs) for (const mention of doc.mentions) if (includes(mention)) count++;
   return count;
 }
 
 // For each phrase, the number of these documents in which it is of this kind.
-function documentCounts(entries, kind = "") {
-  const { holds } = KINDS.get(kind);
+function documentCounts(docs, kind = "") {
+  const { includes } = KINDS.get(kind);
   const counts = new Map();
-  for (const entry of entries) {
-    const own = new Set();
-    for (const mention of entry.mentions) if (holds(mention)) own.add(mention.phrase);
-    for (const phrase of own) counts.set(phrase, (counts.get(phrase) ?? 0) + 1);
+  for (const doc of docs) {
+    const distinct = new Set();
+    for (const mention of doc.mentions) if (includes(mention)) distinct.add(mention.phrase);
+    for (const phrase of distinct) counts.set(phrase, (counts.get(phrase) ?? 0) + 1);
   }
   return counts;
 }

@@ -1,10 +1,10 @@
 // A title or a text, cut wherever a phrase begins or ends, since phrases may overlap.
 
 // Offsets count code points, and a string's own indices count UTF-16 units.
-function highlighted(entry, field, { phrase, terms }, limit = Infinity) {
-  const points = Array.from(entry[field].slice(0, 2 * limit)).slice(0, limit);
+function highlighted(doc, field, { phrase, terms }, limit = Infinity) {
+  const points = Array.from(doc[field].slice(0, 2 * limit)).slice(0, limit);
   const ranges = placesOfTerms(points, terms).map(([start, end]) => ({ start, end }));
-  entry.mentions.forEach((mention, number) => {
+  doc.mentions.forEach((mention, number) => {
     for (const [where, start, end] of mention.spans) {
       if (where === field && start < points.length) ranges.push({ start, end, mention, number });
     }
@@ -44,7 +44,7 @@ function marked(text, covering, chosen) {
     },
     content,
   );
-  for (const { verdict } of mentions) mark.classList.add(verdict ?? "unjudged");
+  for (const { outcome } of mentions) mark.classList.add(outcome ?? "unjudged");
   mark.classList.toggle("overlap", mentions.filter(isPredicted).length > 1);
   mark.classList.toggle("chosen", mentions.some((mention) => mention.phrase === chosen));
   return mark;

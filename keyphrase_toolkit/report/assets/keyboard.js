@@ -8,7 +8,7 @@ function makeOneTabStop(holder) {
   links.forEach((link, place) => {
     link.tabIndex = place ? -1 : 0;
     link.addEventListener("focus", () => {
-      for (const own of links) own.tabIndex = own === link ? 0 : -1;
+      for (const other of links) other.tabIndex = other === link ? 0 : -1;
     });
     link.addEventListener("keydown", (event) => {
       if (!ARROWS[event.key] || event.altKey || event.metaKey) return;

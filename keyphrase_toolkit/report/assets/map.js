@@ -81,6 +81,6 @@ function mapLines(points, boxes, labels) {
 function lightTogether(label, ...others) {
   const events = { pointerenter: true, focus: true, pointerleave: false, blur: false };
   for (const [type, isOn] of Object.entries(events)) {
-    label.addEventListener(type, () => others.forEach((own) => own.classList.toggle("lit", isOn)));
+    label.addEventListener(type, () => others.forEach((other) => other.classList.toggle("lit", isOn)));
   }
 }

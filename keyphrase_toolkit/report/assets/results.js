@@ -1,37 +1,37 @@
 // The documents that the address asks for, a page at a time, so that their number costs nothing.
 
 const PAGE_SIZE = 20;
-const COMPANIONS = 12;
+const MAX_RELATED = 12;
 
 function showResults(route) {
   const phrase = route.phrase ? phrases.find(({ key }) => key === route.phrase) : undefined;
   const terms = searchTerms(route.search);
-  const searched = corpus.documents.filter((entry) => hasTerms(entry, terms));
+  const searched = corpus.documents.filter((doc) => hasTerms(doc, terms));
   const ofKind = (kind) => {
-    const { holds } = KINDS.get(kind);
-    const isWanted = (own) => holds(own) && (!route.phrase || own.phrase === phrase);
-    return route.phrase || kind ? searched.filter((own) => own.mentions.some(isWanted)) : searched;
+    const { includes } = KINDS.get(kind);
+    const isWanted = (mention) => includes(mention) && (!route.phrase || mention.phrase === phrase);
+    return route.phrase || kind ? searched.filter((doc) => doc.mentions.some(isWanted)) : searched;
   };
-  const entries = phrase ? bestFirst(ofKind(route.kind), phrase) : ofKind(route.kind);
+  const docs = phrase ? bestFirst(ofKind(route.kind), phrase) : ofKind(route.kind);
   const isNarrowed = Boolean(route.phrase || terms.length);
-  const pages = Math.ceil(entries.length / PAGE_SIZE);
+  const pages = Math.ceil(docs.length / PAGE_SIZE);
   const page = Math.min(route.page, Math.max(0, pages - 1));
-  const shown = entries.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE);
+  const shown = docs.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE);
 
   byId("overview").hidden = isNarrowed;
   byId("back").hidden = !isNarrowed;
   fill(byId("results-heading"), [element("bdi", {}, headingOf(route, phrase, terms))]);
-  fill(byId("results-count"), [counted(entries.length, "document")]);
+  fill(byId("results-count"), [counted(docs.length, "document")]);
   fill(byId("kinds"), kindLinks(route, ofKind));
-  fill(byId("companions"), isNarrowed ? companions(entries, phrase) : []);
-  fill(byId("cards"), shown.map((entry) => card(entry, { phrase, terms })));
+  fill(byId("related"), isNarrowed ? relatedPhrases(docs, phrase) : []);
+  fill(byId("cards"), shown.map((doc) => card(doc, { phrase, terms })));
   if (!shown.length) fill(byId("cards"), [element("p", { class: "quiet" }, "Nothing matches.")]);
   fill(byId("pages"), pages > 1 ? pageLinks(route, page, pages) : []);
 }
 
-function bestFirst(entries, phrase) {
-  const scoreIn = (entry) => entry.mentions.find((own) => own.phrase === phrase).score ?? 0;
-  return entries.sort((a, b) => scoreIn(b) - scoreIn(a));
+function bestFirst(docs, phrase) {
+  const scoreIn = (doc) => doc.mentions.find((mention) => mention.phrase === phrase).score ?? 0;
+  return docs.sort((a, b) => scoreIn(b) - scoreIn(a));
 }
 
 function headingOf(route, phrase, terms) {
@@ -45,18 +45,18 @@ function kindLinks(route, ofKind) {
     const count = ofKind(kind).length;
     const isCurrent = kind === route.kind;
     // Nearly every document has some phrase that is present, or some that is not in the gold.
-    const tells = route.phrase || !["present", "extra"].includes(kind);
+    const isInformative = route.phrase || !["present", "extra"].includes(kind);
     const href = addressOf({ ...route, kind, page: 0 });
     const label = [kind || route.phrase ? name : "All", element("small", {}, figure(count))];
     const link = element("a", { href, "aria-current": isCurrent || null }, label);
-    return (isCurrent || (count && tells)) && link;
+    return (isCurrent || (count && isInformative)) && link;
   });
 }
 
-function companions(entries, chosen) {
-  const others = commonestFirst(documentCounts(entries)).filter(([phrase]) => phrase !== chosen);
+function relatedPhrases(docs, chosen) {
+  const others = commonestFirst(documentCounts(docs)).filter(([phrase]) => phrase !== chosen);
   const links = others
-    .slice(0, COMPANIONS)
+    .slice(0, MAX_RELATED)
     .filter(([, count]) => count > 1)
     .map(([phrase, count]) => {
       const content = [element("bdi", {}, phrase.label), element("small", {}, figure(count))];

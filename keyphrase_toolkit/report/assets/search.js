@@ -8,12 +8,12 @@ function searchTerms(query) {
   return terms.map((term) => term.replace(/["“”]/g, "").trim()).filter(Boolean);
 }
 
-function searchable(entry) {
-  if (entry.searchable === undefined) {
-    const named = entry.mentions.map((mention) => `${mention.text}\n${mention.term ?? ""}`);
-    entry.searchable = folded([entry.id, entry.title, entry.text, ...named].join("\n"));
+function searchable(doc) {
+  if (doc.searchable === undefined) {
+    const named = doc.mentions.map((mention) => `${mention.text}\n${mention.term ?? ""}`);
+    doc.searchable = folded([doc.id, doc.title, doc.text, ...named].join("\n"));
   }
-  return entry.searchable;
+  return doc.searchable;
 }
 
 // A little at a time, while nothing else is to be done, so that the first search is quick too.
@@ -23,7 +23,7 @@ function prepareSearch(first = 0) {
   if (batch.length) setTimeout(() => prepareSearch(first + batch.length));
 }
 
-const hasTerms = (entry, terms) => terms.every((term) => searchable(entry).includes(term));
+const hasTerms = (doc, terms) => terms.every((term) => searchable(doc).includes(term));
 
 // As [start, end] among the code points, though folding changes their number.
 function placesOfTerms(points, terms) {

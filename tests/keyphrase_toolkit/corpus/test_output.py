@@ -186,7 +186,7 @@ def test_the_format_follows_the_flag_then_the_extension_then_the_stream():
         ({"name": "xlsx"}, "xlsx is not text"),
         ({"path": "a.txt", "keep_columns": True}, "no columns to keep"),
         ({"path": "a.jsonl", "separator": "|"}, "does not join"),
-        ({"separator": ""}, "--separator is empty"),
+        ({"separator": ""}, "separator is empty"),
     ]:
         with pytest.raises(KptkError, match=message):
             chosen(**mistake)

@@ -9,7 +9,7 @@ from keyphrase_toolkit import Document
 pytest_plugins = ["tests.browser"]
 expect = pytest.importorskip("playwright.sync_api").expect
 
-BOXES = "all => all.map(own => own.getBoundingClientRect().toJSON())"
+BOXES = "all => all.map(box => box.getBoundingClientRect().toJSON())"
 # For each code point of an element's text, the numbers of the phrases that mark it.
 MARKED = """holder => [...holder.childNodes].flatMap(
     node => Array.from(node.textContent, point => [point, node.dataset?.mentions ?? ""]))"""
@@ -62,8 +62,8 @@ def test_marks_are_exact_on_any_text(page, show):
     show(terms, documents)
     for field, selector in (("title", ".card h3"), ("text", ".card .text")):
         shown = page.locator(selector).evaluate_all(f"all => all.map({MARKED})")
-        for document, own, marked in zip(documents, terms, shown, strict=True):
-            spans = [next(s for s in term["spans"] if s["field"] == field) for term in own]
+        for document, expected, marked in zip(documents, terms, shown, strict=True):
+            spans = [next(s for s in term["spans"] if s["field"] == field) for term in expected]
             assert [(point, set(numbers.split())) for point, numbers in marked] == [
                 (point, {str(n) for n, s in enumerate(spans) if s["start"] <= place < s["end"]})
                 for place, point in enumerate(getattr(document, field))
@@ -96,7 +96,9 @@ def test_the_policy_lets_no_other_script_run(page, visit, sample_report, tmp_pat
 def test_a_phrase_lists_its_documents_and_back_returns(page, visit, sample_report, predictions):
     visit(sample_report)
     key = kptk.phrase_key("public transport")
-    holders = [name for name, own in predictions.items() if key in map(kptk.phrase_key, own)]
+    holders = [
+        name for name, phrases in predictions.items() if key in map(kptk.phrase_key, phrases)
+    ]
     for place in ("#ranking", "#map"):
         page.locator(place).get_by_text("public transport", exact=True).click()
         expect(page.locator(".card .id")).to_have_text(holders)

@@ -15,9 +15,9 @@ from keyphrase_toolkit import Document, Keyphrase, KptkError, LabelledDocument, 
 from keyphrase_toolkit.core.errors import KptkWarning
 from keyphrase_toolkit.corpus.output.formats import WRITERS
 from keyphrase_toolkit.corpus.output.layout import Layout, Table, with_no_columns
-from keyphrase_toolkit.report.claims import Claim
-from keyphrase_toolkit.report.entries import make_entry
+from keyphrase_toolkit.report.mentions import mark_document
 from keyphrase_toolkit.report.phrase_map import phrase_map
+from keyphrase_toolkit.report.predictions import PhraseDetails
 from keyphrase_toolkit.text.languages import ENGLISH, language_for
 
 PUMPS = Document("🔥 Heat pumps warm a house.", title="A heat-pump", id="a")
@@ -96,7 +96,9 @@ def test_predictions_from_python(report, predictions):
     ],
 )
 def test_a_plain_phrase_is_found(language, text, phrase, found):
-    [mention] = make_entry(Document(text), [Claim(phrase)], language_for(language)).mentions
+    [mention] = mark_document(
+        Document(text), [PhraseDetails(phrase)], language_for(language)
+    ).mentions
     assert [text[span.start : span.end] for span in mention.spans] == found
 
 
@@ -116,12 +118,12 @@ PHRASES = st.lists(WORDS, min_size=1, max_size=2).map(" ".join)
 
 
 @given(st.lists(WORDS).map(" ".join), st.lists(PHRASES), st.lists(PHRASES))
-def test_verdicts_are_those_of_evaluation(text, predicted, gold):
+def test_outcomes_are_those_of_evaluation(text, predicted, gold):
     document = Document(text, keyphrases=["heat", *gold])
-    mentions = make_entry(document, list(map(Claim, predicted)), ENGLISH).mentions
+    mentions = mark_document(document, list(map(PhraseDetails, predicted)), ENGLISH).mentions
     hits, extras, misses = (
-        sum(mention.verdict == verdict for mention in mentions)
-        for verdict in ("hit", "extra", "missed")
+        sum(mention.outcome == outcome for mention in mentions)
+        for outcome in ("hit", "extra", "missed")
     )
     evaluation = kptk.evaluate([predicted], [document], language="en")
     assert evaluation["all R@M"] == pytest.approx(100 * hits / (hits + misses), abs=0.01)
@@ -167,9 +169,11 @@ def test_a_doubtful_corpus_draws_a_warning(report, predictions, warning):
 
 
 def test_the_map_puts_a_subjects_phrases_together(indexed):
-    entries = [make_entry(d, list(map(Claim, d.keyphrases[:-1])), ENGLISH) for d in indexed]
-    subject = {m.key: row % 4 for row, entry in enumerate(entries) for m in entry.predicted}
-    points = phrase_map(entries, ENGLISH)
+    marked = [
+        mark_document(d, list(map(PhraseDetails, d.keyphrases[:-1])), ENGLISH) for d in indexed
+    ]
+    subject = {m.key: row % 4 for row, item in enumerate(marked) for m in item.predicted}
+    points = phrase_map(marked, ENGLISH)
     assert len(points) == len(subject)
     for point in points:
         others = (other for other in points if other is not point)
@@ -180,8 +184,8 @@ def test_the_map_puts_a_subjects_phrases_together(indexed):
 
 
 def test_copies_of_one_document_have_no_map():
-    entry = make_entry(PUMPS, list(map(Claim, "abcdef")), ENGLISH)
-    assert phrase_map([entry] * 3, ENGLISH) == []
+    item = mark_document(PUMPS, list(map(PhraseDetails, "abcdef")), ENGLISH)
+    assert phrase_map([item] * 3, ENGLISH) == []
 
 
 def test_the_command_reads_a_pipe(run, files, tmp_path, monkeypatch):

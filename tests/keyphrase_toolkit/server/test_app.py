@@ -201,7 +201,7 @@ def test_eight_clients_each_get_their_own_answers(client, bank, sample):
 
 
 def test_a_busy_server_answers_health_bounds_its_line_and_drops_who_left(serve, monkeypatch):
-    monkeypatch.setattr(limits, "MOST_WAITING", 2)
+    monkeypatch.setattr(limits, "MAX_WAITING", 2)
     service, labelled = Service(None, None), []
     started, release = threading.Event(), threading.Event()
 

@@ -23,8 +23,8 @@ from keyphrase_toolkit.corpus.reading import codec
 _COLUMNS = PredictionColumns()
 
 
-class Claim(NamedTuple):
-    """What a tool says of one phrase. A plain list gives only the text."""
+class PhraseDetails(NamedTuple):
+    """A predicted phrase with all that its tool wrote. A plain list gives only the text."""
 
     text: str
     score: float | None = None
@@ -35,35 +35,43 @@ class Claim(NamedTuple):
     is_absent: bool = False
 
 
-class Claimed(NamedTuple):
+class Details(NamedTuple):
+    """One document's prediction, with the details of each phrase."""
+
     prediction: Prediction
-    claims: list[Claim]
+    phrases: list[PhraseDetails]
 
 
-def read_claims(source: PredictionSource, encoding: str) -> list[Claimed]:
-    """From whatever `read_predictions` takes, which also finds the faults."""
+def read_details(source: PredictionSource, encoding: str) -> list[Details]:
+    """Read what `read_predictions` does, and keep each phrase's spans, source and term id."""
     if isinstance(source, str | PathLike):
         files = find_files(Path(source), alone=True)
-        return [claimed for file in files for claimed in _from_file(file, encoding)]
+        return [found for file in files for found in _from_file(file, encoding)]
     items = list(source) if isinstance(source, Iterator) else source
     predictions = read_predictions(items)
-    return list(map(_claimed, predictions, items.values() if isinstance(items, Mapping) else items))
+    return list(
+        map(
+            _details,
+            predictions,
+            items.values() if isinstance(items, Mapping) else items,
+        )
+    )
 
 
-def _from_file(file: CorpusFile, encoding: str) -> Iterator[Claimed]:
+def _from_file(file: CorpusFile, encoding: str) -> Iterator[Details]:
     try:
         predictions = read_predictions(file.path, encoding)
     except CorpusError as error:  # a pipe is read from a copy, whose name would mean nothing
         cause = error.cause.replace(str(file.path), file.shown_as)
         raise CorpusError(cause, error.remedy) from error
     entries = file.entries(file.format(_COLUMNS, codec(encoding)), _COLUMNS, codec(encoding))
-    return map(_claimed, predictions, (cells for _, cells in entries))
+    return map(_details, predictions, (cells for _, cells in entries))
 
 
-def _claimed(prediction: Prediction, item: Any) -> Claimed:
-    details = {own.get("text"): own for own in _described_phrases(item)}
+def _details(prediction: Prediction, item: Any) -> Details:
+    details = {fields.get("text"): fields for fields in _described_phrases(item)}
     phrases = (phrase for phrase in prediction.phrases if phrase.text.strip())
-    return Claimed(prediction, [_claim(own, details.get(own.text, {})) for own in phrases])
+    return Details(prediction, [_phrase_details(p, details.get(p.text, {})) for p in phrases])
 
 
 def _described_phrases(item: Any) -> Iterator[Mapping[str, Any]]:
@@ -78,15 +86,17 @@ def _described_phrases(item: Any) -> Iterator[Mapping[str, Any]]:
                 yield phrase.to_dict() if isinstance(phrase, Keyphrase) else phrase
 
 
-def _claim(phrase: PredictedPhrase, details: Mapping[str, Any]) -> Claim:
+def _phrase_details(phrase: PredictedPhrase, details: Mapping[str, Any]) -> PhraseDetails:
     score = phrase.score if math.isfinite(phrase.score or 0) else None
     key, source, term_id = (str(details.get(name) or "") for name in ("key", "source", "term_id"))
     spans = tuple(_spans(details.get("spans")))
-    return Claim(phrase.text, score, key, source, term_id, spans, details.get("present") is False)
+    return PhraseDetails(
+        phrase.text, score, key, source, term_id, spans, details.get("present") is False
+    )
 
 
 def _spans(given: Any) -> Iterator[Span]:
-    """Another tool may mean something else by "spans", and then the phrase is looked for."""
+    """Yield the spans in kptk's form. Another tool may mean something else by "spans"."""
     for span in given if isinstance(given, list) else ():
         match span:
             case {"field": field, "start": int(start), "end": int(end)} if field in FIELDS:

@@ -1,4 +1,4 @@
-"""Each document's text with its present phrases marked, for a terminal."""
+"""What a terminal shows: a table of each document's phrases, or its text with them marked."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,8 +7,9 @@ from typing import IO, NamedTuple
 from keyphrase_toolkit.core.document import FIELDS, Document
 from keyphrase_toolkit.core.keyphrase import Keyphrase, Span
 from keyphrase_toolkit.core.printable import printable
+from keyphrase_toolkit.corpus.columns import Record
 from keyphrase_toolkit.corpus.output.layout import Labelled, Table
-from keyphrase_toolkit.corpus.output.text import printable_lines, why_no_phrases, write_text
+from keyphrase_toolkit.corpus.output.text import printable_lines, write_text
 
 
 class _Style(NamedTuple):
@@ -23,13 +24,30 @@ _PLAIN = _Style("# {}", "[[{}]]", "{}")
 _COLOURED = _Style("\x1b[1m{}\x1b[0m", "\x1b[30;43m{}\x1b[0m", "\x1b[36m{}\x1b[0m")
 
 
+def write_tables(table: Table, results: Iterable[Labelled], out: IO[bytes]) -> None:
+    for record, phrases in results:
+        document = record.document
+        heading = " ".join(printable(document.title or document.text[:200]).split())
+        heading = heading if len(heading) <= 80 else heading[:79] + "…"
+        write_text(f"{printable(document.id)}  {heading}".rstrip() + "\n", out)
+        width = max((len(phrase.text) for phrase in phrases), default=0)
+        for phrase in phrases:
+            kind = "present" if phrase.present else f"absent ({phrase.source})"
+            write_text(f"  {phrase.score:.2f}  {printable(phrase.text):{width}}  {kind}\n", out)
+        write_text("\n" if phrases else f"  {_why_no_phrases(table, record)}\n\n", out)
+
+
+def _why_no_phrases(table: Table, record: Record) -> str:
+    return "(no keyphrases)" if table.layout.wants(record) else "(already labelled)"
+
+
 def write_highlighted(table: Table, results: Iterable[Labelled], out: IO[bytes]) -> None:
     is_coloured = out.isatty() and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
     style = _COLOURED if is_coloured else _PLAIN
     for record, phrases in results:
         lines = list(_lines(record.document, phrases, style))
         if not phrases:
-            lines.append(why_no_phrases(table, record))
+            lines.append(_why_no_phrases(table, record))
         write_text("\n".join(lines) + "\n\n", out)
 
 
@@ -53,7 +71,7 @@ def _marked(text: str, spans: Iterable[Span], style: _Style) -> str:
 
 
 def _merged(spans: Iterable[Span]) -> list[tuple[int, int]]:
-    """Phrases that overlap share one mark."""
+    """Return the spans' offsets, with those that overlap joined."""
     merged: list[tuple[int, int]] = []
     for start, end in sorted((span.start, span.end) for span in spans):
         if merged and start < merged[-1][1]:
