@@ -7,6 +7,7 @@ integrations' parameters are all made from the fields of `Options`.
 # ruff: noqa: RUF009 (`_option` makes a field)
 
 import inspect
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
@@ -226,7 +227,7 @@ def _check_range(name: str, value: Any) -> None:
     if option.least is None:
         return
     kind, noun = (Integral, "a whole number") if option.kind is int else (Real, "a number")
-    if not isinstance(value, kind) or not option.least <= value <= (option.most or value):
+    if not isinstance(value, kind) or not option.least <= float(value) <= (option.most or math.inf):
         span = (
             f" from {option.least} to {option.most}" if option.most else f", {option.least} or more"
         )

@@ -39,7 +39,7 @@ _CACHED_LISTS = 1 << 13
 class Search(NamedTuple):
     """A search reads at most `terms` × `depth` cells, however large the corpus is."""
 
-    count: int
+    neighbours: int
     terms: int = 48
     """The query's heaviest. The others have the longest lists of documents and the least effect."""
     depth: int = 2000
@@ -131,7 +131,7 @@ class NeighbourIndex:
         searchers, found, rough = self._rough_scores(
             owners[heaviest], rows[heaviest], weights[heaviest], search.depth
         )
-        best = best_in_groups(searchers, rough, 2 * search.count)
+        best = best_in_groups(searchers, rough, 2 * search.neighbours)
         searchers, found = searchers[best], found[best]
 
         terms, columns = np.unique(rows, return_inverse=True)
@@ -148,7 +148,7 @@ class NeighbourIndex:
         )
 
         apart = np.flatnonzero(~_near_copies(cosines, shared, their_sizes, sizes[searchers]))
-        best = apart[best_in_groups(searchers[apart], cosines[apart], search.count)]
+        best = apart[best_in_groups(searchers[apart], cosines[apart], search.neighbours)]
         edges = pairwise(np.searchsorted(searchers[best], np.arange(len(queries) + 1)))
         return [Neighbours(found[best[a:b]], cosines[best[a:b]]) for a, b in edges]
 

@@ -38,7 +38,7 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
     @takes_options
     def __init__(self, *, min_df: int = 1, **options: Any) -> None:
         self.min_df = min_df
-        vars(self).update(DEFAULTS)
+        self.__dict__.update(DEFAULTS)
         self.set_params(**options)
 
     def set_params(self, **params: Any) -> Self:

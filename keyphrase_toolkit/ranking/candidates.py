@@ -79,8 +79,7 @@ class Candidates:
         return [slice(*pair) for pair in pairwise(bounds)]
 
     def phrases(self) -> list[list[Keyphrase]]:
-        columns = (self[name].tolist() if len(self) else [] for name in _FIELDS)
-        phrases = list(map(Keyphrase, *columns))
+        phrases = [Keyphrase(*cells) for _, *cells in self.each(*_FIELDS)] if len(self) else []
         return [phrases[rows] for rows in self.by_document()]
 
 

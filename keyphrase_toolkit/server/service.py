@@ -31,7 +31,7 @@ class Service:
         self._extractor.extract(_WARM_UP)
         self.search(_WARM_UP.text, 1)
         sizes = self._bank and {name: self._bank.info()[name] for name in ("documents", "phrases")}
-        self.facts = {
+        self.facts: dict[str, Any] = {
             "mode": chosen.tier,
             "preset": self._extractor.preset,
             "language": self._extractor.language.code,

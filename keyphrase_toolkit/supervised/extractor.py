@@ -41,8 +41,8 @@ class SupervisedExtractor(PipelineExtractor):
                 f"{model} has no tagger, and its other parts are switched off",
                 f"Leave out {spelled('generator', False)}",
             )
-        for part in filter(None, (trained.tagger, trained.generator)):
-            use_onednn(part.network.to(device).encoder)
+        for network in [part.network for part in (trained.tagger, trained.generator) if part]:
+            use_onednn(network.to(device).encoder)
         self._valid_file, self._seen = Path(model) / VALID_FILE, set(trained.seen.tolist())
         embedder = load_embedder(default_embedding_model(trained.language), chosen.device)
         pipelines, language = pipelines_of(parts, trained.rescorers), language_for(trained.language)

@@ -45,7 +45,7 @@ def log_titles(candidates: Candidates) -> np.ndarray:
 @feature
 def coverage(candidates: Candidates) -> np.ndarray:
     """The share of the phrase's terms that the document has."""
-    keys, held = candidates["key"].tolist(), []
+    keys, held = candidates["key"].tolist(), list[int]()
     for analysis, rows in zip(candidates.batch.analyses, candidates.by_document(), strict=True):
         held += map(len, map(set(analysis.terms).intersection, map(str.split, keys[rows])))
     shares = np.minimum(np.array(held) / bank_count(candidates, "terms").clip(min=1), 1)
@@ -99,7 +99,6 @@ def estimated_holders(candidates: Candidates) -> np.ndarray:
 
 @check
 def may_be_offered(candidates: Candidates, row: int, chosen: list[int]) -> bool:
-    batch, phrase = candidates.batch, (candidates[name][row] for name in ("row", "key", "text"))
-    return batch[BankParts].rules.may_offer(
-        *phrase, analysis=batch.analyses[candidates.owners[row]]
-    )
+    batch, key, text = candidates.batch, candidates["key"][row], candidates["text"][row]
+    analysis = batch.analyses[candidates.owners[row]]
+    return batch[BankParts].rules.may_offer(candidates["row"][row], key, text, analysis)

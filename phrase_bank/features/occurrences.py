@@ -219,5 +219,6 @@ def _runs_past_subject(batch: Batch, owner: int, occurrence: Occurrence) -> bool
     ):
         return False
     subject = mentions.find(owner, analysis.key_at((start, end - 1)))
-    in_text = subject is not None and not mentions.titled[mentions.bounds[subject + 1] - 1]
-    return in_text and mentions.alone[subject] > 0
+    if subject is None:
+        return False
+    return bool(mentions.alone[subject] and not mentions.titled[mentions.bounds[subject + 1] - 1])
