@@ -154,7 +154,7 @@ def all_cases():
         yield f"{preset}-single-documents", partial(single_documents, None, preset)
         yield f"{preset}-single-documents-with-bank", partial(single_documents, bank, preset)
         yield f"{preset}-top-30", partial(on_bank, top_k=30, absent_k=30)
-        yield f"{preset}-min-score", partial(on_bank, min_score=0.4)
+        yield f"{preset}-min-score", partial(on_bank, min_score=0.15 if preset == "paper" else 0.4)
         yield f"{preset}-candidates", partial(candidates, bank, preset)
         yield f"{preset}-candidates-no-bank", partial(candidates, None, preset)
         yield f"{preset}-scorer", partial(on_bank, scorer=early_and_related)
