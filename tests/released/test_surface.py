@@ -89,7 +89,8 @@ def from_a_pipeline(source, options):
     nlp = spacy.blank("en")
     options = {name: value for name, value in options.items() if name != "scorer"}  # not JSON
     nlp.add_pipe("kptk", config={**source, "spans_key": "found", "options": options})
-    return [span.label_ for span in nlp(TEXT).spans["found"]]
+    doc = nlp(TEXT)
+    return [span.label_ for span in doc.spans["found"]]
 
 
 @pytest.mark.parametrize("phrases", [from_a_table, from_a_vectorizer, from_a_pipeline])
