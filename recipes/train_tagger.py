@@ -27,7 +27,7 @@ Tagged = tuple[list[str], str]
 
 WIDTH = 48
 ARCHITECTURE = {
-    "@architectures": "spacy.PosTagger.v2",
+    "@architectures": "spacy.Tagger.v2",
     "tok2vec": {
         "@architectures": "spacy.Tok2Vec.v2",
         "embed": {
