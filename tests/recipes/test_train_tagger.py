@@ -2,9 +2,11 @@ from phrase_bank.mining.tagger import load_tagger, load_word_class_tagger
 from recipes import train_tagger
 
 
-def test_a_student_learns_from_its_teacher_and_opens_again(sample, tmp_path):
-    tagged = train_tagger.teach(load_tagger(), sample)
-    train_tagger.save(train_tagger.train(tagged, epochs=12), tmp_path)
-    classes, phrases = train_tagger.agreement(load_word_class_tagger(tmp_path), tagged, list)
-    assert classes > 90
-    assert phrases > 80
+def test_a_student_follows_its_teacher_on_unseen_documents(sample, tmp_path):
+    teacher, held_out = load_tagger(), sample[::6]
+    training = train_tagger.teach(teacher, [d for d in sample if d not in held_out])
+    train_tagger.save(train_tagger.train(training, epochs=12), tmp_path)
+    student = load_word_class_tagger(tmp_path)
+    classes, phrases = train_tagger.agreement(student, train_tagger.teach(teacher, held_out), list)
+    assert classes > 84
+    assert phrases > 68
