@@ -15,8 +15,10 @@ SAMPLE := keyphrase_toolkit/corpus/sample.jsonl
 demo: $(READY)
 	$(BIN)/kptk extract $(SAMPLE) --top-k 5 --absent-k 3 --format table
 
+# Many tests start a process. Unless bytecode is kept, each one compiles torch afresh.
 test: lint
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=logical --maxprocesses=4 --dist=loadfile
+	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest \
+		--numprocesses=logical --maxprocesses=4 --dist=loadfile --no-loadscope-reorder
 
 lint: $(READY)
 	$(BIN)/ruff check .

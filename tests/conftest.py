@@ -1,3 +1,4 @@
+import gc
 import random
 import re
 import shutil
@@ -15,6 +16,32 @@ from keyphrase_toolkit.runtime.device import choose_device
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# Files are handed to the workers in order. These take longest, and one that began late would keep
+# its worker busy while the others had nothing left to do.
+SLOWEST_FILES = (
+    "test_faults.py",
+    "test_sharing_work.py",
+    "test_examples.py",
+    "test_recorded_outputs.py",
+    "test_conformance.py",
+    "test_languages.py",
+    "test_train.py",
+    "test_training.py",
+    "test_supervised_recipes.py",
+    "test_train_absent.py",
+    "test_commands.py",
+    "test_benchmarks.py",
+)
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.name not in SLOWEST_FILES)
+
+
+def pytest_collection_finish():
+    # By now torch and the like are imported, and each full collection would walk all their objects.
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

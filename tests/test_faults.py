@@ -15,6 +15,17 @@ import keyphrase_toolkit as kptk
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork and file size limits")
 
+PRELOADED = [
+    "faiss",
+    "keyphrase_toolkit.cli",
+    "keyphrase_toolkit.jobs.extraction",
+    "keyphrase_toolkit.jobs.train",
+    "sentence_transformers",
+    "spacy.lang.en",
+    "transformers.models.bert.modeling_bert",
+    "wordfreq",
+]
+
 CHILD = """
 import os, resource, signal, socket, sys
 from keyphrase_toolkit.cli import main
@@ -49,9 +60,7 @@ class Child:
     def __init__(self, command, folder, log, kill_at=0, room=0):
         processes = multiprocessing.get_context("forkserver")
         # Imported once for all the children, so that each starts at once.
-        processes.set_forkserver_preload(
-            ["keyphrase_toolkit.jobs.train", "sentence_transformers", "spacy"]
-        )
+        processes.set_forkserver_preload(PRELOADED)
         names = {"command": command, "folder": str(folder), "log": str(log)}
         self._log, names = log, names | {"kill_at": kill_at, "room": room}
         self._process = processes.Process(target=exec, args=(CHILD, names))

@@ -117,16 +117,15 @@ def test_help_imports_nothing_heavy():
     assert not imported & {"torch", "spacy", "faiss", "numpy", "pyarrow", "transformers"}
 
 
-def test_the_same_bytes_whatever_the_hash_seed():
-    def output(seed):
-        return subprocess.run(
-            [sys.executable, "-m", "keyphrase_toolkit", "extract", "-"],
-            input="".join(LINES[:18]).encode(),
-            env=os.environ | {"PYTHONHASHSEED": seed},
-            capture_output=True,
-            check=True,
-        ).stdout
-
-    first = output("1")
-    assert first == output("2")
-    assert b'"present": false' in first
+def test_the_same_bytes_whatever_the_hash_seed(here, run):
+    Path("in.jsonl").write_text("".join(LINES[:18]), encoding="utf-8")
+    other_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
+    there = subprocess.run(
+        [sys.executable, "-m", "keyphrase_toolkit", "extract", "-"],
+        input=Path("in.jsonl").read_bytes(),
+        env=os.environ | {"PYTHONHASHSEED": other_seed},
+        capture_output=True,
+        check=True,
+    ).stdout
+    assert there == run("extract", "in.jsonl")[1].encode()
+    assert b'"present": false' in there

@@ -56,7 +56,8 @@ def test_the_source_names_the_part(options, sources, run, whole_folder):
     assert sources <= found <= sources | ({"memory"} if not options else set())
 
 
-def test_any_separator_gives_the_same_model(run, small, indexed, tmp_path):
+def test_any_separator_gives_the_same_model(run, small, small_tagger, indexed, tmp_path):
+    (tmp_path / "small.json").write_text(json.dumps(small_tagger | {"max_steps": 2}))
     for number, separator in enumerate(["; ", ",", " | "]):
         write_table(tmp_path / "papers.csv", indexed[:30], separator)
         assert run("train", "papers.csv", "--out", number, "--no-baseline", *small)[0] == 0
@@ -64,7 +65,8 @@ def test_any_separator_gives_the_same_model(run, small, indexed, tmp_path):
 
 
 @pytest.mark.parametrize("labels", ["silver.jsonl", "silver.csv"])
-def test_from_the_output_of_extract_to_gold(labels, run, small, indexed, tmp_path):
+def test_from_the_output_of_extract_to_gold(labels, run, small, small_tagger, indexed, tmp_path):
+    (tmp_path / "small.json").write_text(json.dumps(small_tagger | {"max_steps": 2}))
     write_table(tmp_path / "papers.csv", indexed[:30], ";")
     write_table(tmp_path / "gold.csv", indexed[30:50], ";")
     assert run("extract", "papers.csv", "--top-k", 5, "--out", labels)[0] == 0
