@@ -2,7 +2,7 @@
 
     OMP_NUM_THREADS=1 python -m benchmarks.stages DATA [--model MODEL]
 
-On a machine with no GPU, and with no --model, it rewrites its table in docs/benchmarks.md.
+On a machine with no GPU, and with no --model, it rewrites its table in the docs.
 """
 
 import time
@@ -32,7 +32,7 @@ STAGES: dict[str, list[tuple[type, str]]] = {
     "words": [(Language, "split")],
     "tags": [(FastTagger, "tag"), (WordClassTagger, "tag")],
     "vectors": [(Embedder, "embed"), (StaticEmbedder, "word_vectors")],
-    "search": [(NeighbourIndex, "search_each"), (VectorIndex, "nearest")],
+    "search": [(NeighbourIndex, "search"), (VectorIndex, "nearest")],
 }
 MODELS = ("tags", "vectors")
 

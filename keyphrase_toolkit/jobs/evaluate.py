@@ -6,11 +6,11 @@ from itertools import zip_longest
 from os import PathLike
 
 from keyphrase_toolkit.core.keyphrase import Prediction
+from keyphrase_toolkit.core.options import Options
 from keyphrase_toolkit.core.settings import check_count, default_embedding_model
-from keyphrase_toolkit.core.steering import Steering
 from keyphrase_toolkit.corpus.predictions import PredictionSource, TermPrediction, read_predictions
 from keyphrase_toolkit.corpus.reading import Source, read_corpus
-from keyphrase_toolkit.corpus.vocabulary import VocabularySource, vocabulary_steering
+from keyphrase_toolkit.corpus.vocabulary import VocabularySource, read_options
 from keyphrase_toolkit.evaluation.comparison import Comparison, compare_systems
 from keyphrase_toolkit.evaluation.convention import Convention, choose_convention
 from keyphrase_toolkit.evaluation.scoring import Evaluation, Evaluator
@@ -38,15 +38,25 @@ def evaluate(
 ) -> Evaluation:
     """Score predictions against labelled documents.
 
-    `predictions` is a file, the results of `label`, a dictionary from ids to lists of phrases, or
-    one list for each document in order. `gold` is whatever `read_corpus` takes. `padded`,
-    `average` and `skip_empty` change single choices of the convention. `language` defaults to that
-    of most of the gold. It chooses the embedding model, and Chinese is matched by characters.
-    `vocabulary` maps the gold and the predictions to its preferred terms, and `vocabulary_only`
-    drops their other phrases.
+    Args:
+        predictions: A file, the results of `label`, a dictionary from ids to lists of phrases, or
+            one list for each document in order.
+        gold: Whatever `read_corpus` takes.
+        convention: "default", "autokeygen" or "divheads".
+        padded, average, skip_empty: Each changes one choice of the convention.
+        semantic: Whether to add the measures by meaning, with `embedding_model` if it is given.
+        language: By default that of most of the gold. It chooses the embedding model, and
+            Chinese is matched by characters.
+        vocabulary: Maps the gold and the predictions to its preferred terms.
+        vocabulary_only: Whether to drop the phrases that are not terms.
+        progress: Whether to show a progress bar.
+
+    >>> gold = [{"text": "Heat pumps warm a house.", "keyphrases": ["heat pump", "house"]}]
+    >>> evaluate([["heat pumps"]], gold)["present R@5"]
+    50.0
     """
     chosen = choose_convention(convention, padded, average, skip_empty)
-    steering = vocabulary_steering(vocabulary, vocabulary_only)
+    steering = read_options(vocabulary=vocabulary, vocabulary_only=vocabulary_only)
     predicted = read_predictions(predictions)
     evaluator, labels = _evaluator(gold, chosen, semantic, embedding_model, language, steering)
     return evaluator.score(_as_terms(predicted, labels), progress=progress)[0]
@@ -69,12 +79,23 @@ def compare(
     vocabulary_only: bool = False,
     progress: bool = True,
 ) -> Comparison:
-    """A minus B on each measure, with a bootstrap interval and a paired permutation test."""
+    """Return A minus B on each measure, with a bootstrap interval and a permutation test.
+
+    Args:
+        a, b: Two systems' predictions. These and the other arguments are as for `evaluate`.
+        measures: Names such as "all F1@10"; by default present F1@5 and F1@10, and absent R@10.
+        seed: Seeds the resampling.
+
+    >>> gold = [{"text": "Heat pumps warm a house.", "keyphrases": ["heat pump", "house"]}] * 2
+    >>> result = compare([["heat pump"]] * 2, [["warm"]] * 2, gold, measures="present R@5")
+    >>> result["present R@5"].difference
+    50.0
+    """
     check_count("seed", seed)
     chosen = choose_convention(convention, padded, average, skip_empty)
     names: Sequence[str] = [measures] if isinstance(measures, str) else list(measures)
     semantic = any(name.lower().lstrip().startswith(("soft", "repetition")) for name in names)
-    steering = vocabulary_steering(vocabulary, vocabulary_only)
+    steering = read_options(vocabulary=vocabulary, vocabulary_only=vocabulary_only)
     first, second = read_predictions(a), read_predictions(b)
     evaluator, labels = _evaluator(gold, chosen, semantic, embedding_model, language, steering)
     first, second = _as_terms(first, labels), _as_terms(second, labels)
@@ -87,7 +108,7 @@ def _evaluator(
     semantic: bool,
     model: Model | None,
     language: str | None,
-    steering: Steering,
+    steering: Options,
 ) -> tuple[Evaluator, PreferredLabels]:
     documents = list(read_corpus(gold))
     chosen = language_for(language_of_most(documents) if language is None else language)

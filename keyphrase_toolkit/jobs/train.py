@@ -11,6 +11,7 @@ from typing import Any
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import SettingError, StorageError
+from keyphrase_toolkit.core.options import Folder
 from keyphrase_toolkit.core.printable import printable
 from keyphrase_toolkit.core.settings import (
     PRESETS,
@@ -20,7 +21,7 @@ from keyphrase_toolkit.core.settings import (
 )
 from keyphrase_toolkit.corpus.predictions import PredictionSource
 from keyphrase_toolkit.corpus.reading import Source, read_corpus
-from keyphrase_toolkit.corpus.vocabulary import VocabularySource, vocabulary_steering
+from keyphrase_toolkit.corpus.vocabulary import VocabularySource, read_options
 from keyphrase_toolkit.jobs.silver import labels_by_row
 from keyphrase_toolkit.jobs.training_report import (
     data_lines,
@@ -47,8 +48,6 @@ from keyphrase_toolkit.text.language import check_language, check_same_language
 from keyphrase_toolkit.text.languages import language_for
 from keyphrase_toolkit.training.checkpoints import Checkpoints
 from keyphrase_toolkit.training.settings import SettingsSource
-
-Folder = str | PathLike[str]
 
 
 def train(
@@ -92,7 +91,7 @@ def train(
         raise StorageError(
             f"{out} already holds a model", "Choose another folder, or replace it with --overwrite"
         )
-    steering = vocabulary_steering(vocabulary, vocabulary_only)
+    steering = read_options(vocabulary=vocabulary, vocabulary_only=vocabulary_only)
     earlier = None if init is None else SupervisedModel.load(init)
     preset = check_choice("preset", preset or (earlier.preset if earlier else "default"), PRESETS)
     plan = plan_for(preset, only, settings, seed, earlier)
@@ -122,7 +121,7 @@ def train(
             if restart:
                 checkpoints.discard()
         try:
-            model, findings = teach(
+            model, validated = teach(
                 split,
                 plan,
                 *start,
@@ -143,7 +142,7 @@ def train(
     described = model.description()
     training = {name: described[name]["training"] for name in runs if name in described}
     _tell(saved_lines(described, plan.networks, out), progress)
-    scores = {"supervised": supervised_scores(model, findings)}
+    scores = {"supervised": supervised_scores(model, validated)}
     if baseline:
         scores |= unsupervised_scores(split, progress)
     facts = {"data": split.summary, "training": training, "scores": scores}

@@ -1,0 +1,103 @@
+"""Predictions with what evaluation has no use for: their spans, sources and term ids."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from keyphrase_toolkit.core.document import FIELDS, Document
+from keyphrase_toolkit.core.errors import CorpusError
+from keyphrase_toolkit.core.keyphrase import (
+    Keyphrase,
+    LabelledDocument,
+    PredictedPhrase,
+    Prediction,
+    Span,
+)
+from keyphrase_toolkit.corpus.columns import PredictionColumns
+from keyphrase_toolkit.corpus.files import CorpusFile, find_files
+from keyphrase_toolkit.corpus.predictions import PredictionSource, read_predictions
+from keyphrase_toolkit.corpus.reading import codec
+
+_COLUMNS = PredictionColumns()
+
+
+class PhraseDetails(NamedTuple):
+    """A predicted phrase with all that its tool wrote. A plain list gives only the text."""
+
+    text: str
+    score: float | None = None
+    key: str = ""
+    source: str = ""
+    term_id: str = ""
+    spans: tuple[Span, ...] = ()
+    is_absent: bool = False
+
+
+class Details(NamedTuple):
+    """One document's prediction, with the details of each phrase."""
+
+    prediction: Prediction
+    phrases: list[PhraseDetails]
+
+
+def read_details(source: PredictionSource, encoding: str) -> list[Details]:
+    """Read what `read_predictions` does, and keep each phrase's spans, source and term id."""
+    if isinstance(source, str | PathLike):
+        files = find_files(Path(source), alone=True)
+        return [found for file in files for found in _from_file(file, encoding)]
+    items = list(source) if isinstance(source, Iterator) else source
+    predictions = read_predictions(items)
+    return list(
+        map(
+            _details,
+            predictions,
+            items.values() if isinstance(items, Mapping) else items,
+        )
+    )
+
+
+def _from_file(file: CorpusFile, encoding: str) -> Iterator[Details]:
+    try:
+        predictions = read_predictions(file.path, encoding)
+    except CorpusError as error:  # a pipe is read from a copy, whose name would mean nothing
+        cause = error.cause.replace(str(file.path), file.shown_as)
+        raise CorpusError(cause, error.remedy) from error
+    entries = file.entries(file.format(_COLUMNS, codec(encoding)), _COLUMNS, codec(encoding))
+    return map(_details, predictions, (cells for _, cells in entries))
+
+
+def _details(prediction: Prediction, item: Any) -> Details:
+    details = {fields.get("text"): fields for fields in _described_phrases(item)}
+    phrases = (phrase for phrase in prediction.phrases if phrase.text.strip())
+    return Details(prediction, [_phrase_details(p, details.get(p.text, {})) for p in phrases])
+
+
+def _described_phrases(item: Any) -> Iterator[Mapping[str, Any]]:
+    lists: Iterable[Any] = [item]
+    if isinstance(item, LabelledDocument | Document):
+        lists = [item.keyphrases]
+    elif isinstance(item, Mapping):
+        lists = (item[column] for column in _COLUMNS.find(tuple(item))[1])
+    for phrases in lists:
+        for phrase in phrases if isinstance(phrases, list | tuple) else ():
+            if isinstance(phrase, Keyphrase | Mapping):
+                yield phrase.to_dict() if isinstance(phrase, Keyphrase) else phrase
+
+
+def _phrase_details(phrase: PredictedPhrase, details: Mapping[str, Any]) -> PhraseDetails:
+    score = phrase.score if math.isfinite(phrase.score or 0) else None
+    key, source, term_id = (str(details.get(name) or "") for name in ("key", "source", "term_id"))
+    spans = tuple(_spans(details.get("spans")))
+    return PhraseDetails(
+        phrase.text, score, key, source, term_id, spans, details.get("present") is False
+    )
+
+
+def _spans(given: Any) -> Iterator[Span]:
+    """Yield the spans in kptk's form. Another tool may mean something else by "spans"."""
+    for span in given if isinstance(given, list) else ():
+        match span:
+            case {"field": field, "start": int(start), "end": int(end)} if field in FIELDS:
+                yield Span(field, int(start), int(end))
