@@ -29,13 +29,14 @@ def flags_in(source):
 
 
 def test_no_flag_is_written_outside_the_command_line():
-    assert [
+    written = [
         f"{path.relative_to(ROOT)}:{line}: {flag}"
         for package in ("keyphrase_toolkit", "phrase_bank")
         for path in sorted((ROOT / package).rglob("*.py"))
         if not path.is_relative_to(ROOT / "keyphrase_toolkit" / "cli")
         for line, flag in flags_in(path.read_text("utf-8"))
-    ] == []
+    ]
+    assert not written, "\n".join(written)
 
 
 @pytest.mark.parametrize(

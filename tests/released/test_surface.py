@@ -21,7 +21,8 @@ BANK, MODEL = STORED / "fast-bank", STORED / "model"
 
 @pytest.mark.parametrize("part", RELEASED)
 def test_nothing_released_is_gone_or_changed(part):
-    assert breaks(RELEASED[part], surface.PARTS[part]()) == []
+    broken = breaks(RELEASED[part], surface.PARTS[part]())
+    assert not broken, "\n".join(broken)
 
 
 def test_every_name_loads_and_no_other_does():
@@ -68,6 +69,19 @@ def test_the_functions_and_extractors_take_their_keywords():
     unsupervised = kptk.UnsupervisedExtractor(bank, scorer=level, **UNSUPERVISED)
     assert texts(unsupervised.extract(TEXT)) == STEERED
     assert texts(kptk.SupervisedExtractor.load(MODEL, **SUPERVISED).extract(TEXT)) == STEERED
+
+
+def test_unless_told_otherwise_a_document_gets_ten_present_phrases_and_five_absent():
+    bank = kptk.PhraseBank.load(BANK)
+    document = " ".join(d.text for d in list(kptk.read_corpus(STORED / "unlabelled.jsonl"))[:4])
+    more = kptk.extract(document, bank=bank, top_k=11, absent_k=6)
+    assert [phrase.present for phrase in more] == [True] * 11 + [False] * 6
+    for phrases in (
+        kptk.extract(document, bank=bank),
+        next(kptk.label([document], bank=bank)).keyphrases,
+        kptk.UnsupervisedExtractor(bank).extract(document),
+    ):
+        assert [phrase.present for phrase in phrases] == [True] * 10 + [False] * 5
 
 
 def from_a_table(source, options):
