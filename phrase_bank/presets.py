@@ -54,10 +54,11 @@ class Preset:
     """Silver labels are the first five that pass these, among the best `silver_count`."""
 
 
-_VECTORS = {"vector": "stored_vector", "document_vector": "passages_vector", "spelling": "text"}
+_VECTORS = {"vector": "stored_vector", "document_vector": "passages_vector"}
 _PRESENT = _VECTORS | {
     "text": "best_spelling",
     "counted": "occurrences",
+    "commonness": "typical_commonness",
     "typical": "best_spelled_occurrence",
     "document_frequency": "holders",
 }
@@ -130,7 +131,7 @@ def _default(present: Linear, absent: Linear, w: Weights) -> Preset:
 
 def _fast(present: Linear, absent: Linear, w: Weights, default: Preset) -> Preset:
     sums = {"document_vector": "document_word_sum"}
-    as_tagged = {"counted": "tagged", "typical": "first", "spelling": "first_word"}
+    as_tagged = {"counted": "tagged", "typical": "first"}
     cheap = absent.without("relatedness", "coverage", "commonness")
     return Preset(
         present=default.present.changed(

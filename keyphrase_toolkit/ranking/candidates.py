@@ -52,8 +52,10 @@ class Candidates:
 
     def __getitem__(self, name: str) -> np.ndarray:
         if name not in self.columns:
-            variant = self.batch.variants.get(name)
-            self.columns[name] = self[variant] if variant else feature[name](self)
+            variant = self.batch.variants.get(name, name)
+            if variant in self.columns or (variant != name and variant in self.batch.variants):
+                return self[variant]
+            self.columns[name] = feature[variant](self)
         return self.columns[name]
 
     def get(self, name: str) -> np.ndarray:
@@ -62,11 +64,14 @@ class Candidates:
         return self[name] if known else np.zeros(len(self))
 
     def take(self, rows: np.ndarray | slice) -> Self:
-        columns = {name: column[rows] for name, column in self.columns.items()}
-        return type(self)(self.batch, self.owners[rows], **columns)
+        taken = type(self)(self.batch, self.owners[rows])
+        taken.columns = {name: column[rows] for name, column in self.columns.items()}
+        return taken
 
     def with_columns(self, **columns: Any) -> Self:
-        return type(self)(self.batch, self.owners, **self.columns | columns)
+        changed = type(self)(self.batch, self.owners, **columns)
+        changed.columns = self.columns | changed.columns
+        return changed
 
     def each(self, *names: str) -> Iterator[tuple[Any, ...]]:
         """Yield each row's analysed document, and its cells in these columns."""

@@ -27,7 +27,11 @@ class Greedy(ABC):
     """Whether phrases are fully alike if they share two words, or the only word of one."""
 
     @abstractmethod
-    def margins(self, scores: np.ndarray, redundancy: np.ndarray) -> np.ndarray:
+    def relevance(self, scores: np.ndarray) -> np.ndarray:
+        """Return the scores on the scale from which redundancy is taken."""
+
+    @abstractmethod
+    def margins(self, relevance: np.ndarray, redundancy: np.ndarray) -> np.ndarray:
         """Return what each phrase would add to its list."""
 
     @abstractmethod
@@ -44,12 +48,14 @@ class Greedy(ABC):
         grid = starts[:, None] + np.arange((ends - starts).max())
         left, grid = grid < ends[:, None], grid.clip(max=len(candidates) - 1)
         scores, vectors = candidates["score"][grid], candidates["vector"][grid]
+        del candidates.columns["vector"]  # no later step needs it, and it is the largest
+        relevance = self.relevance(scores)
         stems = _numbered_stems(candidates)[grid] if self.by_words else None
         wanted = np.full(len(batch), batch.count) if counts is None else counts.copy()
         redundancy, documents = np.zeros(grid.shape), np.arange(len(batch))
         chosen: list[list[int]] = [[] for _ in documents]
         for _ in range(self.tries.of(candidates) if self.tries else grid.shape[1]):
-            margins = np.where(left, self.margins(scores, redundancy), -np.inf)
+            margins = np.where(left, self.margins(relevance, redundancy), -np.inf)
             best = (documents, margins.argmax(axis=1))
             taken = left[best] & (wanted > 0)
             if not taken.any():
@@ -75,9 +81,11 @@ class RepeatPenalty(Greedy):
 
     penalty: float
 
-    def margins(self, scores: np.ndarray, redundancy: np.ndarray) -> np.ndarray:
-        log_odds = logit(scores.clip(1e-9, 1 - 1e-9))
-        return log_odds - self.penalty * redundancy * np.maximum(redundancy - 1, 1)
+    def relevance(self, scores: np.ndarray) -> np.ndarray:
+        return logit(scores.clip(1e-9, 1 - 1e-9))
+
+    def margins(self, relevance: np.ndarray, redundancy: np.ndarray) -> np.ndarray:
+        return relevance - self.penalty * redundancy * np.maximum(redundancy - 1, 1)
 
     def redundancy(self, before: np.ndarray, relatedness: np.ndarray) -> np.ndarray:
         return before + ((relatedness - _ALIKE) / (_SAME - _ALIKE)).clip(0, 1)
@@ -92,8 +100,10 @@ class MarginalRelevance(Greedy):
 
     diversity: float
 
-    def margins(self, scores: np.ndarray, redundancy: np.ndarray) -> np.ndarray:
-        relevance = scores / scores[:, :1].clip(min=1e-12)
+    def relevance(self, scores: np.ndarray) -> np.ndarray:
+        return scores / scores[:, :1].clip(min=1e-12)
+
+    def margins(self, relevance: np.ndarray, redundancy: np.ndarray) -> np.ndarray:
         return (1 - self.diversity) * relevance - self.diversity * redundancy
 
     def redundancy(self, before: np.ndarray, relatedness: np.ndarray) -> np.ndarray:

@@ -55,7 +55,8 @@ class Where:
     name: str
 
     def __call__(self, candidates: Candidates) -> Candidates:
-        return candidates.take(np.flatnonzero(candidates[self.name]))
+        column = candidates[self.name]
+        return candidates if column.all() else candidates.take(np.flatnonzero(column))
 
 
 @dataclass(frozen=True)
@@ -105,9 +106,13 @@ class Shortlist:
 
 def by_score(candidates: Candidates) -> Candidates:
     """Order each document's rows by score. Ties break by key."""
-    cells = (candidates.owners, -candidates["score"], candidates["key"])
-    keys = list(zip(*(column.tolist() for column in cells), strict=True))
-    return candidates.take(np.array(sorted(range(len(keys)), key=keys.__getitem__)))
+    owners, scores = candidates.owners, candidates["score"]
+    order = np.lexsort((-scores, owners))
+    ties = np.flatnonzero((np.diff(scores[order]) == 0) & (np.diff(owners[order]) == 0))
+    if len(ties):  # comparing strings is slow, so only these rows are sorted again
+        tied, keys = np.union1d(ties, ties + 1), candidates["key"]
+        order[tied] = sorted(order[tied], key=lambda row: (owners[row], -scores[row], keys[row]))
+    return candidates.take(order)
 
 
 def best_first(candidates: Candidates) -> Candidates:

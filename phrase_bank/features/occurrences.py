@@ -6,7 +6,7 @@
 
 import math
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain
 from operator import itemgetter
 
@@ -14,6 +14,7 @@ import numpy as np
 
 from keyphrase_toolkit.core.settings import CACHED_WORDS
 from keyphrase_toolkit.index.sparse import bounds_of
+from keyphrase_toolkit.index.word_table import WordTable
 from keyphrase_toolkit.ranking.batch import Batch, per_batch
 from keyphrase_toolkit.ranking.candidates import Candidates, feature, objects
 from keyphrase_toolkit.text.analysis import Analysis, Occurrence
@@ -60,11 +61,6 @@ def best_spelled_occurrence(candidates: Candidates) -> np.ndarray:
 @feature
 def best_spelling(candidates: Candidates) -> np.ndarray:
     return objects(spelling(*cells) for cells in candidates.each("best_spelled_occurrence"))
-
-
-@feature
-def first_word(candidates: Candidates) -> np.ndarray:
-    return objects(mentions_of(candidates.batch).forms)[in_batch(candidates, "first")[0]]
 
 
 @feature
@@ -117,7 +113,7 @@ def log_prominence(candidates: Candidates) -> np.ndarray:
 def words(candidates: Candidates) -> np.ndarray:
     """The phrase's length, without the function words inside it except in English."""
     starts, ends = in_batch(candidates, "typical")
-    before = _word_counts(candidates.batch)[0]
+    before = bounds_of(_word_traits(candidates.batch)[0])
     return np.maximum(before[ends] - before[starts], 1)
 
 
@@ -136,8 +132,15 @@ def commonness(candidates: Candidates) -> np.ndarray:
     """For a single word, powers of ten by which general text uses it more than a rare word."""
     values, single = np.zeros(len(candidates)), candidates["single"]
     language = candidates.batch.language
-    values[single] = [_commonness(text, language) for text in candidates["spelling"][single]]
+    values[single] = [_commonness(text, language) for text in candidates["text"][single]]
     return values
+
+
+@feature
+def typical_commonness(candidates: Candidates) -> np.ndarray:
+    """The same for a present phrase, with no need to spell it."""
+    starts, ends = in_batch(candidates, "typical")
+    return np.where(ends - starts == 1, _word_traits(candidates.batch)[2][starts], 0)
 
 
 @feature
@@ -149,7 +152,9 @@ def document_words(candidates: Candidates) -> np.ndarray:
 def conversational(candidates: Candidates) -> np.ndarray:
     """Whether the document reads as a post or a ticket does, with "I", "my" and questions."""
     batch = candidates.batch
-    asking = np.diff(_word_counts(batch)[1][mentions_of(batch).first_words])[candidates.owners]
+    asking = np.diff(bounds_of(_word_traits(batch)[1])[mentions_of(batch).first_words])[
+        candidates.owners
+    ]
     return asking >= np.maximum(_ASKING_SHARE * candidates["document_words"], 2)
 
 
@@ -187,15 +192,23 @@ def _pairs(places: Iterable[Occurrence]) -> np.ndarray:
 
 
 @per_batch
-def _word_counts(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
-    """Count, before each word of the batch, those that add to a length and those that ask."""
+def _word_traits(batch: Batch) -> np.ndarray:
+    """Return a column for each word of the batch, with the rows that `_traits_of` names."""
     forms, numbers = mentions_of(batch).numbered_forms
-    language, lower = batch.language, list(map(str.lower, forms))
-    counts = np.fromiter(map(bool, map(language.word_key, forms)), bool)
-    if language is not ENGLISH:
-        counts &= ~np.fromiter(map(language.function_words.__contains__, lower), bool)
-    asks = np.fromiter(map(language.asking_words.__contains__, lower), bool)
-    return bounds_of(counts[numbers]), bounds_of(asks[numbers])
+    return _traits_table(batch.language).rows(forms)[numbers].T
+
+
+@cache
+def _traits_table(language: Language) -> WordTable:
+    return WordTable(lambda forms: np.array([_traits_of(form, language) for form in forms], float))
+
+
+def _traits_of(form: str, language: Language) -> tuple[bool, bool, float]:
+    """Return whether a word adds to a phrase's length, whether it asks, and its commonness."""
+    key, lower = language.word_key(form), form.lower()
+    counts = bool(key) and (language is ENGLISH or lower not in language.function_words)
+    is_single = key and " " not in key
+    return counts, lower in language.asking_words, _commonness(form, language) if is_single else 0
 
 
 @lru_cache(CACHED_WORDS)

@@ -20,7 +20,8 @@ _ROWS_AT_ONCE = 8192
 def similarity(candidates: Candidates) -> np.ndarray:
     """The cosine of the phrase's vector and the document's."""
     if len(candidates) <= _ROWS_AT_ONCE:
-        return np.einsum("ij,ij->i", candidates["vector"], candidates["document_vector"])
+        documents = Candidates(candidates.batch, candidates.owners)["document_vector"]
+        return np.einsum("ij,ij->i", candidates["vector"], documents)
     firsts = range(0, len(candidates), _ROWS_AT_ONCE)
     return np.concatenate(
         [similarity(candidates.take(slice(n, n + _ROWS_AT_ONCE))) for n in firsts]

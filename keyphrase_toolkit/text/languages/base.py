@@ -87,6 +87,8 @@ class Language(ABC):
         return not plain or any(map(str.isdigit, word))
 
     def _word_key(self, form: str) -> str:
+        if form.isascii() and form.isalpha():  # most words, and much the quicker way
+            return self._part_key(form)
         if form.startswith("'") or not _LETTER_OR_DIGIT.search(form):
             return ""
         parts = _JOINTS.split(unicodedata.normalize("NFKC", form))
