@@ -60,10 +60,17 @@ class Line:
             raise Refusal(429, cause, "Try again shortly", {"Retry-After": "1"})
         self.length += 1
         try:
+            # Uvicorn stops reading after a large body, and so misses the client's leaving, until
+            # it is asked again.
+            await _check_connected(request)
             async with self._turn:
                 # Otherwise clients that time out and try again would keep the line full.
-                if await request.is_disconnected():
-                    raise Refusal(408, "the client has stopped waiting", "Allow a longer time")
+                await _check_connected(request)
                 return await run_in_threadpool(job)
         finally:
             self.length -= 1
+
+
+async def _check_connected(request: Request) -> None:
+    if await request.is_disconnected():
+        raise Refusal(408, "the client has stopped waiting", "Allow a longer time")
