@@ -57,7 +57,7 @@ def choose_format(name: str | None, path: Path | None, layout: Layout, *, termin
         )
     if name in _FOR_READING and layout.keeps:
         raise SettingError(f"the {name} format has no columns to keep", "Write .csv or .xlsx")
-    if layout.separator and (name in _FOR_READING or (name == "jsonl" and not layout.into)):
+    if layout.separator and (name in _FOR_READING or (name == "jsonl" and not layout.targets)):
         raise SettingError(
             f"the {name} format does not join phrases",
             f"Leave out {spelled('separator')}, or write .csv",

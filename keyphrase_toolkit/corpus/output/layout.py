@@ -1,11 +1,13 @@
 """Which columns a table of results has, and what goes in them."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from difflib import get_close_matches
 from typing import Any
 
-from keyphrase_toolkit.core.errors import SettingError, spelled
+from keyphrase_toolkit.core.errors import KptkWarning, SettingError, spelled
 from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument
 from keyphrase_toolkit.corpus.cells import cell_phrases
 from keyphrase_toolkit.corpus.columns import Record, as_record
@@ -15,6 +17,7 @@ Labelled = tuple[Record, Sequence[Keyphrase]]
 
 ID_COLUMNS = {"present_keyphrases": "present_term_ids", "absent_keyphrases": "absent_term_ids"}
 """Each new column of phrases, with that of their ids in a vocabulary."""
+_IN_EVERY_JOURNAL = ("separator", "keep_columns", "into", "only_unlabelled")
 
 
 @dataclass(frozen=True)
@@ -24,26 +27,48 @@ class Layout:
     separator: str | None = None
     keep_columns: bool = False
     into: str | None = None
-    """The input's column that takes the phrases, in place of two new ones."""
+    """The column that takes the phrases, in place of the usual two."""
     only_unlabelled: bool = False
+    into_ids: str | None = None
+    """The column that takes the ids of a vocabulary's terms, in place of the usual ones."""
+    verbatim: bool = False
+    """Whether the input's cells go to CSV and TSV with no guard against formulas."""
 
     def __post_init__(self) -> None:
-        for option, value in ((spelled("separator"), self.separator), (spelled("into"), self.into)):
+        for name, value in asdict(self).items():
             if value == "":
+                option = spelled(name)
                 raise SettingError(
                     f"{option} is empty", f"Give it some text, or leave out {option}"
                 )
+        if self.into and _same_name(self.into, self.into_ids):
+            raise SettingError(
+                f"{spelled('into')} and {spelled('into_ids')} name one column", "Give each its own"
+            )
+
+    @property
+    def targets(self) -> list[str]:
+        """The columns that the user has named for phrases and ids."""
+        return [name for name in (self.into, self.into_ids) if name]
 
     @property
     def keeps(self) -> bool:
-        return self.keep_columns or self.into is not None
+        return self.keep_columns or bool(self.targets)
 
     def wants(self, record: Record) -> bool:
         """Whether the record is to be labelled."""
         if not self.only_unlabelled:
             return True
-        cells = (value for name, value in record.cells.items() if _same_name(name, self.into))
+        cells = (v for n, v in record.cells.items() for t in self.targets if _same_name(n, t))
         return not (record.document.keyphrases or any(map(cell_phrases, cells)))
+
+    def recipe(self) -> dict[str, Any]:
+        """Return the options as a journal stores them. One that it lacks has its default."""
+        return {
+            f"--{name}".replace("_", "-"): value
+            for name, value in asdict(self).items()
+            if value or name in _IN_EVERY_JOURNAL
+        }
 
 
 class Table:
@@ -52,27 +77,49 @@ class Table:
     def __init__(
         self, layout: Layout, records: Iterable[Record] = (), *, term_ids: bool = False
     ) -> None:
-        self.layout, self._records, self._term_ids = layout, records, term_ids
+        if layout.into_ids and not term_ids:
+            raise SettingError(
+                f"{spelled('into_ids')} writes the ids of a vocabulary's terms",
+                f"Give {spelled('vocabulary')} too",
+            )
+        self.layout, self.records, self._term_ids = layout, records, term_ids
         names = (name for record in records for name in record.cells) if layout.keeps else ["id"]
         self._kept = list(dict.fromkeys(names))
-        self.into = self._column_named(layout.into) if layout.into else None
-        self._separator = layout.separator or ("||" if is_dublin_core(self.into or "") else "; ")
-        cells = (record.cells.get(self.into) for record in records) if self.into else ()
-        self._holds_lists = any(isinstance(cell, list) for cell in cells)
+        self.targets: dict[str, Callable[[Keyphrase], str | None]] = {}
+        """Each column that the user has named, with what it takes of a phrase."""
+        if layout.into:
+            self.targets[self._column_named(layout.into)] = lambda phrase: phrase.text
+        if layout.into_ids:
+            self.targets[self._column_named(layout.into_ids)] = lambda phrase: phrase.term_id
+        self._of_lists = {
+            name
+            for name in self.targets
+            if any(isinstance(record.cells.get(name), list) for record in records)
+        }
         # An earlier run's ids get the prefix in any case, or they would pass for these phrases'.
         every = beside(self._kept, [*ID_COLUMNS, *ID_COLUMNS.values()])
-        self.header = self._kept if self.into else every if term_ids else every[: -len(ID_COLUMNS)]
+        self.header = every if term_ids else every[: -len(ID_COLUMNS)]
+        if self.targets:
+            self.header = list(dict.fromkeys([*self._kept, *self.targets]))
 
     def rows(self, results: Iterable[Labelled]) -> Iterator[list[Any]]:
-        for record, phrases in results:
-            cells = record.cells if self.layout.keeps else {"id": record.document.id}
-            if self.into:
-                cells = {**cells, self.into: self._added(cells.get(self.into), phrases)}
-            lists = () if self.into else self._lists(phrases)
-            yield [*map(cells.get, self._kept), *map(self._separator.join, lists)]
+        return (self.row(record, phrases) for record, phrases in results)
+
+    def row(self, record: Record, phrases: Sequence[Keyphrase]) -> list[Any]:
+        if self.targets:
+            added = {name: self._added(name, record, phrases) for name in self.targets}
+            return list(map({**record.cells, **added}.get, self.header))
+        cells = record.cells if self.layout.keeps else {"id": record.document.id}
+        return [*map(cells.get, self._kept), *map(self._separator("").join, self._lists(phrases))]
 
     def rows_with_no_phrases(self) -> Iterator[list[Any]]:
-        return self.rows((record, ()) for record in self._records)
+        return self.rows((record, ()) for record in self.records)
+
+    def input_cells(self, record: Record | None) -> list[Any]:
+        """Return what the input has in each column of a row, or of the header; else None."""
+        names = self._kept if self.layout.keeps else []
+        cells = names if record is None else list(map(record.cells.get, names))
+        return [*cells, *[None] * (len(self.header) - len(cells))]
 
     def _lists(self, phrases: Sequence[Keyphrase]) -> Iterator[list[str]]:
         """Yield the new columns' items. Among the ids, a phrase that is no term leaves a gap."""
@@ -82,25 +129,32 @@ class Table:
             ids = [phrase.term_id or "" for phrase in kind]
             yield ids if any(ids) else []
 
-    def _column_named(self, wanted: str) -> str:
-        found = [name for name in self._kept if _same_name(name, wanted)]
-        if wanted in found or not self._kept:
-            return wanted
-        if len(found) == 1:
-            return found[0]
-        raise SettingError(
-            f"the input has no column {wanted!r}; found {str(self._kept[:30])[1:-1]}",
-            f"Give one of those to {spelled('into')}, "
-            f"or use {spelled('keep_columns')} to get new ones",
-        )
+    def _separator(self, column: str) -> str:
+        return self.layout.separator or ("||" if is_dublin_core(column) else "; ")
 
-    def _added(self, cell: Any, phrases: Sequence[Keyphrase]) -> Any:
-        """Return the cell with the phrases that it lacks added at its end."""
-        held = {phrase.casefold() for phrase in cell_phrases(cell)}
-        new = [phrase.text for phrase in phrases if phrase.text.casefold() not in held]
-        if self._holds_lists:
+    def _column_named(self, wanted: str) -> str:
+        """Return the input's column of this name in any case, or else the name for a new one."""
+        found = [name for name in self._kept if _same_name(name, wanted)]
+        if wanted in found or len(found) == 1:
+            return wanted if wanted in found else found[0]
+        if found:
+            raise SettingError(
+                f"the columns {str(found)[1:-1]} could each be {wanted!r}", "Give the exact name"
+            )
+        for similar in get_close_matches(wanted, self._kept, n=1, cutoff=0.75):
+            message = f"{wanted!r} is a new column. The input has one called {similar!r}."
+            warnings.warn(message, KptkWarning, stacklevel=1)
+        return wanted
+
+    def _added(self, column: str, record: Record, phrases: Sequence[Keyphrase]) -> Any:
+        """Return the record's cell, with the phrases or ids that it lacks added at its end."""
+        cell = record.cells.get(column)
+        held = {item.casefold() for item in cell_phrases(cell)}
+        items = dict.fromkeys(map(self.targets[column], phrases))
+        new = [item for item in items if item and item.casefold() not in held]
+        if column in self._of_lists:
             return [*(cell if isinstance(cell, list) else cell_phrases(cell)), *new]
-        return self._separator.join([as_text(cell), *new] if held else new) if new else cell
+        return self._separator(column).join([as_text(cell), *new] if held else new) if new else cell
 
 
 def beside(inputs: Sequence[str], new: Sequence[str]) -> list[str]:

@@ -27,7 +27,7 @@ def _column_types(table: Table) -> list[pa.DataType]:
         kinds = list(map(_widened, kinds, columns))
     kinds = [_with_text_for_nothing(kind) for kind in kinds]
     for column, name in enumerate(table.header):
-        if name == table.into and kinds[column] != pa.list_(pa.string()):
+        if name in table.targets and kinds[column] != pa.list_(pa.string()):
             kinds[column] = pa.string()
     return kinds
 

@@ -4,10 +4,12 @@ import csv
 import io
 import json
 import re
+import warnings
 from collections.abc import Iterable
 from itertools import chain
 from typing import IO, Any
 
+from keyphrase_toolkit.core.errors import KptkWarning, spelled
 from keyphrase_toolkit.core.keyphrase import LabelledDocument
 from keyphrase_toolkit.core.printable import CONTROL, printable
 from keyphrase_toolkit.corpus.output.layout import Labelled, Table, as_text, beside
@@ -18,7 +20,7 @@ _NEGATIVE_NUMBER = re.compile(r"-\d+([.,]\d+)?")
 def write_json_lines(table: Table, results: Iterable[Labelled], out: IO[bytes]) -> None:
     lines = (
         (dict(zip(table.header, row, strict=True)) for row in table.rows(results))
-        if table.layout.into
+        if table.targets
         else (_output_line(result, table.layout.keeps) for result in results)
     )
     for line in lines:
@@ -27,20 +29,43 @@ def write_json_lines(table: Table, results: Iterable[Labelled], out: IO[bytes]) 
 
 
 def write_rows(table: Table, results: Iterable[Labelled], out: IO[bytes], *, mark: str) -> None:
-    # A file keeps the input's cells exactly, but a pipe may end at a terminal.
-    is_file = out.seekable() and not out.isatty()
-    clean = printable if not table.layout.keeps else str if is_file else printable_lines
-    for row in chain([table.header], table.rows(results)):
-        write_text(_line_of((never_a_formula(clean(as_text(cell))) for cell in row), mark), out)
+    clean = printable if not table.layout.keeps else str if is_file(out) else printable_lines
+    rows = ((table.row(record, phrases), table.input_cells(record)) for record, phrases in results)
+    has_warned = False
+    for row, inputs in chain([(table.header, table.input_cells(None))], rows):
+        cells = [clean(as_text(cell)) for cell in row]
+        for column, (cell, original) in enumerate(zip(cells, inputs, strict=True)):
+            if not looks_like_a_formula(cell) or _NEGATIVE_NUMBER.fullmatch(cell):
+                continue
+            # With phrases added, a cell is still the input's if the input gave its first sign.
+            start = clean(as_text(original)).strip()
+            is_inputs = bool(start) and cell.lstrip().startswith(start)
+            if is_inputs and table.layout.verbatim:
+                continue
+            cells[column] = f"'{cell}"
+            if is_inputs and not has_warned:
+                has_warned = True
+                _warn_of_guard(cell, table.header[column])
+        write_text(_line_of(cells, mark), out)
+
+
+def _warn_of_guard(cell: str, column: str) -> None:
+    warnings.warn(
+        f"cells of the input such as {cell[:40]!r} under {column[:40]!r} get an apostrophe in "
+        "front, so that a spreadsheet does not run them as formulas. If the file is to be "
+        f"imported again, {spelled('verbatim', True)} leaves them as they are.",
+        KptkWarning,
+        stacklevel=1,
+    )
+
+
+def is_file(out: IO[bytes]) -> bool:
+    """Whether `out` may keep the input's control characters. A pipe may end at a terminal."""
+    return out.seekable() and not out.isatty()
 
 
 def looks_like_a_formula(cell: str) -> bool:
     return cell.lstrip().startswith(("=", "+", "-", "@"))
-
-
-def never_a_formula(cell: str) -> str:
-    is_risky = looks_like_a_formula(cell) and not _NEGATIVE_NUMBER.fullmatch(cell)
-    return f"'{cell}" if is_risky else cell
 
 
 def without_formula_guard(cell: str) -> str:

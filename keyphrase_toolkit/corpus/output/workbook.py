@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from datetime import date, datetime
 from io import BytesIO
 from itertools import chain
+from pathlib import Path
 from typing import IO, Any
 
-from keyphrase_toolkit.core.errors import StorageError, spelled
+from keyphrase_toolkit.core.errors import StorageError, first_line, spelled
 from keyphrase_toolkit.corpus.output.layout import Labelled, Table, as_text
 from keyphrase_toolkit.corpus.output.text import looks_like_a_formula
 
@@ -30,7 +31,7 @@ def write_workbook(table: Table, results: Iterable[Labelled], out: IO[bytes]) ->
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
-    packed = BytesIO()
+    packed = _OpenBuffer()
     with tempfile.TemporaryDirectory(prefix="kptk-") as folder:
         book = Workbook(packed, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
         book.set_properties({"created": datetime(2000, 1, 1)})  # the same bytes at any time
@@ -44,8 +45,19 @@ def write_workbook(table: Table, results: Iterable[Labelled], out: IO[bytes]) ->
             try:
                 book.close()
             except FileCreateError as error:
-                raise error.args[0] from None
+                reason = first_line(error.args[0])
+                raise StorageError(
+                    f"{Path(folder).parent}: the workbook's parts cannot be written: {reason}",
+                    "Make room there, or set TMPDIR to a folder on a disk with room",
+                ) from None
     out.write(packed.getbuffer())
+
+
+class _OpenBuffer(BytesIO):
+    """Stays open: after a fault, XlsxWriter's zip file writes its end whenever it is collected."""
+
+    def close(self) -> None:
+        pass
 
 
 class _Sheet:

@@ -1,6 +1,9 @@
 import csv
 import io
 import json
+import subprocess
+import sys
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -12,6 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keyphrase_toolkit import Keyphrase, KptkError, Span, read_corpus
+from keyphrase_toolkit.core.errors import KptkWarning
 from keyphrase_toolkit.corpus.output.formats import WRITERS, choose_format
 from keyphrase_toolkit.corpus.output.layout import Layout, Table, beside
 from keyphrase_toolkit.corpus.output.text import without_formula_guard
@@ -103,15 +107,95 @@ def test_only_the_gaps_are_filled():
     assert b"(already labelled)" in written("table", source, only_unlabelled=True)
 
 
-def test_a_list_stays_a_list_and_a_missing_column_is_named():
+def test_a_list_stays_a_list():
     source = [{"text": "a", "tags": ["Sea"]}, {"text": "b", "tags": None}, {"text": "c"}]
     everything = ["Tidal Power", "sea", "renewable energy"]
     expected = [["Sea", "Tidal Power", "renewable energy"], everything, everything]
     assert [row[1] for row in rows_in("parquet", source, into="tags")[1:]] == expected
     lines = written("jsonl", source, into="tags").splitlines()
     assert [json.loads(line)["tags"] for line in lines] == expected
-    with pytest.raises(KptkError, match="no column 'tgas'; found 'text', 'tags'"):
-        written("csv", source, into="tgas")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("format_name", ["csv", "xlsx", "parquet"])
+def test_into_makes_a_column_that_the_input_lacks(format_name):
+    source = [{"text": "a", "tags": "mine"}]
+    assert rows_in(format_name, source, into="dc.subject") == [
+        ["text", "tags", "dc.subject"],
+        ["a", "mine", "Tidal Power||sea||renewable energy"],
+    ]
+    with pytest.warns(KptkWarning, match="'tgas' is a new column.* called 'tags'"):
+        assert rows_in(format_name, source, into="tgas")[0] == ["text", "tags", "tgas"]
+    with pytest.raises(KptkError, match="'Tags', 'TAGS' could each be"):
+        written(format_name, [{"text": "a", "Tags": "", "TAGS": "", "keywords": ""}], into="tags")
+
+
+def test_the_ids_of_terms_go_into_a_column():
+    terms = [replace(PHRASES[0], term_id="T1"), PHRASES[1], replace(PHRASES[2], term_id="T2")]
+    records = list(read_corpus([{"text": "a", "ids": "T2"}, {"text": "b", "ids": ""}]).records())
+    table = Table(Layout(into_ids="IDs"), records, term_ids=True)
+    assert [table.header, *table.rows((record, terms) for record in records)] == [
+        ["text", "ids"],
+        ["a", "T2; T1"],
+        ["b", "T1; T2"],
+    ]
+    both = Table(Layout(into="terms", into_ids="ids", separator="|"), records, term_ids=True)
+    assert both.row(records[1], terms) == ["b", "T1|T2", "Tidal Power|sea|renewable energy"]
+    assert list(map(Layout(into_ids="ids", only_unlabelled=True).wants, records)) == [False, True]
+    with pytest.raises(KptkError, match="Give vocabulary too"):
+        Table(Layout(into_ids="ids"), records)
+    with pytest.raises(KptkError, match="name one column"):
+        Layout(into="ids", into_ids="IDS")
+
+
+@pytest.mark.parametrize("options", [{"keep_columns": True}, {"into": "=new"}, {"into": "tags"}])
+def test_verbatim_leaves_the_inputs_cells_and_still_guards_the_phrases(options):
+    source = [{"text": "a", "+phone": "+44 20 7946", "tags": tags} for tags in ("-omics", " ")]
+    records, formula = list(read_corpus(source).records()), [replace(PHRASES[0], text="=1+1")]
+
+    def cells(**more):
+        out, table = io.BytesIO(), Table(Layout(**options, **more), records)
+        WRITERS["csv"](table, [(record, formula) for record in records], out)
+        return list(csv.reader(out.getvalue().decode().splitlines()))
+
+    with pytest.warns(KptkWarning, match=r"'\+phone' get an apostrophe.* verbatim=True") as caught:
+        assert cells()[1][1] == "'+44 20 7946"
+    assert len(caught) == 1
+    header, first, second = cells(verbatim=True)
+    assert (header[1], first[1], first[2][:6]) == ("+phone", "+44 20 7946", "-omics")
+    assert "'=1+1" in second
+    assert "=new" not in header
+
+
+def test_a_journal_without_the_newer_options_has_their_defaults():
+    stored = {
+        "--separator": None,
+        "--keep-columns": False,
+        "--into": "a",
+        "--only-unlabelled": False,
+    }
+    assert Layout(into="a").recipe() == stored
+    assert Layout(into="a", verbatim=True).recipe() == stored | {"--verbatim": True}
+
+
+@pytest.mark.parametrize(("rows", "room"), [(3, 10), (3, 3000), (500, 50_000)])
+def test_a_full_disk_under_a_workbook_is_one_error(rows, room):
+    pytest.importorskip("resource")
+    script = f"""
+import io, resource, sys, xlsxwriter
+from keyphrase_toolkit import KptkError, read_corpus
+from keyphrase_toolkit.corpus.output.formats import WRITERS
+from keyphrase_toolkit.corpus.output.layout import Layout, Table
+records = list(read_corpus([{{"text": "word " * 40}}] * {rows}).records())
+table = Table(Layout(keep_columns=True), records)
+resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))
+try:
+    WRITERS["xlsx"](table, [(record, ()) for record in records], io.BytesIO())
+except (KptkError, OSError) as error:
+    sys.exit(str(error))
+"""
+    [line] = subprocess.run([sys.executable, "-c", script], capture_output=True).stderr.splitlines()
+    assert b"File too large" in line
 
 
 def test_a_new_column_hides_none_of_the_inputs():
@@ -140,6 +224,7 @@ def test_numbers_and_dates_keep_their_types(tmp_path):
 
 
 @pytest.mark.parametrize("cell", ["=1+1", "+44", "-2+3", "@SUM(A1)", "\t=1", "{=1}", "<r>a</r>"])
+@pytest.mark.filterwarnings("ignore:cells of the input")
 def test_a_cell_is_never_a_formula(cell):
     source = [{"text": "a", cell: cell}]
     header, row = rows_in("csv", source, keep_columns=True)
@@ -148,6 +233,7 @@ def test_a_cell_is_never_a_formula(cell):
     assert {(c.data_type, c.value.strip()) for c in book.active["B"]} == {("s", cell.strip())}
 
 
+@pytest.mark.filterwarnings("ignore:cells of the input")
 @given(st.text().filter(lambda text: not text.startswith("'")))
 def test_any_kept_cell_comes_back_from_a_file(cell):
     row = rows_in("csv", [{"text": "a", "note": cell}], keep_columns=True)[1]
