@@ -12,6 +12,7 @@ Field = Literal["title", "text"]
 FIELDS: tuple[Field, ...] = ("title", "text")
 
 MAX_CHARACTERS = 5_000_000
+USED_UP = "the iterator gave no document. If it was read before, it is used up: pass a list."
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 

@@ -1,23 +1,28 @@
 """Which column is the text, the title, the id or the keyphrases, and a record as a Document."""
 
+import re
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import CorpusError, spelled
-from keyphrase_toolkit.corpus.cells import cell_phrases, cell_text
+from keyphrase_toolkit.corpus.cells import cell_phrases, cell_text, inverted_index_text, is_null
 from keyphrase_toolkit.corpus.names import (
+    INVERTED_INDEX,
     is_dublin_core,
     language_of,
     plain,
+    substitutes,
     usual_names,
     with_siblings,
 )
 
 # Beside one of these, a column "keyphrases" is likely to be the gold.
 _PREDICTED = [{"present keyphrases", "absent keyphrases"}, {"predictions"}, {"predicted"}]
+# MeSH and Emtree star a major topic: "*Soil", "Soil/*analysis", "Soil [*analysis]" or "Soil*".
+_MAJOR_TOPIC = re.compile(r"(?:^|(?<=[/\[])|(?<=, ))\*(?=[\w\"(])|(?<=[a-z]{3})\*(?= ?/|$)")
 
 
 @dataclass(frozen=True)
@@ -57,14 +62,19 @@ class Columns:
         self.check_roles(names)
 
 
-class Record(NamedTuple):
-    """A document with the row that it came from."""
-
+class _Row(NamedTuple):
     document: Document
     cells: Mapping[str, Any]
     """All the input's own columns, in order. Two records of one input may differ in them."""
     columns: Columns
     """The keys of `cells` that play each role."""
+
+
+class Record(_Row):
+    """A document with the row that it came from. It unpacks as `document, cells, columns`."""
+
+    file = ""
+    """The name of its file, if the corpus has several."""
 
 
 class PredictionColumns(Columns):
@@ -125,17 +135,27 @@ def find_columns(named: Columns, names: tuple[str, ...]) -> Columns:
     return Columns(**{role: found[0] for role, found in matches.items() if found})
 
 
-def to_record(cells: Mapping[str, Any], named: Columns, default_id: str) -> Record:
+def to_record(cells: Mapping[str, Any], named: Columns, default_id: str = "") -> Record:
     names = tuple(cells)
     columns = find_columns(named, names)
-    texts, titles, labels = _filled_from(columns, names)
+    texts, titles, _, labels = _filled_from(named, columns, names)
+    title = _first_filled(cells, titles, null_is_text=True)
     document = Document(
-        _first_filled(cells, texts),
-        title=_first_filled(cells, titles),
-        id=cell_text(cells, columns.id) or default_id,
+        _first_filled(cells, texts, null_is_text=not title),
+        title=title,
+        id=record_id(cells, named, columns) or default_id,
         keyphrases=tuple(phrase for name in labels for phrase in _phrases(name, cells[name])),
     )
     return Record(document, cells, columns)
+
+
+def record_id(cells: Mapping[str, Any], named: Columns, columns: Columns) -> str:
+    """Return the id in the id column or, where that is empty or NA, in the next best."""
+    names = _filled_from(named, columns, tuple(cells))[2]
+    # In the only column of ids, NA may be Namibia.
+    as_typed = len(names) == 1 and (named.id is not None or names[0].lower() == "id")
+    found = _first_filled(cells, names, null_is_text=as_typed)
+    return found if found.strip() else ""
 
 
 def as_record(document: Document) -> Record:
@@ -147,19 +167,51 @@ def as_record(document: Document) -> Record:
 
 
 @lru_cache(maxsize=256)
-def _filled_from(columns: Columns, names: tuple[str, ...]) -> list[list[str]]:
-    roles = (columns.text, columns.title, columns.keyphrases)
-    return [[] if column is None else with_siblings(column, names) for column in roles]
+def _filled_from(named: Columns, columns: Columns, names: tuple[str, ...]) -> list[list[str]]:
+    """Return each role's column, followed by those that may stand in for it."""
+    free = [name for name in names if name not in astuple(columns)]
+    filled = []
+    for role, column in asdict(columns).items():
+        others = [] if getattr(named, role) else [n for n in substitutes(role, names) if n in free]
+        filled.append([] if column is None else [*with_siblings(column, names), *others])
+    return filled
 
 
-def _first_filled(cells: Mapping[str, Any], names: list[str]) -> str:
-    return next(filter(None, (cell_text(cells, name) for name in names)), "")
+def _first_filled(cells: Mapping[str, Any], names: list[str], *, null_is_text: bool) -> str:
+    blank = ""
+    for name in names:
+        value = cells[name]
+        if _is_inverted_index(name):
+            text = inverted_index_text(value)
+        elif name != names[0] and isinstance(value, Mapping | list | bytes | bool):
+            continue  # the name means something else in this file
+        else:
+            text = cell_text(cells, name) if null_is_text or not is_null(value) else ""
+        if text.strip():
+            return text
+        blank = blank or text
+    return blank
 
 
-def _phrases(column: str, value: Any) -> tuple[str, ...]:
-    # A subject heading may hold commas, and DSpace has no separator but this one.
-    whole = isinstance(value, str) and is_dublin_core(column)
-    return cell_phrases(value.split("||") if whole else value)
+@lru_cache(maxsize=256)
+def _is_inverted_index(name: str) -> bool:
+    return plain(name) == INVERTED_INDEX
+
+
+def _phrases(column: str, value: Any) -> list[str]:
+    if is_null(value):
+        return []
+    if isinstance(value, str) and is_dublin_core(column):
+        value = value.split("||")  # a subject heading may hold commas
+    elif isinstance(value, str) and value.lstrip().startswith("<") and "uri" in column.lower():
+        value = [uri.strip("<>") for uri in value.split()]
+    phrases = cell_phrases(value)
+    return [_unstarred(phrase, column) if "*" in phrase else phrase for phrase in phrases]
+
+
+def _unstarred(phrase: str, column: str) -> str:
+    is_code = phrase.islower() and (plain(column) == "tags" or phrase.endswith("*"))
+    return phrase if is_code else _MAJOR_TOPIC.sub("", phrase)
 
 
 def _matches(named: Columns, names: tuple[str, ...]) -> dict[str, list[str]]:

@@ -2,22 +2,33 @@
 
 import gzip
 import io
+import json
+import os
 import shutil
 import sys
 import tempfile
 import warnings
 import weakref
 import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import astuple, dataclass, field
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import astuple, dataclass, field, replace
+from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import CorpusError, KptkWarning, first_line, spelled
 from keyphrase_toolkit.corpus.columns import Columns, Record, as_record, to_record
-from keyphrase_toolkit.corpus.formats import BY_SUFFIX, Format, binary_format, text_format
+from keyphrase_toolkit.corpus.formats import (
+    BY_SUFFIX,
+    OTHER_XML,
+    Format,
+    binary_format,
+    text_format,
+)
+from keyphrase_toolkit.corpus.formats.annif import read_subjects, subject_file
 from keyphrase_toolkit.corpus.formats.entries import Cells, PlacedError
 from keyphrase_toolkit.corpus.limits import check_gzip
 
@@ -30,8 +41,6 @@ _INSTEAD = {
 }
 # Office leaves a "~$" file beside each one that it has open.
 _HIDDEN = (".", "__MACOSX", "~$")
-# Databases give their exports these endings too.
-_AMBIGUOUS_SUFFIXES = ("", ".txt")
 
 
 @dataclass(eq=False)
@@ -43,34 +52,45 @@ class CorpusFile:
     """Its name in ids."""
     suffix: str
     """Empty if the content has to decide the format."""
+    subjects: "CorpusFile | None" = None
+    """The file beside it that lists its subjects."""
+    piped_from: os.stat_result | None = None
+    """What standard input was, if this is its copy."""
     _warned: set[str] = field(default_factory=set)
     _kept: list[Record | CorpusError] = field(default_factory=list)
 
-    def records(
-        self, named: Columns, encoding: str, *, alone: bool
-    ) -> Iterator[Record | CorpusError]:
-        """Yield each record, or a bad one's error. A fault of the whole file is raised.
-
-        `alone` says that the corpus has no other file, so a position is enough for an id.
-        """
+    def records(self, named: Columns, encoding: str) -> Iterator[Record | CorpusError]:
+        """Yield each record, or a bad one's error. A fault of the whole file is raised."""
         try:
             form = self.format(named, encoding)
         except CorpusError as error:
-            if not self.suffix:
+            if self.suffix != ".txt":
                 raise
             return iter([error])  # a text file that cannot be read is one bad record
         if form.slow and not self._kept:
-            self._kept = list(self._read(form, named, encoding, alone))
-        return iter(self._kept) if form.slow else self._read(form, named, encoding, alone)
+            self._kept = list(self._read(form, named, encoding))
+        return iter(self._kept) if form.slow else self._read(form, named, encoding)
 
     def format(self, named: Columns, encoding: str) -> Format:
-        if self.suffix not in _AMBIGUOUS_SUFFIXES:
-            return BY_SUFFIX[self.suffix]
-        with self._open(None) as stream:
-            if not self.suffix and (form := binary_format(stream)):
-                return form
-        with self._open(encoding) as stream:
-            return text_format(stream, named, called_text=bool(self.suffix))
+        if len(forms := BY_SUFFIX.get(self.suffix, [])) == 1:
+            return forms[0]
+        if not self.suffix:
+            with self._open(None) as stream:
+                if form := binary_format(stream):
+                    return form
+        # XML and mail state their encodings, and other readers report a wrong one themselves.
+        with self._open(encoding, errors="replace") as stream:
+            return text_format(stream, self.suffix, named)
+
+    @property
+    def has_warned(self) -> bool:
+        return bool(self._warned)
+
+    def is_at(self, path: Path) -> bool:
+        """Return whether writing to `path` would replace this input."""
+        if self.piped_from and os.path.samestat(self.piped_from, path.stat()):
+            return path.is_file()
+        return path.samefile(self.path) or bool(self.subjects and self.subjects.is_at(path))
 
     def entries(
         self, form: Format, named: Columns, encoding: str
@@ -87,39 +107,51 @@ class CorpusFile:
         where = f"{self.shown_as}, {place}" if place else self.shown_as
         return CorpusError(f"{where}: {error.cause}", error.remedy)
 
-    def _read(
-        self, form: Format, named: Columns, encoding: str, alone: bool
-    ) -> Iterator[Record | CorpusError]:
+    def _read(self, form: Format, named: Columns, encoding: str) -> Iterator[Record | CorpusError]:
         if form.one_document:
             yield self._one_document(form, encoding)
             return
-        for position, (place, cells) in enumerate(self.entries(form, named, encoding), start=1):
-            numbered = str(position) if alone else f"{self.name}:{position}"
+        first, count, has_text_column, has_words = None, 0, False, False
+        for place, cells in self.entries(form, named, encoding):
+            count += 1
             try:
                 if isinstance(cells, CorpusError):
                     raise cells
-                record = to_record(cells, named, numbered)
+                record = to_record(cells, named)
             except CorpusError as error:
                 yield self.located(error, place)
                 continue
-            if position == 1 and record.columns.text is None:
-                self._warn_of_titles_only(record.columns, cells)
+            first = first or record
+            has_text_column = has_text_column or record.columns.text is not None
+            has_words = has_words or not is_empty(record.document)
             yield record
+        if not count:
+            self._warn("there is no document in it.")
+        elif first and not has_words:
+            self._warn("every document in it is empty.")
+        elif first and not has_text_column:
+            self._warn_of_titles_only(first.columns, first.cells)
 
     def _one_document(self, form: Format, encoding: str) -> Record | CorpusError:
         try:
             [(_, cells)] = self.entries(form, Columns(), encoding)
+            subjects = self.subjects._listed_subjects(encoding) if self.subjects else ()
         except CorpusError as error:
             return error
         try:
             if isinstance(cells, CorpusError):
                 raise cells
-            return as_record(to_record(cells, Columns(), self.name).document)
+            document = to_record(cells, Columns(), self.name).document
+            return as_record(replace(document, keyphrases=subjects) if subjects else document)
         except CorpusError as error:
             return self.located(error)
 
+    def _listed_subjects(self, encoding: str) -> tuple[str, ...]:
+        with self._open(encoding) as stream:
+            return read_subjects(stream)
+
     @contextmanager
-    def _open(self, encoding: str | None) -> Iterator[Any]:
+    def _open(self, encoding: str | None, errors: str = "strict") -> Iterator[Any]:
         """Open as text, or as bytes with no `encoding`. Errors meanwhile name this file."""
         try:
             with ExitStack() as stack:
@@ -131,7 +163,10 @@ class CorpusFile:
                     shutil.copyfileobj(packed, stream)
                     stream.seek(0)
                 if encoding:  # line ends are kept as they are, since offsets count them
-                    stream = stack.enter_context(io.TextIOWrapper(stream, encoding, newline=""))
+                    marked = json.detect_encoding(stream.peek(4)[:4])  # by the byte-order mark
+                    encoding = marked if marked in ("utf-16", "utf-32") else encoding
+                    text = io.TextIOWrapper(stream, encoding, errors, newline="")
+                    stream = stack.enter_context(text)
                 yield stream
         except CorpusError as error:
             place = error.place if isinstance(error, PlacedError) else ""
@@ -170,13 +205,41 @@ class CorpusFile:
             warnings.warn(f"{self.shown_as}: {message}", KptkWarning, stacklevel=1)
 
 
-def find_files(path: Path, *, alone: bool) -> list[CorpusFile]:
+class Exclusion:
+    """Glob patterns for the files to leave out."""
+
+    def __init__(self, patterns: Sequence[str] = ()) -> None:
+        self._patterns = {pattern: Path(pattern).as_posix() for pattern in patterns}
+        self.unmatched = list(patterns)
+
+    def covers(self, path: Path, inside: Path) -> bool:
+        """Return whether a pattern fits the file, or a folder between it and the given path."""
+        if not self._patterns:
+            return False
+        steps = zip([inside, *inside.parents[:-1]], [path, *path.parents], strict=False)
+        names = [n for part, whole in steps for n in (part.name, part.as_posix(), whole.as_posix())]
+        fitting = [
+            typed
+            for typed, pattern in self._patterns.items()
+            for glob in (pattern, pattern.removeprefix("**/"))
+            if any(name == glob or fnmatchcase(name, glob) for name in names)
+        ]
+        self.unmatched = [pattern for pattern in self.unmatched if pattern not in fitting]
+        return bool(fitting)
+
+
+def is_empty(document: Document) -> bool:
+    return not (document.title.strip() or document.text.strip())
+
+
+def find_files(path: Path, *, alone: bool, exclusion: Exclusion | None = None) -> list[CorpusFile]:
     """Return the files of a path. Unless it is `alone`, their ids keep the whole path."""
+    exclusion = exclusion or Exclusion()
     if str(path) == STANDARD_INPUT:
         return [_spool(sys.stdin.buffer, "standard input", "stdin")]
     try:
         if path.is_dir():
-            return _files_in_folder(path, alone=alone)
+            return _files_in_folder(path, exclusion, alone=alone)
         if not path.is_file():
             with path.open("rb") as pipe:
                 return [_spool(pipe, str(path), path.name)]
@@ -185,31 +248,40 @@ def find_files(path: Path, *, alone: bool) -> list[CorpusFile]:
             f"{str(path)[:200]}: {first_line(error)}",
             "Give the path of a file or a folder, or - for standard input",
         ) from error
+    if exclusion.covers(path, Path(path.name)):
+        return []
     if _suffix(path) not in ("", *BY_SUFFIX):
         remedy = _INSTEAD.get(_suffix(path), f"Save it as one of {_FORMATS}")
         raise CorpusError(f"{path}: kptk does not read {_suffix(path)} files", remedy)
     return [CorpusFile(path, str(path), path.name if alone else path.as_posix(), _suffix(path))]
 
 
-def _files_in_folder(folder: Path, *, alone: bool) -> list[CorpusFile]:
-    files, skipped = [], []
+def _files_in_folder(folder: Path, exclusion: Exclusion, *, alone: bool) -> list[CorpusFile]:
+    found: dict[Path, CorpusFile] = {}
     for path in sorted(folder.rglob("*")):
         inside = path.relative_to(folder)
-        if path.is_dir() or any(part.startswith(_HIDDEN) for part in inside.parts):
-            continue
-        if _suffix(path) in BY_SUFFIX:
+        hidden = any(part.startswith(_HIDDEN) for part in inside.parts)
+        if not (path.is_dir() or exclusion.covers(path, inside) or hidden):
             name = (inside if alone else path).as_posix()
-            files.append(CorpusFile(path, str(path), name, _suffix(path)))
-        else:
-            skipped.append(str(inside))
+            found[path] = CorpusFile(path, str(path), name, _suffix(path))
+    for file in list(found.values()):
+        if file.path.suffix == ".txt" and (subjects := subject_file(file.path, found)):
+            file.subjects = found.pop(subjects)
+    files = [file for file in found.values() if _is_of_known_kind(file)]
     if not files:
         raise CorpusError(f"{folder}: the folder has no file that kptk reads", f"Use {_FORMATS}")
-    if skipped:
-        message = (
-            f"{folder}: skipped {len(skipped):,} file(s) of other kinds, such as {skipped[0]}."
-        )
+    if skipped := sorted(found.keys() - {file.path for file in files}):
+        example = skipped[0].relative_to(folder)
+        message = f"{folder}: skipped {len(skipped):,} file(s) of other kinds, such as {example}."
         warnings.warn(message, KptkWarning, stacklevel=1)
     return files
+
+
+def _is_of_known_kind(file: CorpusFile) -> bool:
+    with suppress(CorpusError):  # reading the file reports it
+        if file.suffix == ".xml":
+            return file.format(Columns(), "utf-8-sig") is not OTHER_XML
+    return file.suffix in BY_SUFFIX
 
 
 def _suffix(path: Path) -> str:
@@ -222,4 +294,6 @@ def _spool(pipe: BinaryIO, shown_as: str, name: str) -> CorpusFile:
         file = CorpusFile(Path(copy.name), shown_as, name, "")
         weakref.finalize(file, Path(copy.name).unlink, missing_ok=True)
         shutil.copyfileobj(pipe, copy)
+    with suppress(OSError):  # a stream in memory has no descriptor
+        file.piped_from = os.fstat(pipe.fileno())
     return file

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence, Set
 
+INVERTED_INDEX = "abstract inverted index"
+
 # Best first. Two columns from one group are equally likely, so the user has to choose.
 # The names of two letters are the field tags of Web of Science.
 _USUAL = {
@@ -15,6 +17,7 @@ _USUAL = {
         {"summary"},
         {"dc.description", "dcterms.description"},
         {"ab"},
+        {INVERTED_INDEX},
     ],
     "title": [
         {"title"},
@@ -36,6 +39,8 @@ _USUAL = {
         for name in (
             *("keyphrases", "key phrases", "keywords", "keyword", "author keywords"),
             *("manual tags", "tags", "dc.subject", "dcterms.subject"),
+            *("keywords.display name", "keywords display name", "keywords.keyword"),  # OpenAlex
+            *("subject uris", "subjects"),  # Annif
         )
     ],
 }
@@ -43,7 +48,20 @@ _USUAL = {
 _BY_EXPORT = {
     "title": {"summary": "issue key"},  # Jira
     "id": {"number": "short description", "ut": "ti"},  # ServiceNow; Web of Science
-    "keyphrases": {"de": "ti"},  # Web of Science
+    "keyphrases": {"de": "ti", "author keywords": "entry type"},  # Web of Science; Scopus's BibTeX
+}
+_OPENALEX = {"abstract", INVERTED_INDEX, "ab", "doi", "publication year", "cited by count"}
+# What stands in for a role's column in a record that leaves it empty, best first.
+_SUBSTITUTES = {
+    "text": [
+        *("abstractnote", "abstract text", INVERTED_INDEX),
+        *("description", "summary", "fulltext", "ab"),
+    ],
+    "title": ["display name"],
+    "id": [
+        *(name for [name] in _USUAL["id"] if name != "id"),
+        *("lens id", "pubmed id", "pmcid", "accession number"),
+    ],
 }
 _DUBLIN_CORE = re.compile(r"(dc(?:terms)?\.[\w.]+)(?:\[([a-z]*)[^\]]*\])?")
 
@@ -53,10 +71,20 @@ def usual_names(role: str, names: Sequence[str], taken: Set[str], language: str)
     fields = [_field(name) for name in names]
     special = [{name} for name, mark in _BY_EXPORT.get(role, {}).items() if mark in fields]
     free = [pair for pair in zip(names, fields, strict=True) if plain(pair[0]) not in taken]
-    for group in special + _USUAL[role]:
+    last = [{"display name"}] if role == "title" and _OPENALEX.intersection(fields) else []
+    for group in special + _USUAL[role] + last:
         if found := [name for name, field in free if field in group]:
             return _one_for_each_language(found, language) if is_dublin_core(found[0]) else found
     return []
+
+
+def substitutes(role: str, names: Sequence[str]) -> list[str]:
+    """Return the `names` that may stand in for a role's empty cell, best first."""
+    fields = [plain(name) for name in names]
+    if role == "title" and _OPENALEX.isdisjoint(fields):
+        return []
+    pairs = list(zip(names, fields, strict=True))
+    return [name for usual in _SUBSTITUTES.get(role, ()) for name, field in pairs if field == usual]
 
 
 def with_siblings(column: str, names: Sequence[str]) -> list[str]:

@@ -16,7 +16,7 @@ from keyphrase_toolkit.core.keyphrase import (
     Prediction,
 )
 from keyphrase_toolkit.corpus.cells import cell_text, split_cell
-from keyphrase_toolkit.corpus.columns import PredictionColumns
+from keyphrase_toolkit.corpus.columns import Columns, PredictionColumns, record_id
 from keyphrase_toolkit.corpus.files import find_files
 from keyphrase_toolkit.corpus.formats import TABLE
 from keyphrase_toolkit.corpus.output.layout import ID_COLUMNS
@@ -104,13 +104,13 @@ def _from_item(item: Any) -> Prediction:
 def _from_record(record: Mapping[str, Any]) -> Prediction:
     id_column, list_columns = _COLUMNS.find(tuple(record))
     # kptk's own tables have a column for each kind, and a comma there is part of a phrase.
-    separator = "," if len(list_columns) == 1 else ";"
+    separator = ",，、" if len(list_columns) == 1 else ";"
     phrases = []
     for column in list_columns:
         entries = _phrases(_as_list(record[column], separator))
         ids = ID_COLUMNS.get(column)
         phrases += _with_ids(entries, cell_text(record, ids)) if ids in record else entries
-    return _prediction(cell_text(record, id_column), phrases)
+    return _prediction(record_id(record, _COLUMNS, Columns(id=id_column)), phrases)
 
 
 def _prediction(name: str | None, entries: _Entries) -> Prediction:

@@ -2,18 +2,22 @@
 
 import codecs
 import warnings
+from array import array
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from itertools import repeat, tee
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from keyphrase_toolkit.core.document import Document
-from keyphrase_toolkit.core.errors import CorpusError, KptkWarning, SettingError
+from keyphrase_toolkit.core.document import USED_UP, Document
+from keyphrase_toolkit.core.errors import CorpusError, KptkWarning, SettingError, spelled
 from keyphrase_toolkit.core.settings import check_choice
 from keyphrase_toolkit.corpus.columns import Columns, Record, as_record, to_record
-from keyphrase_toolkit.corpus.files import CorpusFile, find_files
+from keyphrase_toolkit.corpus.files import CorpusFile, Exclusion, find_files, is_empty
 from keyphrase_toolkit.corpus.frames import Frame, is_frame
 
 Item = str | Document | Mapping[str, Any]
@@ -21,6 +25,8 @@ Source = str | PathLike[str] | Iterable[Item]
 Part = CorpusFile | Frame | Iterable[Item]
 
 ON_ERROR = ("stop", "skip")
+# A source that starts with so many records and no column of ids is not searched further for ids.
+_RECORDS_WITHOUT_IDS = 1000
 
 
 class Corpus:
@@ -35,6 +41,9 @@ class Corpus:
         self._skip = check_choice("on_error", on_error, list(ON_ERROR)) == "skip"
         self._skipped: set[int] = set()
         self._count: int | None = None
+        self._files = [part for part in parts if isinstance(part, CorpusFile)]
+        self._iterators = {n for n, part in enumerate(parts) if isinstance(part, Iterator)}
+        self._was_read = False
 
     def __length_hint__(self) -> int:
         """Return the count from `check`, or else 0."""
@@ -52,46 +61,115 @@ class Corpus:
 
     def files(self) -> list[Path]:
         """Return the files that are read; for standard input, its temporary copy."""
-        return [part.path for part in self._parts if isinstance(part, CorpusFile)]
+        return [file.path for file in self._files]
 
     def reads(self, path: Path) -> bool:
-        return path.exists() and any(map(path.samefile, self.files()))
+        """Return whether a path is one of the files, or the one on standard input."""
+        return path.exists() and any(file.is_at(path) for file in self._files)
 
     def __iter__(self) -> Iterator[Document]:
         return (record.document for record in self.records())
 
     def records(self) -> Iterator[Record]:
         """Yield each document with all the columns of its row."""
-        for position, record in enumerate(self._good_and_bad(), start=1):
-            if isinstance(record, CorpusError):
-                self._pass_over(record, position)
-            elif record.document.id:
+        id_hashes, has_words = array("q"), False
+        for record in self._identified():
+            if not self._was_read:
+                id_hashes.append(hash(record.document.id))
+                has_words = has_words or not is_empty(record.document)
+            yield record
+        if not self._was_read:
+            self._was_read = True
+            if self._files:
+                self._warn_of_repeated_ids(id_hashes)
+            if id_hashes and not has_words and not any(file.has_warned for file in self._files):
+                _warn("every document is empty.")
+
+    def _identified(self) -> Iterator[Record]:
+        """Yield the good records. One with no id gets its position, made unlike the given ids."""
+        several, position = len(self._parts) > 1, 0
+        for index, part in enumerate(self._parts):
+            file = part.name if several and isinstance(part, CorpusFile) else ""
+            for number, record in enumerate(self._good_and_bad(index), start=1):
+                position += 1
+                if isinstance(record, CorpusError):
+                    self._pass_over(record, position)
+                    continue
+                if not record.document.id:
+                    name = f"{file}:{number}" if file else str(position)
+                    while name in self._given_ids:
+                        name += "_"
+                    record = record._replace(document=replace(record.document, id=name))
+                record.file = file
                 yield record
-            else:
-                yield record._replace(document=replace(record.document, id=str(position)))
+
+    @cached_property
+    def _given_ids(self) -> set[str]:
+        """The ids in all sources but iterators, which may be endless."""
+        ids = set()
+        for index in set(range(len(self._parts))) - self._iterators:
+            has_ids = False
+            with suppress(CorpusError):  # it is raised when the reading gets there
+                for number, record in enumerate(self._good_and_bad(index)):
+                    if isinstance(record, Record) and (record.document.id or record.columns.id):
+                        has_ids = True
+                        ids.add(record.document.id)
+                    elif not has_ids and number >= _RECORDS_WITHOUT_IDS:
+                        break
+        return ids
+
+    def _warn_of_repeated_ids(self, hashes: "array[int]") -> None:
+        """Compare hashes first, so that a large corpus's ids need not be held in memory."""
+        import numpy as np
+
+        values, counts = np.unique(hashes, return_counts=True)
+        if suspects := set(values[counts > 1].tolist()):
+            ids = Counter(d.id for d in self if hash(d.id) in suspects)
+            if repeated := [name for name, count in ids.items() if count > 1]:
+                _warn(
+                    f"{len(repeated):,} id(s) are repeated, such as {repeated[0][:60]!r}. Every "
+                    f"document is kept; {spelled('id_field')} can name another column of ids."
+                )
 
     def _pass_over(self, error: CorpusError, position: int) -> None:
         if not self._skip:
             raise error
         if position not in self._skipped:
             self._skipped.add(position)
-            warnings.warn(f"skipped {error}", KptkWarning, stacklevel=1)
+            _warn(f"skipped {error}")
 
-    def _good_and_bad(self) -> Iterator[Record | CorpusError]:
-        for index, part in enumerate(self._parts):
-            if isinstance(part, CorpusFile):
-                yield from part.records(self._named, self._encoding, alone=len(self._parts) == 1)
-                continue
-            if isinstance(part, Iterator):  # a generator runs once, so keep what it gives
-                self._parts[index], part = tee(part)
-            rows = part.rows() if isinstance(part, Frame) else zip(part, repeat(""))
-            for position, (item, default_id) in enumerate(rows, start=1):
-                if position == 1 and isinstance(item, Mapping):
-                    self._named.check_named_are_among(item)
-                try:
-                    yield self._from_item(item, default_id)
-                except CorpusError as error:
-                    yield CorpusError(f"record {position}: {error.cause}", error.remedy)
+    def _good_and_bad(self, index: int) -> Iterator[Record | CorpusError]:
+        part = self._parts[index]
+        if isinstance(part, CorpusFile):
+            yield from self._from_file(part)
+            return
+        if isinstance(part, Iterator):  # a generator runs once, so keep what it gives
+            self._parts[index], part = tee(part)
+        rows = part.rows() if isinstance(part, Frame) else zip(part, repeat(""))
+        position = 0
+        for position, (item, default_id) in enumerate(rows, start=1):
+            if position == 1 and isinstance(item, Mapping):
+                self._named.check_named_are_among(item)
+            try:
+                yield self._from_item(item, default_id)
+            except CorpusError as error:
+                yield CorpusError(f"record {position}: {error.cause}", error.remedy)
+        if not position and index in self._iterators and not self._was_read:
+            _warn(USED_UP)
+
+    def _from_file(self, file: CorpusFile) -> Iterator[Record | CorpusError]:
+        """Yield a file's records. Among several, one that cannot be begun is one bad record."""
+        begun = False
+        try:
+            for record in file.records(self._named, self._encoding):
+                begun = True
+                yield record
+        except CorpusError as error:
+            if begun or len(self._files) == 1:
+                raise
+            others = f"{spelled('exclude')} or {spelled('on_error', 'skip')}"
+            remedy = f"{error.remedy}; or leave the file out with {others}"
+            yield error if self._skip else CorpusError(error.cause, remedy)
 
     def _from_item(self, item: Item, default_id: str) -> Record:
         if isinstance(item, Mapping):
@@ -112,6 +190,7 @@ def read_corpus(
     keyphrases_field: str | None = None,
     encoding: str = "utf-8",
     on_error: str = "stop",
+    exclude: str | Iterable[str] | None = None,
 ) -> Corpus:
     """Return the documents of files, folders, iterables or tables, to be streamed repeatedly.
 
@@ -119,16 +198,20 @@ def read_corpus(
         sources: Paths ("-" is standard input), pandas or `datasets` tables, or iterables of
             texts, `Document`s or dictionaries.
         text_field, title_field, id_field, keyphrases_field: Columns that lack the usual names.
-        encoding: The encoding of text files.
+        encoding: The encoding of text files that have no UTF-16 byte-order mark.
         on_error: "stop" at a bad record, or "skip" it with a warning.
+        exclude: Glob patterns for the names or paths of files and subfolders to leave out.
 
     >>> list(read_corpus([{"no": 7, "abstract": "Tides turn."}], id_field="no"))
     [Document(text='Tides turn.', title='', id='7', keyphrases=())]
     """
     parts: list[Part] = []
+    patterns = [exclude] if isinstance(exclude, str | PathLike) else exclude or ()
+    exclusion = Exclusion(list(map(str, patterns)))
     for source in _with_paths_unpacked(sources):
         if isinstance(source, str | PathLike):
-            parts += find_files(Path(source), alone=len(sources) == 1 and source is sources[0])
+            alone = len(sources) == 1 and source is sources[0]
+            parts += find_files(Path(source), alone=alone, exclusion=exclusion)
         elif is_frame(source):
             parts.append(Frame(source))
         elif isinstance(source, Iterable) and not (
@@ -141,6 +224,11 @@ def read_corpus(
                 "Pass a path, a pandas table, one split of a data set, "
                 "or a list of strings, Documents or dictionaries",
             )
+    for pattern in exclusion.unmatched:
+        _warn(f"{spelled('exclude', pattern)} matches no file.")
+    if patterns and not parts:
+        raise CorpusError("every file is excluded", f"Narrow {spelled('exclude')}")
+    _name_apart([part for part in parts if isinstance(part, CorpusFile)])
     named = Columns(text_field, title_field, id_field, keyphrases_field)
     return Corpus(parts, named, codec(encoding), on_error)
 
@@ -152,6 +240,19 @@ def sample_corpus() -> Corpus:
     72
     """
     return read_corpus(Path(__file__).with_name("sample.jsonl"))
+
+
+def _name_apart(files: list[CorpusFile]) -> None:
+    """Rename a file that is given twice, since ids are made from its name."""
+    taken = set()
+    for file in files:
+        while file.name in taken:
+            file.name += "_"
+        taken.add(file.name)
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, KptkWarning, stacklevel=1)
 
 
 def _with_paths_unpacked(sources: tuple[Any, ...]) -> Iterator[Any]:

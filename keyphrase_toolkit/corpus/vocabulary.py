@@ -24,7 +24,7 @@ VocabularySource = str | PathLike[str] | Terms
 _FORMATS = {
     **dict.fromkeys((".txt", ""), Format("a list", "term_list.read_term_list")),
     **dict.fromkeys((".csv", ".tsv"), Format("CSV", "term_list.read_term_table")),
-    **dict.fromkeys((".xlsx", ".xlsm"), BY_SUFFIX[".xlsx"]),
+    **dict.fromkeys((".xlsx", ".xlsm"), BY_SUFFIX[".xlsx"][0]),
     ".ttl": Format("Turtle", "skos.read_turtle", binary=True),
     ".nt": Format("N-Triples", "skos.read_triples", binary=True),
     **dict.fromkeys(
@@ -170,11 +170,11 @@ def _synonym_separator(records: Sequence[Cells]) -> str:
             len(lists) > len({column.language for column in lists})
             or term in seen
             or not any(term)
-            or any(mark in text for text in texts for mark in ";|\n")
+            or any(mark in text for text in texts for mark in ";；|\n")
         ):
             return ";"
         seen.add(term)
-    return ","
+    return ",，、"
 
 
 class Column(NamedTuple):

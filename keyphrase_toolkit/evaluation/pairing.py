@@ -1,6 +1,6 @@
 """Which prediction belongs to which gold document, and which ids do not fit."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -21,7 +21,7 @@ class IdProblems:
             (self.missing, "of the gold with no prediction, scored 0"),
             (self.unknown, "of the predictions not in the gold, left out"),
             (self.repeated, "repeated in the predictions, where the last one counts"),
-            (self.repeated_in_gold, "repeated in the gold, where each one counts"),
+            (self.repeated_in_gold, "repeated in the gold, where each one counts, in order"),
         )
         return [
             f"{len(ids):,} id{'s' * (len(ids) > 1)} {fate}: "
@@ -39,15 +39,20 @@ def pair(
     if len(ids) < len(predictions):
         _check_positions(predictions, gold)
         return [prediction.phrases for prediction in predictions], IdProblems()
-    by_id = {prediction.id: prediction.phrases for prediction in predictions}
+    by_id = defaultdict(list)
+    for prediction in predictions:
+        by_id[prediction.id].append(prediction.phrases)
     predicted, known = Counter(ids), Counter(document.id for document in gold)
     problems = IdProblems(
         missing=tuple(dict.fromkeys(d.id for d in gold if d.keyphrases and d.id not in by_id)),
         unknown=tuple(name for name in predicted if name not in known),
-        repeated=tuple(name for name, count in predicted.items() if count > 1),
+        repeated=tuple(name for name, n in predicted.items() if 1 < n != known[name]),
         repeated_in_gold=tuple(name for name, count in known.items() if count > 1),
     )
-    return [by_id.get(document.id, ()) for document in gold], problems
+    # An id that is repeated as often on both sides is matched in order.
+    in_order = {name: iter(by_id[name]) for name in known if known[name] == predicted[name]}
+    paired = [next(in_order[d.id]) if d.id in in_order else by_id.get(d.id, [()])[-1] for d in gold]
+    return paired, problems
 
 
 def _check_positions(predictions: Sequence[Prediction], gold: Sequence[Document]) -> None:

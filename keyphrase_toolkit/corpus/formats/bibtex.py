@@ -2,14 +2,15 @@
 
 import logging
 import re
+from collections.abc import Iterator
 from typing import TextIO
 
 import bibtexparser
-from bibtexparser.middlewares import RemoveEnclosingMiddleware
-from bibtexparser.model import Entry, ParsingFailedBlock
+from bibtexparser.model import Entry, ParsingFailedBlock, String
 from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
 
 from keyphrase_toolkit.core.errors import CorpusError
+from keyphrase_toolkit.corpus.cells import cell_phrases, split_cell
 from keyphrase_toolkit.corpus.columns import Columns
 from keyphrase_toolkit.corpus.formats.entries import (
     Cells,
@@ -19,11 +20,13 @@ from keyphrase_toolkit.corpus.formats.entries import (
     whole_text,
     with_columns_checked,
 )
-from keyphrase_toolkit.corpus.limits import LONGEST_BIBLIOGRAPHY, check_text_length
+from keyphrase_toolkit.corpus.limits import LONGEST_BIBLIOGRAPHY, check_expansion, check_text_length
 from keyphrase_toolkit.corpus.names import distinct
 
 _REMEDY = "Check the entry's braces, quotes and commas"
 _VERBATIM = {"url", "doi", "file", "eprint", "pdf"}
+_KEYWORDS = {"keywords", "author_keywords"}
+_DELIMITER = re.compile(r'\\.|[{}"#]')
 _MARKUP = re.compile(r"[\\$~]|--|``|''")
 # Exports leave these marks bare, and LaTeX would drop all that follows "40%". Dollars enclose
 # mathematics only if they touch it, so "$5 or $10" is money.
@@ -64,42 +67,99 @@ def read_bibtex(stream: TextIO, named: Columns) -> Entries:
     return with_columns_checked(_entries(re.sub(r"\r\n?", "\n", text)), named)
 
 
+class _Strings:
+    """The @string definitions, and the values that are joined from them with #."""
+
+    def __init__(self, file_size: int) -> None:
+        self._defined: dict[str, str] = {}
+        self._file_size, self._expanded = file_size, 0
+
+    def define(self, string: String) -> None:
+        self._defined[string.key.lower()] = self.expand(string.value)
+
+    def expand(self, value: str) -> str:
+        parts = [
+            part[1:-1]
+            if part[:1] + part[-1:] in ("{}", '""')
+            else self._defined.get(part.lower(), part)
+            for part in _operands(value)
+        ]
+        self._expanded += sum(map(len, parts))
+        check_expansion(self._expanded, self._file_size)
+        return "".join(parts)
+
+
+def _operands(value: str) -> Iterator[str]:
+    """Split a value at each # that is outside braces and quotes."""
+    depth, quoted, start = 0, False, 0
+    for mark in _DELIMITER.finditer(value) if "#" in value else ():
+        depth += (mark[0] == "{") - (mark[0] == "}")
+        quoted ^= mark[0] == '"' and not depth
+        if mark[0] == "#" and not depth and not quoted:
+            yield value[start : mark.start()].strip()
+            start = mark.end()
+    yield value[start:].strip()
+
+
 def _entries(text: str) -> Objects:
     with parsing("BibTeX"):
-        library = bibtexparser.parse_string(text)
-    blocks = [block for block in library.blocks if isinstance(block, Entry | ParsingFailedBlock)]
-    if not blocks and re.search(r"(?m)^\s*[^%@\s]", text):
+        library = bibtexparser.parse_string(text, parse_stack=[])
+    # The library sets a block aside if its key, or one of its fields, is used twice.
+    blocks = [getattr(block, "ignore_error_block", None) or block for block in library.blocks]
+    has_entries = any(isinstance(block, Entry | ParsingFailedBlock) for block in blocks)
+    if not has_entries and re.search(r"(?m)^\s*[^%@\s]", text):
         raise CorpusError("there is no BibTeX entry", "Start each one like @article{key,")
+    strings = _Strings(len(text))
+    for string in library.strings:  # some files define theirs at the end
+        strings.define(string)
     for block in blocks:
         place = f"line {(block.start_line or 0) + 1}"
-        if isinstance(block, Entry):
-            yield place, _cells(block)
-        elif isinstance(block.ignore_error_block, Entry):  # a key or a field that is used twice
-            entry = RemoveEnclosingMiddleware().transform_entry(block.ignore_error_block, library)
-            yield place, _cells(entry)
-        elif block.ignore_error_block is None:
+        if isinstance(block, String):
+            strings.define(block)
+        elif isinstance(block, Entry):
+            fields = [(f.key.lower(), strings.expand(str(f.value))) for f in block.fields]
+            yield place, _cells(block, fields)
+        elif isinstance(block, ParsingFailedBlock):
             reason = " ".join(str(getattr(block.error, "abort_reason", block.error)).split())
             cause = f"not valid BibTeX ({reason[:100].rstrip('. ')})"
             yield place, CorpusError(cause, _REMEDY)
 
 
-def _cells(entry: Entry) -> Cells | CorpusError:
+def _cells(entry: Entry, fields: list[tuple[str, str]]) -> Cells | CorpusError:
     cells = {"id": entry.key, "entry type": entry.entry_type}
     cells |= dict.fromkeys(("title", "abstract", "keywords"), "")
-    for field in entry.fields:
-        name, value = field.key.lower(), str(field.value)
+    for name, value in fields:
+        name = "keywords" if name == "keyword" else name
+        convert = str if name in _VERBATIM else _keywords if name in _KEYWORDS else _from_latex
         try:
             check_text_length(len(value))
             with parsing("LaTeX"):
-                value = value if name in _VERBATIM else _from_latex(value)
+                value = convert(value)
         except CorpusError as error:
             return CorpusError(f"in the field {name!r}: {error.cause}", _REMEDY)
-        if name == "keywords" and cells[name]:
-            value = f"{cells[name]}; {value}"
+        if name in _KEYWORDS and not value:
+            continue
+        if name in _KEYWORDS and cells.get(name):
+            value = _joined([*cell_phrases(cells[name]), *cell_phrases(value)])
         elif cells.get(name):
             name = distinct([*cells, name])[-1]
         cells[name] = value
+    cells["title"] = cells["title"] or cells.get("booktitle", "")
     return cells
+
+
+def _keywords(source: str) -> str:
+    """Return a field of keywords as text, in which what braces held together stays together."""
+    text = _from_latex(source)
+    if "{" not in source:
+        return text
+    parts = split_cell(" ".join(source.split()))
+    phrases = list(filter(None, (_from_latex(str(part)) for part in parts)))
+    return text if phrases == list(cell_phrases(text)) else _joined(phrases)
+
+
+def _joined(phrases: list[str]) -> str:
+    return ("||" if any(";" in phrase for phrase in phrases) else "; ").join(phrases)
 
 
 def _from_latex(source: str) -> str:

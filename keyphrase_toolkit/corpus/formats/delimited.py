@@ -3,7 +3,7 @@
 import csv
 from collections import deque
 from collections.abc import Iterator
-from itertools import chain, islice, repeat
+from itertools import chain, islice, pairwise, repeat
 from typing import TextIO
 
 from keyphrase_toolkit.core.errors import CorpusError
@@ -69,6 +69,19 @@ def is_table(top: list[str], named: Columns) -> bool:
     return looks_like_header and bool(
         named.roles_among(header) and (header[1:] or header == ["text"])
     )
+
+
+def has_tab_header(top: list[str], named: Columns) -> bool:
+    """Return whether a text file is a spreadsheet's or a database's export, with tabs."""
+    for line, below in pairwise(top):
+        header = [cell.strip(' "\n') for cell in line.split("\t")]
+        roles = named.roles_among(header)
+        short = all(len(cell) < 60 for cell in header)
+        if roles > 1 or (roles and short and line.count("\t") == below.count("\t") > 0):
+            return True
+        if len(line.split()) > 20:  # no title above a header is so long
+            break
+    return False
 
 
 def _repeats(header: list[str], row: list[str]) -> bool:

@@ -42,7 +42,7 @@ _DECODER = json.JSONDecoder(parse_float=TypedNumber, strict=False)
 
 
 def read_json_lines(stream: TextIO, named: Columns) -> Entries:
-    return with_columns_checked(_object_lines(stream), named)
+    return with_columns_checked(_opened(_object_lines(stream)), named)
 
 
 def read_json(stream: TextIO, named: Columns) -> Entries:
@@ -55,7 +55,7 @@ def read_json(stream: TextIO, named: Columns) -> Entries:
     if len(first) == 1 and (wrapped := _wrapped_records(first[0][1], named)):
         first = [(f"record {number}", item) for number, item in enumerate(wrapped, start=1)]
     objects = ((place, _as_object(value, "record")) for place, value in chain(first, values))
-    yield from with_columns_checked(objects, named)
+    yield from with_columns_checked(_opened(objects), named)
 
 
 def _object_lines(stream: TextIO) -> Objects:
@@ -68,6 +68,42 @@ def _object_lines(stream: TextIO) -> Objects:
             yield f"line {number}", CorpusError(_cause(error), _REMEDY)
         else:
             yield f"line {number}", _as_object(value, "line")
+
+
+def _opened(objects: Objects) -> Objects:
+    """Yield the records, with each page of Crossref's or OpenAlex's answers opened."""
+    for place, cells in objects:
+        if isinstance(cells, CorpusError):
+            yield place, cells
+        elif (works := _works_in_page(cells)) is None:
+            yield place, _without_crossref_markup(cells)
+        else:
+            numbered = enumerate(works, start=1)
+            yield from _opened((f"{place}, work {n}", _as_object(w, "work")) for n, w in numbered)
+
+
+def _works_in_page(page: Cells) -> list[Any] | None:
+    works = None
+    if "message-type" in page and isinstance(message := page.get("message"), dict):
+        works = message.get("items", [message])
+    elif "meta" in page and page.keys() <= {"meta", "results", "group_by"}:
+        works = page.get("results")
+    return works if isinstance(works, list) else None
+
+
+def _without_crossref_markup(work: Cells) -> Cells:
+    """Return a Crossref work with its lists of titles and its JATS abstract as plain text."""
+    if "DOI" not in work:
+        return work
+    title, abstract = work.get("title", []), work.get("abstract") or ""
+    is_crossref = isinstance(title, list) and ("title" in work or "member" in work)
+    if not isinstance(abstract, str) or not (is_crossref or "<jats:" in abstract):
+        return work
+    from keyphrase_toolkit.corpus.formats.markup import fragment_text  # loads its libraries
+
+    title = next(iter(title), "") if isinstance(title, list) else title
+    text = re.sub(r"(?i)\A(?:abstract|summary)[.:]?\n\n", "", fragment_text(abstract))
+    return {**work, "title": fragment_text(str(title or "")), "abstract": text}
 
 
 def _as_object(value: Any, unit: str) -> Cells | CorpusError:
@@ -92,9 +128,9 @@ def _has_a_record_a_line(stream: TextIO) -> bool:
     return len(top) == 2 and top[0].startswith("{") and not top[0].endswith(tuple("[{,:"))
 
 
-def _wrapped_records(value: Any, named: Columns) -> list[Any]:
+def _wrapped_records(value: Any, named: Columns, depth: int = 2) -> list[Any]:
     """Return the records inside an answer such as {"tickets": [...], "count": 2}, if any."""
-    if not isinstance(value, dict):
+    if not isinstance(value, dict) or _works_in_page(value) is not None:
         return []
     lists = {
         key: roles
@@ -103,6 +139,9 @@ def _wrapped_records(value: Any, named: Columns) -> list[Any]:
         if (roles := named.roles_among(items[0])) and not named.has_role_for(key)
     }
     best = [key for key, roles in lists.items() if roles == max(lists.values())]
+    if not best and depth and not named.roles_among(value):
+        inner = (_wrapped_records(part, named, depth - 1) for part in value.values())
+        return next(filter(None, inner), [])
     if not best or named.roles_among(value) >= lists[best[0]]:
         return []
     if len(best) > 1:

@@ -1,9 +1,13 @@
 """HTML and Markdown, as the text that a reader sees."""
 
+import json
 import re
+import tomllib
 from collections.abc import Mapping
-from typing import NamedTuple, TextIO
+from itertools import pairwise
+from typing import Any, NamedTuple, TextIO
 
+import yaml
 from lxml import etree
 from markdown_it import MarkdownIt
 
@@ -24,8 +28,18 @@ _BLOCKS = {
     *("nav", "footer"),
 }
 _SPACES = re.compile(r"[ \t\r\n\f]+")
-_FRONT_MATTER = re.compile(r"---\s*\n(\w[\w-]*:.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
-_STATED_TITLE = re.compile(r"""(?im)^title:[ \t]*(["']?)([^\s>|].*)\1[ \t]*$""")
+_FRONT_MATTER = re.compile(
+    r"(?:---(?:yaml)?\s*\n(?P<yaml>(?:#[^\n]*\n)*[\"']?\w[\w -]*[\"']?:.*?\n)(?:---|\.\.\.)"
+    r"|(?:\+\+\+|---toml)[ \t]*\n(?P<toml>.*?)^(?:\+\+\+|---)"
+    r"|(?:;;;|---(?:json)?)\s*\n(?P<json>\s*[{\"].*?\n)(?:;;;|---))[ \t]*(?:\n|\Z)",
+    re.DOTALL | re.MULTILINE,
+)
+_STATED_TITLE = re.compile(r"""(?im)^title[ \t]*[:=][ \t]*(["']?)([^\s>|].*)\1[ \t]*$""")
+# Left open, one of these would hide all that follows it.
+_HIDING = re.compile(
+    rf"(?i)<(/?)({'|'.join(sorted(_UNSEEN))}|title|xmp|plaintext|noembed|noframes)(?=[\s>/])"
+)
+_SELF_CLOSED = re.compile(r"(?i)<(?!br\b)([\w:]++)((?:\s[^<>]*)?)/>")
 
 
 def read_html(stream: TextIO, named: Columns) -> Entries:
@@ -33,26 +47,87 @@ def read_html(stream: TextIO, named: Columns) -> Entries:
 
 
 def read_markdown(stream: TextIO, named: Columns) -> Entries:
-    source, title = re.sub(r"\r\n?", "\n", whole_text(stream, MAX_CHARACTERS)), ""
-    if front := _FRONT_MATTER.match(source):
-        stated = _STATED_TITLE.search(front[1])
-        source, title = source[front.end() :], stated[2].strip() if stated else ""
+    stated, source = _front_matter(re.sub(r"\r\n?", "\n", whole_text(stream, MAX_CHARACTERS)))
     markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     # Code has no phrases. An indented block stays, since people indent prose as well.
     markdown.add_render_rule("fence", lambda *_: "")
     with parsing("Markdown"):
-        html = markdown.render(source)
-    yield "", _document(html, title)
+        html = _with_open_tags_as_text(markdown.render(source), nested=False)
+    title, phrases = stated.get("title"), stated.get("keywords") or stated.get("tags")
+    if not isinstance(phrases, str):
+        phrases = [p for p in phrases if isinstance(p, str)] if isinstance(phrases, list) else []
+    title = str(title).strip() if isinstance(title, str | int) else ""
+    yield "", {**_document(html, title), "keywords": phrases}
+
+
+def page_text(html: str) -> str:
+    """Return the visible text of a page, with its headings."""
+    return "\n\n".join(block.text for block in _blocks(html) if block.tag != "title")
+
+
+def fragment_text(markup: str) -> str:
+    """Return the text of a piece of HTML or JATS.
+
+    >>> fragment_text("<jats:title>Aim</jats:title><jats:p>CO<jats:sub>2</jats:sub></jats:p>")
+    'Aim\\n\\nCO2'
+    """
+    html = re.sub(r"<(/?)jats:", r"<\1", markup)
+    return page_text(re.sub(r"<(/?)(?:title|sec|list-item)\b", r"<\1div", html))
+
+
+def _front_matter(source: str) -> tuple[dict[str, Any], str]:
+    """Split Markdown into the fields of its YAML, TOML or JSON front matter, and the rest."""
+    front = _FRONT_MATTER.match(source.lstrip("\n"))
+    rest = front.string[front.end() :] if front else source
+    try:
+        if not front:
+            fields, end = json.JSONDecoder().raw_decode(source) if source[:1] == "{" else ({}, 0)
+            rest = source[end:]
+        elif front["yaml"]:
+            fields = yaml.load(front["yaml"], yaml.BaseLoader)  # builds only strings and lists
+        elif text := front["json"]:
+            fields = json.loads(text if text.lstrip().startswith("{") else f"{{{text}}}")
+        else:
+            fields = tomllib.loads(front["toml"])
+    except (ValueError, yaml.YAMLError, RecursionError):  # typed by hand, as `title: A: b`
+        title = _STATED_TITLE.search(front[0]) if front else None
+        fields = {"title": title[2]} if title else {}
+    fields = fields if isinstance(fields, dict) else {}
+    return {str(name).lower(): value for name, value in fields.items()}, rest
+
+
+def _with_open_tags_as_text(html: str, *, nested: bool) -> str:
+    """Escape each hiding tag that is never closed. If `nested`, a script may hold "<script>"."""
+    html = _SELF_CLOSED.sub(r"<\1\2></\1>", html)
+    closed: set[str] = set()
+    left_open = []
+    for tag in reversed(list(_HIDING.finditer(html))):
+        if tag[1]:
+            closed.add(tag[2].lower())
+        elif tag[2].lower() not in closed:
+            left_open.append(tag.start())
+        elif not nested:
+            closed.remove(tag[2].lower())
+    edges = pairwise([-1, *reversed(left_open), len(html)])
+    html = "&lt;".join(html[start + 1 : end] for start, end in edges)
+    comments, mark, rest = html.rpartition("-->")
+    return comments + mark + rest.replace("<!--", "&lt;!--")
+
+
+def _blocks(html: str) -> "list[_Block]":
+    page = _Page()
+    # Browsers read on past an end tag that comes too early, and libxml2 may not.
+    html = re.sub(r"(?i)</(?:html|body)\s*>", "", _with_open_tags_as_text(html, nested=True))
+    with parsing("HTML"):
+        parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)
+        etree.fromstring(html.encode(errors="replace") or b" ", parser)
+    return page.blocks
 
 
 def _document(html: str, title: str = "") -> Cells:
-    page = _Page()
-    with parsing("HTML"):
-        parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)
-        # Browsers read on past an end tag that comes too early, and libxml2 may not.
-        etree.fromstring(re.sub(r"(?i)</(?:html|body)\s*>", "", html).encode() or b" ", parser)
-    tab = next((block.text for block in page.blocks if block.tag == "title"), "")
-    shown = [block for block in page.blocks if block.tag != "title"]
+    every = _blocks(html)
+    tab = next((block.text for block in every if block.tag == "title"), "")
+    shown = [block for block in every if block.tag != "title"]
     blocks = [block for block in shown if block.main] or shown
     if blocks and (blocks[0].text in (title, tab) or (blocks[0].tag == "h1" and not title)):
         title, blocks = blocks[0].text, blocks[1:]

@@ -1,4 +1,4 @@
-"""RIS, and its relatives: Web of Science's plain text and PubMed's own format."""
+"""RIS, and its relatives: the tagged exports of Web of Science, PubMed and EndNote."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TextIO
 from rispy import RisParser, WokParser
 
 from keyphrase_toolkit.core.errors import CorpusError
+from keyphrase_toolkit.corpus.cells import split_cell
 from keyphrase_toolkit.corpus.columns import Columns
 from keyphrase_toolkit.corpus.formats.entries import (
     Cells,
@@ -17,7 +18,9 @@ from keyphrase_toolkit.corpus.formats.entries import (
 )
 
 # Pasted into a mail or a word processor, a tag loses a space or gets a longer dash.
-_RETYPED_TAG = re.compile(r"^([A-Z][A-Z0-9])\s+[-–—](?=\s|$)")
+_RETYPED_TAG = re.compile(r"^([A-Z][A-Z0-9])\s+[-–—](?=\s|$)|^(ER)$")
+_ENDNOTE_TAG = re.compile(r"(%\S)(?:\s|$)")
+_OVID_LINK = "Link to the Ovid Full Text or citation:"
 
 _Fields = list[tuple[str, list[str]]]
 """Each tag of a record, with its lines."""
@@ -33,15 +36,22 @@ class _Dialect(NamedTuple):
     """The tags that may fill each of kptk's columns, best first."""
     a_line_each: tuple[str, ...] = ()
     """Tags whose further lines are further values."""
+    comma_lists: bool = False
+    """Whether commas separate the keywords of a record that has one line of them."""
 
 
 def _split_ris(line: str) -> tuple[str | None, str]:
-    return _RIS_PARSER.parse_line(_RETYPED_TAG.sub(r"\1  -", line))
+    return _RIS_PARSER.parse_line(_RETYPED_TAG.sub(r"\1\2  -", line))
 
 
 def _split_pubmed(line: str) -> tuple[str | None, str]:
     tagged = line[4:5] == "-" and line[:4].isupper()
     return (line[:4].strip(), line[5:].strip()) if tagged else (None, line.strip())
+
+
+def _split_endnote(line: str) -> tuple[str | None, str]:
+    tag = _ENDNOTE_TAG.match(line)
+    return (tag[1], line[2:].strip()) if tag else (None, line.strip())
 
 
 _RIS_PARSER = RisParser()
@@ -52,7 +62,7 @@ _RIS = _Dialect(
     "ER",
     {
         "id": ("ID", "AN", "DO"),
-        "title": ("TI", "T1"),
+        "title": ("TI", "T1", "CT", "BT"),
         "abstract": ("AB", "N2"),
         "keywords": ("KW",),
     },
@@ -73,6 +83,16 @@ _PUBMED = _Dialect(
     None,
     {"id": ("PMID",), "title": ("TI", "BTI"), "abstract": ("AB",), "keywords": ("OT",)},
 )
+_ENDNOTE = _Dialect(
+    _split_endnote,
+    {"%0": "type", "%A": "authors", "%D": "year", "%J": "journal", "%R": "doi", "%U": "url"},
+    "%0",
+    None,
+    {"id": ("%M", "%R"), "title": ("%T", "%B"), "abstract": ("%X",), "keywords": ("%K",)},
+    ("%K",),
+    comma_lists=True,
+)
+_FIRST_TAG = re.compile(r"(?:^|[\r\n])(?:(PMID-)|(%0 )|(FN |PT \w\s)|TY\s+[-–—])")
 
 
 def read_ris(stream: TextIO, named: Columns) -> Entries:
@@ -82,13 +102,16 @@ def read_ris(stream: TextIO, named: Columns) -> Entries:
 def _dialect(stream: TextIO) -> _Dialect:
     top = stream.read(10_000)
     stream.seek(0)
-    if re.match(r"\s*PMID-", top):
-        return _PUBMED
-    return _WEB_OF_SCIENCE if re.match(r"\s*(FN |PT \w\s)", top) else _RIS
+    first = _FIRST_TAG.search(top.lstrip())
+    return (_RIS, _PUBMED, _ENDNOTE, _WEB_OF_SCIENCE)[(first and first.lastindex) or 0]
 
 
 def _records(stream: TextIO, dialect: _Dialect) -> Objects:
+    content = dialect.roles["title"] + dialect.roles["abstract"]
     for line, fields, closed in _field_lists(stream, dialect):
+        has_content = any(tag in content for tag, _ in fields)
+        if fields[0][0] != dialect.start and not (has_content or (closed and dialect.end)):
+            continue  # Ovid writes some tags after the record's end
         if fields[0][0] != dialect.start:
             cause = f"the record does not begin with a {dialect.start} line"
             yield f"line {line}", CorpusError(cause, "Add one, or export the file again")
@@ -107,7 +130,7 @@ def _field_lists(stream: TextIO, dialect: _Dialect) -> Iterator[tuple[int, _Fiel
     fields: _Fields = []
     start, prose = 0, False
     for number, line in enumerate(lines(stream), start=1):
-        if not (line := line.lstrip("\ufeff").rstrip()):
+        if not (line := line.lstrip("\ufeff").rstrip()) or line.startswith(_OVID_LINK):
             continue
         tag, content = dialect.split(line)
         if fields and (tag == dialect.start or (tag and tag == dialect.end)):
@@ -135,7 +158,8 @@ def _cells(fields: _Fields, dialect: _Dialect) -> Cells:
         role: next((values[tag] for tag in tags if values.get(tag)), [])
         for role, tags in dialect.roles.items()
     }
-    keywords = (word.strip() for value in found["keywords"] for word in value.split(";"))
+    commas = ",，、" if dialect.comma_lists and len(found["keywords"]) == 1 else "，、"
+    keywords = (str(w).strip() for value in found["keywords"] for w in split_cell(value, commas))
     cells: dict[str, Any] = {
         "id": next(iter(found["id"]), ""),
         "title": " ".join(found["title"]),
@@ -145,6 +169,6 @@ def _cells(fields: _Fields, dialect: _Dialect) -> Cells:
     moved = {tags[0] for tags in dialect.roles.values()}
     for tag, parts in values.items():
         name = dialect.names.get(tag, tag)
-        if tag not in moved:
-            cells[tag if name in cells else name] = "; ".join(parts)
+        if tag not in moved:  # one MeSH heading may hold commas, so these stay a list
+            cells[tag if name in cells else name] = parts if tag == "MH" else "; ".join(parts)
     return cells

@@ -10,10 +10,18 @@ from docx.text.paragraph import Paragraph
 from keyphrase_toolkit.core.errors import CorpusError
 from keyphrase_toolkit.corpus.columns import Columns
 from keyphrase_toolkit.corpus.formats.entries import Entries, parsing
+from keyphrase_toolkit.corpus.formats.office import transitional
 from keyphrase_toolkit.corpus.limits import LARGEST_WORD_XML, check_zip, megabytes
 
 _PARAGRAPH, _TEXT = qn("w:p"), qn("w:t")
-_MARKS = {qn("w:tab"): "\t", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
+_RUN, _VALUE = qn("w:r"), qn("w:val")
+_MARKS = {
+    qn("w:tab"): "\t",
+    qn("w:ptab"): "\t",
+    qn("w:br"): "\n",
+    qn("w:cr"): "\n",
+    qn("w:noBreakHyphen"): "-",
+}
 _UNSEEN = {
     qn("w:pPr"),
     qn("w:del"),
@@ -31,8 +39,10 @@ def read_word(stream: IO[bytes], named: Columns) -> Entries:
                 f"its XML unpacks to more than the limit of {megabytes(LARGEST_WORD_XML)}",
                 "Split it into chapters, or save it as plain text",
             )
-        document = docx.Document(stream)
+        with transitional(stream) as file:
+            document = docx.Document(file)
         body = document.element.body
+        _drop_hidden_runs(body, document.styles.element)
         found = [(p, text) for p in _paragraphs(body) if (text := "".join(_pieces(p)).strip())]
         if not found and body.xpath(".//w:drawing | .//w:pict"):
             raise CorpusError(
@@ -43,6 +53,31 @@ def read_word(stream: IO[bytes], named: Columns) -> Entries:
         titled = style is not None and style.name in ("Title", "Heading 1")
     texts = [text for _, text in found]
     yield "", {"title": texts.pop(0) if titled else "", "text": "\n\n".join(texts)}
+
+
+def _drop_hidden_runs(body: Any, styles: Any) -> None:
+    """Remove the text that is hidden by its run, its character style or its paragraph's style."""
+    by_id = {style.get(qn("w:styleId")): style for style in styles}
+
+    def hides(holder: Any, depth: int = 0) -> bool | None:
+        if holder is None or depth > 20:
+            return None
+        if (vanish := holder.find(f"{qn('w:rPr')}/{qn('w:vanish')}")) is not None:
+            return vanish.get(_VALUE) not in ("0", "false", "off")
+        return hides(styled(holder, "w:basedOn"), depth + 1)
+
+    def styled(holder: Any, *path: str) -> Any:
+        style = holder.find("/".join(map(qn, path)))
+        return None if style is None else by_id.get(style.get(_VALUE))
+
+    has_hidden_styles = styles.find(f".//{qn('w:vanish')}") is not None
+    for run in list(body.iter(_RUN)):
+        holders = [run]
+        if has_hidden_styles:
+            holders.append(styled(run, "w:rPr", "w:rStyle"))
+            holders += [styled(p, "w:pPr", "w:pStyle") for p in run.iterancestors(_PARAGRAPH)][:1]
+        if next((hidden for hidden in map(hides, holders) if hidden is not None), False):
+            run.getparent().remove(run)
 
 
 def _paragraphs(element: Any) -> Iterator[Any]:

@@ -2,8 +2,9 @@
 
 import re
 import warnings
+import zipfile
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from datetime import datetime, time
 from itertools import chain, islice, repeat
 from typing import IO, Any, NamedTuple
@@ -11,6 +12,7 @@ from typing import IO, Any, NamedTuple
 import openpyxl
 
 from keyphrase_toolkit.core.errors import CorpusError, KptkWarning
+from keyphrase_toolkit.corpus.cells import SPREADSHEET_ERRORS
 from keyphrase_toolkit.corpus.columns import Columns
 from keyphrase_toolkit.corpus.formats.entries import (
     ROWS_ABOVE_HEADER,
@@ -18,11 +20,17 @@ from keyphrase_toolkit.corpus.formats.entries import (
     PlacedError,
     parsing,
 )
+from keyphrase_toolkit.corpus.formats.office import transitional
 from keyphrase_toolkit.corpus.limits import check_zip
 from keyphrase_toolkit.corpus.names import distinct
 
 # A format such as 000 or "T-"0000, which shows a number as an id.
 _ID_FORMAT = re.compile(r'(?:"([A-Za-z#_-]*)")?(0+)')
+# A formula with no value. One whose value is the empty text is marked t="str".
+_UNCALCULATED = re.compile(
+    rb'<c r="([A-Z]+\d+)"(?:(?![^>]* t="str")[^>]*><f\b[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?'
+    rb"|[^>]*><f\b[^<]*(?:</f>)?)</c>"
+)
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-Fa-f])_")
 
 # It warns of each style and extension that it would lose on saving, and kptk only reads.
@@ -37,8 +45,12 @@ class _Table(NamedTuple):
 
 
 def read_workbook(stream: IO[bytes], named: Columns) -> Entries:
-    with parsing("an Excel workbook"):
+    with parsing("an Excel workbook"), ExitStack() as stack:
         check_zip(stream)
+        stream = stack.enter_context(transitional(stream))
+        if cell := _uncalculated_cell(stream):
+            message = f"formulas such as the one in {cell} have no stored value, and give no text"
+            yield "", KptkWarning(f"{message}. Open the workbook in Excel and save it again.")
         book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
         with closing(book):
             tables = [table for sheet in book.worksheets if (table := _table_in(sheet, named))]
@@ -46,7 +58,21 @@ def read_workbook(stream: IO[bytes], named: Columns) -> Entries:
             if left := [table.sheet.title for table in tables if table not in chosen]:
                 yield "", KptkWarning(f"left out the sheet(s) {left}: hidden, or other columns.")
             for table in chosen:
-                yield from _records(table)
+                yield from _records(table, named)
+
+
+def _uncalculated_cell(stream: IO[bytes]) -> str:
+    """Return the address of a formula that a program wrote and no spreadsheet has calculated."""
+    with zipfile.ZipFile(stream) as archive:
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/"):
+                with archive.open(name) as sheet:
+                    window = b""
+                    while chunk := sheet.read(1 << 20):
+                        window = window[-10_000:] + chunk
+                        if b"<f" in window and (cell := _UNCALCULATED.search(window)):
+                            return cell[1].decode()
+    return ""
 
 
 def _table_in(sheet: Any, named: Columns) -> _Table | None:
@@ -84,8 +110,10 @@ def _with_records(tables: list[_Table], named: Columns) -> list[_Table]:
     return alike
 
 
-def _records(table: _Table) -> Entries:
+def _records(table: _Table, named: Columns) -> Entries:
     names = distinct(table.header)
+    read = [name for name in names if named.has_role_for(name)]
+    errors = []
     for number, row in _rows(table.sheet):
         if number <= table.header_row or _as_header(row) == table.header:
             continue
@@ -93,6 +121,11 @@ def _records(table: _Table) -> Entries:
             names = distinct(table.header + [""] * (len(row) - len(table.header)))
         cells = dict(zip(names, chain(row, repeat(None)), strict=False))
         yield f"sheet {table.sheet.title!r}, row {number}", cells
+        errors += [(number, name) for name in read if cells.get(name) in SPREADSHEET_ERRORS]
+    if errors:
+        first = f"sheet {table.sheet.title!r}, row {errors[0][0]}, column {errors[0][1]!r}"
+        message = f"{len(errors):,} cell(s) with an error such as #N/A are read as empty: {first}."
+        yield "", KptkWarning(message)
 
 
 def _rows(sheet: Any) -> Iterator[tuple[int, list[Any]]]:

@@ -108,7 +108,7 @@ def test_an_unknown_policy_is_refused():
 
 
 @settings(max_examples=30)
-@given(st.lists(st.booleans(), max_size=8))
+@given(st.lists(st.booleans(), min_size=1, max_size=8))
 def test_skipping_moves_no_other_record(tmp_path_factory, sound):
     lines = [f'{{"text": "{n}"}}' if good else "{" for n, good in enumerate(sound, start=1)]
     path = saved(tmp_path_factory.getbasetemp(), "mixed.jsonl", "\n".join(lines))

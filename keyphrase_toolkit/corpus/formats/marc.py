@@ -1,0 +1,103 @@
+"""Library catalogue records in MARC 21 and MARCXML."""
+
+import logging
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import IO
+
+from pymarc import Field, MARCReader, Subfield
+
+from keyphrase_toolkit.core.errors import CorpusError, first_line
+from keyphrase_toolkit.corpus.columns import Columns
+from keyphrase_toolkit.corpus.formats.entries import (
+    Cells,
+    Entries,
+    Objects,
+    with_columns_checked,
+)
+from keyphrase_toolkit.corpus.formats.xml_records import (
+    elements,
+    find_all,
+    local_name,
+    text_of,
+)
+
+_LONGEST = 99_999  # a record states its length in five digits
+_PADDING = b"\r\n \0\x1a"
+_SUBJECT_TAGS = ("600", "610", "611", "630", "650", "651", "653")
+# Cataloguing rules end a field in punctuation, but an initial or an ellipsis keeps its full stop.
+_PUNCTUATION = re.compile(r"(?:\s*[/:;,=]|(?<!\.\.)(?<!\b[A-Z])(?<!\betc)\.)$")
+_NON_SORTING = re.compile("[\x88\x89\x98\x9c]|<<|>>")
+
+# It logs each small fault that it mends.
+logging.getLogger("pymarc").addHandler(logging.NullHandler())
+
+
+def read_binary(stream: IO[bytes], named: Columns) -> Entries:
+    return with_columns_checked(_binary_records(stream), named)
+
+
+def read_xml(stream: IO[bytes], named: Columns) -> Entries:
+    return with_columns_checked(_xml_records(stream), named)
+
+
+def _binary_records(stream: IO[bytes]) -> Objects:
+    """Yield the records, cut at their terminators so that a broken one takes no other with it."""
+    for number, data in enumerate(filter(None, _terminated(stream)), start=1):
+        reader = MARCReader(data + b"\x1d", hide_utf8_warnings=True)
+        if (record := next(reader)) is not None:
+            yield f"record {number}", _cells(record.fields)
+        else:
+            cause = f"not valid MARC 21 ({first_line(reader.current_exception)[:100]})"
+            yield f"record {number}", CorpusError(cause, "Export the file again")
+
+
+def _terminated(stream: IO[bytes]) -> Iterator[bytes]:
+    rest = b""
+    while chunk := stream.read(1 << 20):
+        *records, rest = (rest[:_LONGEST] + chunk).split(b"\x1d")
+        yield from (record.lstrip(_PADDING) for record in records)
+    yield rest.lstrip(_PADDING)
+
+
+def _xml_records(stream: IO[bytes]) -> Objects:
+    for place, record in elements(stream, "record"):
+        fields = [
+            Field(
+                field.get("tag", ""),
+                data=text_of(field),
+                subfields=[
+                    Subfield(s.get("code"), text_of(s)) for s in find_all(field, "subfield")
+                ],
+            )
+            for field in record
+            if local_name(field) in ("controlfield", "datafield")
+        ]
+        if fields or find_all(record, "leader"):  # OAI-PMH and SRU wrap it in their own "record"
+            yield place, _cells(fields)
+
+
+def _cells(fields: list[Field]) -> Cells:
+    def joined(tag: str, codes: str) -> list[str]:
+        return [_clean(" ".join(f.get_subfields(*codes))) for f in fields if f.tag == tag]
+
+    subjects = (
+        a for field in fields if field.tag in _SUBJECT_TAGS for a in field.get_subfields("a")
+    )
+    keywords = (_PUNCTUATION.sub("", _clean(subject)) for subject in subjects)
+    by_tag: dict[str, list[str]] = {}
+    for field in fields:
+        by_tag.setdefault(field.tag, []).append(_clean(field.value()))
+    return {
+        "id": by_tag.get("001", [""])[0],
+        "title": _PUNCTUATION.sub("", next(iter(joined("245", "abnp")), "")),
+        "abstract": "\n\n".join(joined("520", "ab")),
+        "keywords": list(dict.fromkeys(filter(None, keywords))),
+        **{tag: "; ".join(values) for tag, values in by_tag.items()},
+    }
+
+
+def _clean(value: str) -> str:
+    """Compose accents, which catalogues keep apart from their letters, and drop sorting marks."""
+    return unicodedata.normalize("NFC", " ".join(_NON_SORTING.sub("", value).split()))
