@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence, Set
 
+INVERTED_INDEX = "abstract inverted index"
+
 # Best first. Two columns from one group are equally likely, so the user has to choose.
 # The names of two letters are the field tags of Web of Science.
 _USUAL = {
@@ -15,6 +17,7 @@ _USUAL = {
         {"summary"},
         {"dc.description", "dcterms.description"},
         {"ab"},
+        {INVERTED_INDEX},
     ],
     "title": [
         {"title"},
@@ -36,31 +39,56 @@ _USUAL = {
         for name in (
             *("keyphrases", "key phrases", "keywords", "keyword", "author keywords"),
             *("manual tags", "tags", "dc.subject", "dcterms.subject"),
+            *("keywords.display name", "keywords display name", "keywords.keyword"),  # OpenAlex
+            *("subject uris", "subjects"),  # Annif
         )
     ],
 }
 # Names that mean something else in other files, each with a column that marks the export.
-_IN_COMPANY = {
+_BY_EXPORT = {
     "title": {"summary": "issue key"},  # Jira
     "id": {"number": "short description", "ut": "ti"},  # ServiceNow; Web of Science
-    "keyphrases": {"de": "ti"},  # Web of Science
+    "keyphrases": {"de": "ti", "author keywords": "entry type"},  # Web of Science; Scopus's BibTeX
+}
+_OPENALEX = {"abstract", INVERTED_INDEX, "ab", "doi", "publication year", "cited by count"}
+# What stands in for a role's column in a record that leaves it empty, best first.
+_SUBSTITUTES = {
+    "text": [
+        *("abstractnote", "abstract text", INVERTED_INDEX),
+        *("description", "summary", "fulltext", "ab"),
+    ],
+    "title": ["display name"],
+    "id": [
+        *(name for [name] in _USUAL["id"] if name != "id"),
+        *("lens id", "pubmed id", "pmcid", "accession number"),
+    ],
 }
 _DUBLIN_CORE = re.compile(r"(dc(?:terms)?\.[\w.]+)(?:\[([a-z]*)[^\]]*\])?")
 
 
 def usual_names(role: str, names: Sequence[str], taken: Set[str], language: str) -> list[str]:
-    """The likeliest of `names` for a role. `language` settles a choice among DSpace's columns."""
+    """Return the likeliest `names` for a role. `language` chooses among DSpace's columns."""
     fields = [_field(name) for name in names]
-    special = [{name} for name, mark in _IN_COMPANY.get(role, {}).items() if mark in fields]
+    special = [{name} for name, mark in _BY_EXPORT.get(role, {}).items() if mark in fields]
     free = [pair for pair in zip(names, fields, strict=True) if plain(pair[0]) not in taken]
-    for group in special + _USUAL[role]:
+    last = [{"display name"}] if role == "title" and _OPENALEX.intersection(fields) else []
+    for group in special + _USUAL[role] + last:
         if found := [name for name, field in free if field in group]:
             return _one_for_each_language(found, language) if is_dublin_core(found[0]) else found
     return []
 
 
+def substitutes(role: str, names: Sequence[str]) -> list[str]:
+    """Return the `names` that may stand in for a role's empty cell, best first."""
+    fields = [plain(name) for name in names]
+    if role == "title" and _OPENALEX.isdisjoint(fields):
+        return []
+    pairs = list(zip(names, fields, strict=True))
+    return [name for usual in _SUBSTITUTES.get(role, ()) for name, field in pairs if field == usual]
+
+
 def with_siblings(column: str, names: Sequence[str]) -> list[str]:
-    """DSpace spreads one field over `dc.subject[en]`, `dc.subject[en_US]` and `dc.subject`."""
+    """Return a column with DSpace's others for its field: `dc.subject[en]`, `dc.subject`."""
     if not is_dublin_core(column):
         return [column]
     same = (name for name in names if name != column and _field(name) == _field(column))
@@ -81,7 +109,7 @@ def plain(name: str) -> str:
 
 
 def distinct(header: Sequence[str]) -> list[str]:
-    """A header with no name blank or repeated, so that a mapping can hold every column."""
+    """Return a header with no name blank or repeated, so that a mapping holds every column."""
     names: dict[str, None] = {}
     taken = set(header)
     for number, name in enumerate(header, start=1):

@@ -12,7 +12,7 @@ _TAGS = Rule(
     r"""
     <!--(?:[^<-]|-(?!->)|<(?!!--))*+-->
   | <(?P<element>(?i:script|style))\b[^<>]{0,500}+>
-    (?: (?:[^<]|<(?!/?(?i:script|style)\b))*+ (?=</) | [^<]*+ )
+    (?: (?:[^<]|<(?!/?(?i:script|style)\b))*+ (?=</(?i:(?P=element))) )?
   | <[!?][A-Za-z][^<>]{0,500}+>
   | </?[A-Za-z][\w:-]{0,30}+ (?:\s[^<>=]{1,80}+=[^<>]{0,2000}+|\s?/)? >
     """,
@@ -82,7 +82,7 @@ def markup_in(text: str) -> list[Skip]:
 
 
 def as_lines(text: str) -> str:
-    """The text in the lines that a browser would show, with every offset as it was."""
+    """Return the text in the lines that a browser would show, with every offset as it was."""
     text = text.replace("\r", " ").replace("\xa0", " ")
     return _LAYOUT.sub(_blank, text) if "<" in text else text
 

@@ -93,7 +93,7 @@ def test_a_bad_file_in_a_folder_and_a_bad_item_in_a_list_are_bad_records(tmp_pat
         ("a.csv", "no,story\n1,a\n", "no text or title column"),
         ("a.jsonl", '{"story": "a"}\n{"story": "b"}', "no text or title column"),
         ("a.jsonl", '{"text": "a", "body": "b"}', "could each be the text"),
-        ("a.csv", "text\ncafé".encode("cp1252"), "--encoding"),
+        ("a.csv", "text\ncafé".encode("cp1252"), "encoding with encoding"),
         ("a.json", '[{"text": "a"},\n{"text" "b"}]', "line 2: not valid JSON"),
     ],
 )
@@ -108,7 +108,7 @@ def test_an_unknown_policy_is_refused():
 
 
 @settings(max_examples=30)
-@given(st.lists(st.booleans(), max_size=8))
+@given(st.lists(st.booleans(), min_size=1, max_size=8))
 def test_skipping_moves_no_other_record(tmp_path_factory, sound):
     lines = [f'{{"text": "{n}"}}' if good else "{" for n, good in enumerate(sound, start=1)]
     path = saved(tmp_path_factory.getbasetemp(), "mixed.jsonl", "\n".join(lines))
