@@ -5,9 +5,8 @@ from hypothesis import strategies as st
 from spacy.language import Language
 
 from keyphrase_toolkit import Document, KptkError, phrase_key
-from keyphrase_toolkit.supervised.wording import Wording
+from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.text.languages import language_for
-from phrase_bank.mining.grammars import grammar_of
 from phrase_bank.mining.miner import mine
 from phrase_bank.mining.tagger import load_tagger
 
@@ -70,9 +69,7 @@ def test_english_function_words_make_no_phrase_in_another_language():
 
 
 def test_a_link_with_an_article_is_looser_than_a_bare_one():
-    adjective, bare, with_article = map(
-        grammar_of(language_for("fr")).firmness, ("NA", "NoN", "NotN")
-    )
+    adjective, bare, with_article = map(language_for("fr").grammar.firmness, ("NA", "NoN", "NotN"))
     assert 1 == adjective > bare > with_article > 0
 
 
@@ -91,7 +88,7 @@ def test_a_pipeline_overrules_the_guesses_and_must_be_for_the_language(tmp_path)
     text = "Il mange d'eau bleue, la pompe."
     assert phrases("fr", text) == ["eau bleue", "pompe"]
     assert phrases("fr", text, str(tmp_path)) == ["mange d'eau bleue", "eau bleue"]
-    with pytest.raises(KptkError, match=r"is for fr, not for German.*--language fr"):
+    with pytest.raises(KptkError, match=r"is for fr, not for German.*language='fr'"):
         load_tagger(str(tmp_path), language_for("de"))
 
 
@@ -114,12 +111,12 @@ def test_spans_and_spellings_have_their_phrases_key_in_both_tiers(code, data):
         st.tuples(st.sampled_from(WORDS[code].split()), GAPS).map("".join), max_size=20
     )
     document = Document("".join(data.draw(pieces)), title="".join(data.draw(pieces)))
-    own, wording = mined(code, document), Wording.of(document, language_for(code))
+    own, analysis = mined(code, document), Analysis.of(document, language_for(code)).compact
     for key in own.phrases:
         for occurrence in own.all_occurrences(key):
             assert phrase_key(own.span(occurrence).text_in(document), code) == key
             assert phrase_key(own.spelling(occurrence), code) == key
-        assert wording.places(key)
-        for place in wording.places(key):
-            assert phrase_key(wording.span_at(place).text_in(document), code) == key
-            assert phrase_key(wording.text_at(place), code) == key
+        assert analysis.occurrences(key)
+        for place in analysis.occurrences(key):
+            assert phrase_key(analysis.span_at(place).text_in(document), code) == key
+            assert phrase_key(analysis.text_at(place), code) == key
