@@ -199,7 +199,7 @@ def _is_inverted_index(name: str) -> bool:
 
 
 def _phrases(column: str, value: Any) -> list[str]:
-    if is_null(value):
+    if is_null(value) and not (value == "null" and plain(column) == "tags"):
         return []
     if isinstance(value, str) and is_dublin_core(column):
         value = value.split("||")  # a subject heading may hold commas

@@ -11,7 +11,7 @@ _USUAL = {
     "text": [
         {"text", "abstract", "abstract note", "body", "content", "contents", "full text"},
         {"dc.description.abstract", "dcterms.abstract"},
-        {"abstractnote", "abstract text"},
+        {"abstractnote", "abstract text", "abstracttext"},
         {"description", "message", "document", "article", "question", "fulltext"},
         {"ticket description"},
         {"summary"},

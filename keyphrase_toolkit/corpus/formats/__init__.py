@@ -57,14 +57,14 @@ _packed_document = partial(_document, binary=True, slow=True)
 _extra_document = partial(_packed_document, extra="documents")
 
 # Databases put notes above the first record. A sentence there is a sign of prose that quotes one.
-_NOTES = r"(?:%.*\n|(?!(?=(?:\S++ ){5}).*[a-z][.:!?] *$).{0,300}\n){0,100}?"
+_NOTES = r"(?>%.*\n|(?!(?=(?:\S++ ){5}).*[a-z][.:!?] *$).{0,300}\n){0,100}?"
 _BIBTEX = _NOTES + r"\s*@(?:\w+\s*\{[^\n=]*,\s*[\w-]+\s*=|(?i:string|preamble)\s*\{)"
 _RIS = _NOTES + r"(?:TY\s+[-–—]\s+\w.*\n\w\w\s+[-–—]|PMID- *\d+\s*\n[A-Z]|%0 .*\n%\S )"
 _RIS += r"|FN .*\nVR |PT [A-Z]\s*\n[A-Z]{2} "
 _PUBMED_TEXT = r"(?=\d+\. |.*\. \d{4})(?=(?:.*\n){0,8}.*[.;] \d{4}\b)"
 _PUBMED_TEXT += r"(?s:.*?)\n(?:DOI: \S+ +)?PMID: \d+ *(?:\[.*\] *)?$"
 _ANNIF = r"(?:[^\t\n]*\t *\n)*+[^\t\n]*\t<\w+:[^\s<>]+>(?: +<[^\s<>]+>)* *$"
-_FRONT_MATTER = r"(?:---\w*|\+\+\+|;;;) *\n(?:#.*\n)*\s*[\"{\[]?[\w -]*\"?\s*[:=\]\n]"
+_FRONT_MATTER = r"(?:---\w*(?= *\n(?:#.*\n)*+(?:.*:|\{))|\+\+\+|;;;) *\n(?s:.*?)^[-.+;]{3} *$"
 _FRONT_MATTER += r'|(?=[^}]*"title")(?>\{.*\}|\{(?s:.*?)\n\}) *\n(?!(?s:.*)^ *[{\[])[^\s,\]]'
 _HTML = r"(?i)\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html[\s>])"
 _HEADERS = r"(?:[!-9;-~]+:.*\n|[ \t].*\n)*?"
@@ -80,7 +80,7 @@ FORMATS = (
     _document("HTML", "markup.read_html", ".html .htm .xhtml", _HTML),
     _xml("PubMed XML", "pubmed.read_xml", "MedlineCitation|BookDocument|PubmedArticleSet"),
     _xml("JATS", "jats.read_jats", "article-meta|journal-meta", ".nxml .jats"),
-    _xml("MARCXML", "marc.read_xml", "leader|controlfield|datafield", ".marcxml"),
+    _xml("MARCXML", "marc.read_xml", "controlfield|datafield", ".marcxml"),
     _xml("EndNote XML", "endnote.read_xml", r"rec-number|ref-type|titles>\s*<title"),
     _xml("Dublin Core", "dublin_core.read_xml", "dc|qualifieddc|dc:title|dcterms:title|OAI-PMH"),
     OTHER_XML := _packed("XML", "xml_records.refuse", ".xml"),

@@ -3,7 +3,7 @@
 import csv
 from collections import deque
 from collections.abc import Iterator
-from itertools import chain, islice, pairwise, repeat
+from itertools import chain, islice, repeat
 from typing import TextIO
 
 from keyphrase_toolkit.core.errors import CorpusError
@@ -73,13 +73,13 @@ def is_table(top: list[str], named: Columns) -> bool:
 
 def has_tab_header(top: list[str], named: Columns) -> bool:
     """Return whether a text file is a spreadsheet's or a database's export, with tabs."""
-    for line, below in pairwise(top):
+    for number, line in enumerate(top[:-1][:4]):
         header = [cell.strip(' "\n') for cell in line.split("\t")]
-        roles = named.roles_among(header)
-        short = all(len(cell) < 60 for cell in header)
-        if roles > 1 or (roles and short and line.count("\t") == below.count("\t") > 0):
+        is_grid = all(row.count("\t") == len(header) - 1 > 0 for row in top[number:])
+        is_short = all(len(cell) < 60 for cell in header)
+        if named.roles_among(header) > 1 or (is_grid and is_short and named.text_among(header)):
             return True
-        if len(line.split()) > 20:  # no title above a header is so long
+        if len(line) > 100 or line.endswith(".\n"):  # prose, and no title above a header
             break
     return False
 

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from keyphrase_toolkit import Document, KptkError, read_corpus
+from keyphrase_toolkit.core.errors import KptkWarning
 from keyphrase_toolkit.corpus.columns import Columns
 
 
@@ -115,3 +116,91 @@ def test_skipping_moves_no_other_record(tmp_path_factory, sound):
     documents, warned = read_twice(path)
     assert documents == [(str(n), str(n)) for n, good in enumerate(sound, start=1) if good]
     assert len(warned) == sound.count(False)
+
+
+@pytest.mark.parametrize(
+    ("content", "ids"),
+    [
+        ("id,text\n2,a\n,b\n ,c\n3,d\n3_,e\n", ["2", "2_", "3__", "3", "3_"]),
+        ("PMID,DOI,text\n7,x,a\nNA,y,b\n,z,c\nNA,NA,d\n", ["7", "y", "z", "4"]),
+        ("id,text\nNA,Namibia\n", ["NA"]),
+    ],
+)
+def test_a_missing_id_is_the_next_best_or_one_that_no_record_has(content, ids, tmp_path):
+    assert [name for name, _ in read_twice(saved(tmp_path, "a.csv", content))[0]] == ids
+
+
+@given(st.lists(st.sampled_from([None, None, "1", "2", "3", "2_"]), max_size=6))
+def test_invented_ids_never_collide(given_ids):
+    ids = [d.id for d in read_corpus([{"id": name, "text": "a"} for name in given_ids])]
+    assert all(a == b if a else ids.count(b) == 1 for a, b in zip(given_ids, ids, strict=True))
+
+
+def test_repeated_ids_are_kept_and_remarked_and_each_record_names_its_file(tmp_path):
+    for name in ("a.csv", "b.csv"):
+        saved(tmp_path, name, "id,text\n1,a\n")
+    with pytest.warns(KptkWarning, match="repeated, such as '1'"):
+        found = [(r.file, r.document.id) for r in read_corpus(tmp_path).records()]
+    assert found == [("a.csv", "1"), ("b.csv", "1")]
+
+
+def test_a_file_given_twice_has_other_ids_the_second_time(tmp_path):
+    path = saved(tmp_path, "a.csv", "text\na\n")
+    assert len({name for name, _ in read_twice(path, path)[0]}) == 2
+
+
+def test_an_unrelated_table_in_a_folder_can_be_skipped_or_excluded(tmp_path):
+    saved(tmp_path, "a.txt", "a")
+    saved(tmp_path, "budget.csv", "year,cost\n2021,5\n")
+    with pytest.raises(KptkError, match=r"budget\.csv.*exclude"):
+        list(read_corpus(tmp_path))
+    documents, [warning] = read_twice(tmp_path)
+    assert documents == [("a.txt", "a")]
+    assert "budget.csv" in warning
+    assert [d.id for d in read_corpus(tmp_path, exclude="*.csv")] == ["a.txt"]
+
+
+@pytest.mark.parametrize("pattern", ["b.txt", "old", "old/", "old/*", "**/b.*", "{}/old/b.txt"])
+def test_exclusion_by_name_folder_or_path(pattern, tmp_path):
+    (tmp_path / "old").mkdir()
+    saved(tmp_path, "a.txt", "a")
+    saved(tmp_path, "old/b.txt", "b")
+    assert [d.text for d in read_corpus(tmp_path, exclude=[pattern.format(tmp_path)])] == ["a"]
+
+
+def test_exclusion_of_nothing_or_everything_is_remarked(tmp_path):
+    path = saved(tmp_path, "a.txt", "a")
+    with pytest.warns(KptkWarning, match="matches no file"):
+        read_corpus(path, exclude="*.csv")
+    with pytest.raises(KptkError, match="every file is excluded"):
+        read_corpus(path, exclude="*.txt")
+
+
+def test_other_xml_in_a_folder_is_of_another_kind(tmp_path):
+    saved(tmp_path, "a.txt", "a")
+    saved(tmp_path, "sitemap.xml", "<urlset/>")
+    with pytest.warns(KptkWarning, match=r"other kinds, such as sitemap\.xml"):
+        assert [d.text for d in read_corpus(tmp_path)] == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "remark"),
+    [
+        ("a.csv", "id,text\n", "no document"),
+        ("a.json", "[]", "no document"),
+        ("a.csv", "id,text\n1, \n", "is empty"),
+        ("a.html", "<script>go()</script>", "is empty"),
+    ],
+)
+def test_reading_nothing_is_remarked_once(name, content, remark, tmp_path):
+    corpus = read_corpus(saved(tmp_path, name, content))
+    with pytest.warns(KptkWarning, match=remark) as caught:
+        assert corpus.check() == corpus.check()
+    assert len(caught) == 1
+
+
+def test_a_used_up_iterator_is_remarked():
+    texts = iter(["a"])
+    assert read_corpus(texts).check() == 1
+    with pytest.warns(KptkWarning, match="used up"):
+        assert read_corpus(texts).check() == 0
