@@ -75,6 +75,10 @@ class Record(_Row):
 
     file = ""
     """The name of its file, if the corpus has several."""
+    part = 0
+    """Which of the corpus's sources it came from, counting from 0."""
+    number = 0
+    """Its position in that source, counting from 1, and counting bad records too."""
 
 
 class PredictionColumns(Columns):

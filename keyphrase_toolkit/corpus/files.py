@@ -10,13 +10,13 @@ import tempfile
 import warnings
 import weakref
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import astuple, dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import CorpusError, KptkWarning, first_line, spelled
@@ -31,6 +31,8 @@ from keyphrase_toolkit.corpus.formats import (
 from keyphrase_toolkit.corpus.formats.annif import read_subjects, subject_file
 from keyphrase_toolkit.corpus.formats.entries import Cells, PlacedError
 from keyphrase_toolkit.corpus.limits import check_gzip
+
+T = TypeVar("T")
 
 STANDARD_INPUT = "-"
 _FORMATS = f"{', '.join(BY_SUFFIX)} (each also with .gz)"
@@ -102,6 +104,13 @@ class CorpusFile:
                     self._warn(str(content))
                 else:
                     yield place, content
+
+    def reread(
+        self, readers: Mapping[str, Callable[[Any], Iterator[T]]], named: Columns, encoding: str
+    ) -> Iterator[T]:
+        if (form := self.format(named, encoding)).name in readers:
+            with self._open(None if form.binary else encoding) as stream:
+                yield from readers[form.name](stream)
 
     def located(self, error: CorpusError, place: str = "") -> CorpusError:
         where = f"{self.shown_as}, {place}" if place else self.shown_as

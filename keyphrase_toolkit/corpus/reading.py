@@ -4,14 +4,14 @@ import codecs
 import warnings
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import repeat, tee
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from keyphrase_toolkit.core.document import USED_UP, Document
 from keyphrase_toolkit.core.errors import CorpusError, KptkWarning, SettingError, spelled
@@ -20,6 +20,7 @@ from keyphrase_toolkit.corpus.columns import Columns, Record, as_record, to_reco
 from keyphrase_toolkit.corpus.files import CorpusFile, Exclusion, find_files, is_empty
 from keyphrase_toolkit.corpus.frames import Frame, is_frame
 
+T = TypeVar("T")
 Item = str | Document | Mapping[str, Any]
 Source = str | PathLike[str] | Iterable[Item]
 Part = CorpusFile | Frame | Iterable[Item]
@@ -67,6 +68,16 @@ class Corpus:
         """Return whether a path is one of the files, or the one on standard input."""
         return path.exists() and any(file.is_at(path) for file in self._files)
 
+    @property
+    def parts(self) -> int:
+        """The number of sources: files, tables and iterables."""
+        return len(self._parts)
+
+    def reread(self, part: int, readers: Mapping[str, Callable[[Any], Iterator[T]]]) -> Iterator[T]:
+        """Yield what the reader for its format's name makes of a file; nothing if it has none."""
+        if isinstance(file := self._parts[part], CorpusFile):
+            yield from file.reread(readers, self._named, self._encoding)
+
     def __iter__(self) -> Iterator[Document]:
         return (record.document for record in self.records())
 
@@ -100,7 +111,7 @@ class Corpus:
                     while name in self._given_ids:
                         name += "_"
                     record = record._replace(document=replace(record.document, id=name))
-                record.file = file
+                record.file, record.part, record.number = file, index, number
                 yield record
 
     @cached_property

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TextIO
 
 import bibtexparser
-from bibtexparser.model import Entry, ParsingFailedBlock, String
+from bibtexparser.model import Block, Entry, ParsingFailedBlock, String
 from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
 
 from keyphrase_toolkit.core.errors import CorpusError
@@ -45,6 +45,7 @@ _SYMBOLS = {
     "textquotedbl": '"',
     "textdollar": "$",
     "textasciitilde": "~",
+    "textasciicircum": "^",
     "textbraceleft": "{",
     "textbraceright": "}",
     "slash": "/",
@@ -101,16 +102,22 @@ def _operands(value: str) -> Iterator[str]:
     yield value[start:].strip()
 
 
-def _entries(text: str) -> Objects:
+def parse_blocks(text: str) -> list[Block]:
+    """Return the entries, strings and comments, with their values as they were written."""
     with parsing("BibTeX"):
         library = bibtexparser.parse_string(text, parse_stack=[])
     # The library sets a block aside if its key, or one of its fields, is used twice.
-    blocks = [getattr(block, "ignore_error_block", None) or block for block in library.blocks]
+    return [getattr(block, "ignore_error_block", None) or block for block in library.blocks]
+
+
+def _entries(text: str) -> Objects:
+    blocks = parse_blocks(text)
     has_entries = any(isinstance(block, Entry | ParsingFailedBlock) for block in blocks)
     if not has_entries and re.search(r"(?m)^\s*[^%@\s]", text):
         raise CorpusError("there is no BibTeX entry", "Start each one like @article{key,")
     strings = _Strings(len(text))
-    for string in library.strings:  # some files define theirs at the end
+    firsts = {block.key: block for block in reversed(blocks) if isinstance(block, String)}
+    for string in reversed(firsts.values()):  # some files define theirs at the end
         strings.define(string)
     for block in blocks:
         place = f"line {(block.start_line or 0) + 1}"

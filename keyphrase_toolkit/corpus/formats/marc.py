@@ -4,9 +4,9 @@ import logging
 import re
 import unicodedata
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, Any
 
-from pymarc import Field, MARCReader, Subfield
+from pymarc import Field, MARCReader, Record, Subfield
 
 from keyphrase_toolkit.core.errors import CorpusError, first_line
 from keyphrase_toolkit.corpus.columns import Columns
@@ -42,15 +42,27 @@ def read_xml(stream: IO[bytes], named: Columns) -> Entries:
     return with_columns_checked(_xml_records(stream), named)
 
 
-def _binary_records(stream: IO[bytes]) -> Objects:
+def binary_records(stream: IO[bytes]) -> Iterator[tuple[str, Record | CorpusError]]:
     """Yield the records, cut at their terminators so that a broken one takes no other with it."""
     for number, data in enumerate(filter(None, _terminated(stream)), start=1):
         reader = MARCReader(data + b"\x1d", hide_utf8_warnings=True)
         if (record := next(reader)) is not None:
-            yield f"record {number}", _cells(record.fields)
+            yield f"record {number}", record
         else:
             cause = f"not valid MARC 21 ({first_line(reader.current_exception)[:100]})"
             yield f"record {number}", CorpusError(cause, "Export the file again")
+
+
+def record_elements(stream: IO[bytes]) -> Iterator[tuple[str, Any]]:
+    """Yield MARC's "record" elements, and not those that OAI-PMH and SRU wrap them in."""
+    for place, record in elements(stream, "record"):
+        if any(local_name(child) in ("leader", "controlfield", "datafield") for child in record):
+            yield place, record
+
+
+def _binary_records(stream: IO[bytes]) -> Objects:
+    for place, record in binary_records(stream):
+        yield place, record if isinstance(record, CorpusError) else _cells(record.fields)
 
 
 def _terminated(stream: IO[bytes]) -> Iterator[bytes]:
@@ -62,7 +74,7 @@ def _terminated(stream: IO[bytes]) -> Iterator[bytes]:
 
 
 def _xml_records(stream: IO[bytes]) -> Objects:
-    for place, record in elements(stream, "record"):
+    for place, record in record_elements(stream):
         fields = [
             Field(
                 field.get("tag", ""),
@@ -74,8 +86,7 @@ def _xml_records(stream: IO[bytes]) -> Objects:
             for field in record
             if local_name(field) in ("controlfield", "datafield")
         ]
-        if fields or find_all(record, "leader"):  # OAI-PMH and SRU wrap it in their own "record"
-            yield place, _cells(fields)
+        yield place, _cells(fields)
 
 
 def _cells(fields: list[Field]) -> Cells:

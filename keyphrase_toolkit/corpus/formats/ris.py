@@ -99,6 +99,16 @@ def read_ris(stream: TextIO, named: Columns) -> Entries:
     return with_columns_checked(_records(stream, _dialect(stream)), named)
 
 
+def record_starts(stream: TextIO) -> list[int]:
+    """Return the first line of each record that `read_ris` yields; none for a relative of RIS."""
+    records = _records(stream, _RIS) if _dialect(stream) is _RIS else ()
+    return [int(place.removeprefix("line ")) for place, _ in records]
+
+
+def tag_of(line: str) -> str | None:
+    return _split_ris(line.lstrip("\ufeff").rstrip())[0]
+
+
 def _dialect(stream: TextIO) -> _Dialect:
     top = stream.read(10_000)
     stream.seek(0)
