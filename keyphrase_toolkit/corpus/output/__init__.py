@@ -1,1 +1,1 @@
-"""Labelled records as files: `layout` makes the rows, and each format has a module."""
+"""Labelled records as files: `layout` makes rows, `records` copies bibliographic records."""

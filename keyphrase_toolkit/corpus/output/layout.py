@@ -12,12 +12,13 @@ from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument
 from keyphrase_toolkit.corpus.cells import cell_phrases
 from keyphrase_toolkit.corpus.columns import Record, as_record
 from keyphrase_toolkit.corpus.names import is_dublin_core
+from keyphrase_toolkit.corpus.reading import Corpus
 
 Labelled = tuple[Record, Sequence[Keyphrase]]
 
 ID_COLUMNS = {"present_keyphrases": "present_term_ids", "absent_keyphrases": "absent_term_ids"}
 """Each new column of phrases, with that of their ids in a vocabulary."""
-_IN_EVERY_JOURNAL = ("separator", "keep_columns", "into", "only_unlabelled")
+FILE_COLUMN = "source_file"
 
 
 @dataclass(frozen=True)
@@ -62,27 +63,27 @@ class Layout:
         cells = (v for n, v in record.cells.items() for t in self.targets if _same_name(n, t))
         return not (record.document.keyphrases or any(map(cell_phrases, cells)))
 
-    def recipe(self) -> dict[str, Any]:
-        """Return the options as a journal stores them. One that it lacks has its default."""
-        return {
-            f"--{name}".replace("_", "-"): value
-            for name, value in asdict(self).items()
-            if value or name in _IN_EVERY_JOURNAL
-        }
-
 
 class Table:
-    """One row for each record. `records` is read again whenever a format needs to look ahead."""
+    """One row for each record. `records` is read again whenever a format needs to look ahead.
+
+    `corpus` is where they come from, for the formats that copy its files.
+    """
 
     def __init__(
-        self, layout: Layout, records: Iterable[Record] = (), *, term_ids: bool = False
+        self,
+        layout: Layout,
+        records: Iterable[Record] = (),
+        *,
+        term_ids: bool = False,
+        corpus: Corpus | None = None,
     ) -> None:
         if layout.into_ids and not term_ids:
             raise SettingError(
                 f"{spelled('into_ids')} writes the ids of a vocabulary's terms",
                 f"Give {spelled('vocabulary')} too",
             )
-        self.layout, self.records, self._term_ids = layout, records, term_ids
+        self.layout, self.corpus, self._records, self._term_ids = layout, corpus, records, term_ids
         names = (name for record in records for name in record.cells) if layout.keeps else ["id"]
         self._kept = list(dict.fromkeys(names))
         self.targets: dict[str, Callable[[Keyphrase], str | None]] = {}
@@ -97,8 +98,9 @@ class Table:
             if any(isinstance(record.cells.get(name), list) for record in records)
         }
         # An earlier run's ids get the prefix in any case, or they would pass for these phrases'.
-        every = beside(self._kept, [*ID_COLUMNS, *ID_COLUMNS.values()])
-        self.header = every if term_ids else every[: -len(ID_COLUMNS)]
+        self._last = [FILE_COLUMN] if corpus and len(corpus.files()) > 1 else []
+        every = beside(self._kept, [*ID_COLUMNS, *ID_COLUMNS.values(), *self._last])
+        self.header = [name for name in every if term_ids or name not in ID_COLUMNS.values()]
         if self.targets:
             self.header = list(dict.fromkeys([*self._kept, *self.targets]))
 
@@ -110,10 +112,11 @@ class Table:
             added = {name: self._added(name, record, phrases) for name in self.targets}
             return list(map({**record.cells, **added}.get, self.header))
         cells = record.cells if self.layout.keeps else {"id": record.document.id}
-        return [*map(cells.get, self._kept), *map(self._separator("").join, self._lists(phrases))]
+        lists = map(self._separator("").join, self._lists(phrases))
+        return [*map(cells.get, self._kept), *lists, *[record.file] * len(self._last)]
 
     def rows_with_no_phrases(self) -> Iterator[list[Any]]:
-        return self.rows((record, ()) for record in self.records)
+        return self.rows((record, ()) for record in self._records)
 
     def input_cells(self, record: Record | None) -> list[Any]:
         """Return what the input has in each column of a row, or of the header; else None."""

@@ -12,7 +12,7 @@ from typing import IO, Any
 from keyphrase_toolkit.core.errors import KptkWarning, spelled
 from keyphrase_toolkit.core.keyphrase import LabelledDocument
 from keyphrase_toolkit.core.printable import CONTROL, printable
-from keyphrase_toolkit.corpus.output.layout import Labelled, Table, as_text, beside
+from keyphrase_toolkit.corpus.output.layout import FILE_COLUMN, Labelled, Table, as_text, beside
 
 _NEGATIVE_NUMBER = re.compile(r"-\d+([.,]\d+)?")
 
@@ -76,6 +76,8 @@ def without_formula_guard(cell: str) -> str:
 def _output_line(result: Labelled, keep_columns: bool) -> dict[str, Any]:
     record, phrases = result
     line = LabelledDocument(record.document, tuple(phrases)).to_dict()
+    if record.file:
+        line[FILE_COLUMN] = record.file
     if not keep_columns:
         return line
     cells = {n: v for n, v in record.cells.items() if (n, as_text(v)) != ("id", line["id"])}

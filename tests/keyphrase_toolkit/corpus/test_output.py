@@ -167,15 +167,17 @@ def test_verbatim_leaves_the_inputs_cells_and_still_guards_the_phrases(options):
     assert "=new" not in header
 
 
-def test_a_journal_without_the_newer_options_has_their_defaults():
-    stored = {
-        "--separator": None,
-        "--keep-columns": False,
-        "--into": "a",
-        "--only-unlabelled": False,
-    }
-    assert Layout(into="a").recipe() == stored
-    assert Layout(into="a", verbatim=True).recipe() == stored | {"--verbatim": True}
+@pytest.mark.filterwarnings("ignore:.*are repeated")
+@pytest.mark.parametrize("format_name", ["csv", "parquet", "jsonl"])
+def test_a_row_names_its_file_when_there_are_several(format_name, tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.csv").write_text("id,text\n1,sea\n")
+    corpus, out = read_corpus(tmp_path), tmp_path / f"out.{format_name}"
+    records = list(corpus.records())
+    with out.open("wb") as stream:
+        table = Table(Layout(keep_columns=True), records, corpus=corpus)
+        WRITERS[format_name](table, [(record, PHRASES) for record in records], stream)
+    assert [row.cells["source_file"] for row in read_corpus(out).records()] == ["a.csv", "b.csv"]
 
 
 @pytest.mark.parametrize(("rows", "room"), [(3, 10), (3, 3000), (500, 50_000)])
@@ -266,12 +268,20 @@ def test_the_format_follows_the_flag_then_the_extension_then_the_stream():
 
     assert [chosen("CSV", "a.jsonl"), chosen(path="a.TSV.gz")] == ["csv", "tsv"]
     assert [chosen(path="a.xlsx"), chosen(path="a.parquet")] == ["xlsx", "parquet"]
+    assert [chosen(path="a.xml"), chosen(path="a.bib"), chosen("BibTeX")] == [
+        "marcxml",
+        "bib",
+        "bib",
+    ]
     assert [chosen(), chosen(terminal=False)] == ["table", "jsonl"]
     for mistake, message in [
         ({"path": "a.xls"}, r"does not write \.xls"),
         ({"name": "xlsx"}, "xlsx is not text"),
         ({"path": "a.txt", "keep_columns": True}, "no columns to keep"),
         ({"path": "a.jsonl", "separator": "|"}, "does not join"),
+        ({"path": "a.ris", "separator": "|"}, "does not join"),
+        ({"path": "a.bib", "into": "tags"}, "has its own fields"),
+        ({"path": "a.csv", "verbatim": True}, "none is kept"),
         ({"separator": ""}, "separator is empty"),
     ]:
         with pytest.raises(KptkError, match=message):
