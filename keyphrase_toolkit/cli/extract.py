@@ -45,8 +45,16 @@ def extract(
     ] = False,
     into: Annotated[
         str | None,
-        _output("Keep the input's columns, and add the phrases to this one.", metavar="COLUMN"),
+        _output(
+            "Keep the input's columns; add the phrases to this one, old or new.", metavar="COLUMN"
+        ),
     ] = None,
+    into_ids: Annotated[
+        str | None, _output("As --into, for the ids of a vocabulary's terms.", metavar="COLUMN")
+    ] = None,
+    verbatim: Annotated[
+        bool, _output("Put no apostrophe before the input's cells such as +44.", "--verbatim")
+    ] = False,
     separator: Annotated[
         str | None, _output('Joins the phrases in a cell; "; " unless given.', metavar="TEXT")
     ] = None,
@@ -70,7 +78,7 @@ def extract(
     if highlight and format_name:
         raise SettingError("--highlight is a format of its own", "Leave out --format")
     format_name = "highlight" if highlight else format_name
-    layout = Layout(separator, keep_columns, into, only_unlabelled)
+    layout = Layout(separator, keep_columns, into, only_unlabelled, into_ids, verbatim)
     format_name = choose_format(format_name, out, layout, terminal=sys.stdout.isatty())
     corpus = read_corpus(
         *inputs,

@@ -45,7 +45,7 @@ class Job:
         self.survey = Survey()
         for _ in self._surveyed(self.survey):
             pass
-        self._table = Table(layout, Again(corpus.records), term_ids=term_ids)
+        self._table = Table(layout, Again(corpus.records), term_ids=term_ids, corpus=corpus)
         if format_name == "xlsx":
             check_fits(self._table)
 
