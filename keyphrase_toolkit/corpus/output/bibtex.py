@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import IO, TextIO
 
-from bibtexparser.model import Entry, ParsingFailedBlock, String
+from bibtexparser.model import Entry, ImplicitComment, ParsingFailedBlock, String
 
 from keyphrase_toolkit.core.keyphrase import Keyphrase
 from keyphrase_toolkit.corpus.columns import Record
@@ -29,6 +29,7 @@ _ESCAPES = str.maketrans(
 _LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=')(?=')|(?<=[`!?])(?=`)")
 _NOT_IN_KEY = re.compile(r"[^\w:./+-]+")
 _NOT_IN_URL = str.maketrans({mark: f"%{ord(mark):X}" for mark in '{}\\"'})
+_NEXT_START = re.compile(r"(?<=.)@\w*[ \t]*\Z", re.DOTALL)  # where a broken entry may end
 _GROUP = re.compile(r"\{[^{}]*\}|\([^()]*\)|\\.")
 
 
@@ -49,7 +50,9 @@ class _Writer:
         # The line ends that the reader gave the parser, at the offsets of the file's own.
         parsed = text.replace("\r\n", "\n ").replace("\r", "\n")
         for block in parse_blocks(parsed):
-            raw = (block.raw or "").rstrip()
+            if isinstance(block, ImplicitComment):
+                continue
+            raw = _NEXT_START.sub("", block.raw or "").rstrip()
             start = parsed.index(raw, done)
             yield text[done:start]
             done = start + len(raw)

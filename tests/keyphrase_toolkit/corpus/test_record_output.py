@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import sys
 import warnings
 from pathlib import Path
@@ -9,7 +10,7 @@ from pathlib import Path
 import pymarc
 import pytest
 import rispy
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from keyphrase_toolkit import Keyphrase, KptkError, read_corpus
@@ -221,6 +222,41 @@ def test_bad_bibtex_entries_and_files_of_strings_stay():
         "bib", *names, on_error="skip", phrases=lambda r: about_title(r) * bool(r.document.title)
     )
     assert result == "".join(texts).replace("<", "").replace(">", "")
+
+
+SCRAPS = [
+    "@misc{k",
+    "@misc(k",
+    "@comment{",
+    "@string{s",
+    ",",
+    "}",
+    ")",
+    "{",
+    '"',
+    "=",
+    "%",
+    "\\",
+    " ",
+]
+SCRAPS += ["\n", "\r\n", "title", "@misc{a, title={T}}", "\n@misc{b, title={U}}"]
+
+
+@pytest.mark.filterwarnings("ignore")
+@settings(max_examples=300)
+@given(scraps=st.lists(st.sampled_from(SCRAPS)))
+def test_damaged_bibtex_is_copied_and_its_good_entries_get_their_phrases(tmp_path_factory, scraps):
+    text = f"@misc{{first, title={{F}}}}\n{''.join(scraps)}\n@misc{{last, title={{L}}}}\n"
+    path = saved(tmp_path_factory.getbasetemp() / "damaged.bib", text)
+    titles = [d.title for d in read_corpus(path, on_error="skip") if d.title in tuple("FTUL")]
+    result = written(
+        "bib",
+        path,
+        on_error="skip",
+        phrases=lambda r: about_title(r) * (r.document.title in titles),
+    )
+    assert re.findall(r"title=\{(\w)\},\s*keywords = \{on \1\}", result) == titles
+    assert re.sub(r",\s*keywords = \{on \w\}", "", result) == text
 
 
 @pytest.mark.filterwarnings("ignore")
