@@ -82,10 +82,11 @@ def _filled(pieces: Iterator[Piece], results: Iterator[Labelled]) -> Iterator[st
     number, waiting, last = 0, None, "\n"
     for piece in pieces:
         if callable(piece):
-            number, waiting, phrases = number + 1, waiting or next(results, None), ()
+            number, waiting = number + 1, waiting or next(results, None)
             if waiting and waiting[0].number == number:
-                waiting, phrases = None, waiting[1]
-            piece = piece(phrases)
+                piece, waiting = piece(waiting[1]), None
+            else:
+                piece = piece(())
         if piece:
             yield (last := piece)
     if number and (waiting or next(results, None)):
