@@ -88,7 +88,7 @@ def test_a_bank_is_replaced_only_when_asked_and_only_by_a_whole_one(here, run):
         ("extract a.jsonl --out b.jsonl/out.jsonl", "cannot be written"),
         ("extract a.jsonl --out .", "cannot be written"),
         ("extract a.jsonl --resume", "Give --out FILE"),
-        ("extract a.jsonl --into labels --out b.jsonl", "no column 'labels'"),
+        ("extract a.jsonl --into-ids labels --out b.jsonl", "Give --vocabulary"),
         ("extract a.jsonl --on-error ignore", "Use one of: stop, skip"),
         ("extract a.jsonl --mode guess", "Use one of: unsupervised"),
         ("extract a.jsonl --language xx", "Use one of: en"),
