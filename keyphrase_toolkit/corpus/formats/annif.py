@@ -25,12 +25,17 @@ def read_corpus_file(stream: TextIO, named: Columns) -> Entries:
 
 def _records(stream: TextIO) -> Objects:
     for number, line in enumerate(lines(stream), start=1):
-        text, tab, uris = line.rstrip("\r\n").rpartition("\t")
-        if line.strip() and tab and _URIS.fullmatch(uris):
-            yield f"line {number}", {"text": text, "subject_uris": uris}
+        text, *others = map(_unquoted, line.lstrip("\ufeff").rstrip("\r\n").split("\t"))
+        if line.strip() and others and _URIS.fullmatch(others[0]):
+            yield f"line {number}", {"text": text, "subject_uris": others[0]}
         elif line.strip():
             cause = "the line is not a text, a tab and URIs in angle brackets"
             yield f"line {number}", CorpusError(cause, "Mend it, or give the table a header")
+
+
+def _unquoted(cell: str) -> str:
+    """Undo a spreadsheet's quoting. Annif has none, so any other quote is text."""
+    return cell[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*+"', cell) else cell
 
 
 def subject_file(text_file: Path, present: Container[Path]) -> Path | None:

@@ -57,7 +57,10 @@ def _cells(data: bytes) -> Cells | CorpusError:
         return CorpusError(cause, "Remove its attachments")
     try:
         with parsing("an email"):
-            message = email.message_from_bytes(data.lstrip(), policy=email.policy.default)
+            data = re.sub(rb"\r\n?", b"\n", data.lstrip())
+            if b"quoted-printable" in data:  # the library keeps padding after a soft break
+                data = re.sub(rb"=[ \t]+\n", b"=\n", data)
+            message = email.message_from_bytes(data, policy=email.policy.default)
             if not message.keys():
                 raise CorpusError("the message has no headers", "Save it as .txt if it is text")
             headers = {name.lower(): value for name, value in message.raw_items()}

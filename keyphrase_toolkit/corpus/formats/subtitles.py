@@ -23,10 +23,10 @@ _STYLING = re.compile(r"\{\\[^{}]*\}")
 
 
 def read_subtitles(stream: TextIO, named: Columns) -> Entries:
-    source = re.sub(r"\r\n?", "\n", whole_text(stream, LONGEST_RECORD)).strip()
+    source = "\n".join(map(str.strip, whole_text(stream, LONGEST_RECORD).strip().splitlines()))
     kind = "vtt" if source.startswith("WEBVTT") else "srt"
-    # YouTube opens a cue with a line of one space, which would end it.
-    source = re.sub(r"(-->.*\n)[ \t]+\n(?=.*\S)(?!\d+\n)(?!.*-->)", r"\1", source)
+    # YouTube opens a cue with a blank line, which would end it.
+    source = re.sub(r"(-->.*\n)\n(?=.)(?!NOTE\b|.*-->|.*\n.*-->)", r"\1", source)
     with parsing("subtitles"):
         cues = webvtt.from_buffer(source.split("\n"), format=kind).captions
     if (lost := len(_CUE_WITH_TEXT.findall(source)) - len(cues)) > 0:
