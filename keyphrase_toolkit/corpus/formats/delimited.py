@@ -71,6 +71,19 @@ def is_table(top: list[str], named: Columns) -> bool:
     )
 
 
+def has_tab_header(top: list[str], named: Columns) -> bool:
+    """Return whether a text file is a spreadsheet's or a database's export, with tabs."""
+    for number, line in enumerate(top[:-1][:4]):
+        header = [cell.strip(' "\n') for cell in line.split("\t")]
+        is_grid = all(row.count("\t") == len(header) - 1 > 0 for row in top[number:])
+        is_short = all(len(cell) < 60 for cell in header)
+        if named.roles_among(header) > 1 or (is_grid and is_short and named.text_among(header)):
+            return True
+        if len(line) > 100 or line.endswith(".\n"):  # prose, and no title above a header
+            break
+    return False
+
+
 def _repeats(header: list[str], row: list[str]) -> bool:
     """Return whether a row repeats the header, as in exports that were joined end to end."""
     return row[1:] == header[1:] and row[0].lstrip("\ufeff").strip('"') == header[0]
