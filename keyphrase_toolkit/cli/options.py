@@ -50,8 +50,8 @@ def _column(description: str) -> Any:
 Inputs = Annotated[
     list[Path],
     typer.Argument(
-        help="Tables (CSV, Excel, Parquet, JSON), BibTeX, RIS, documents (text, PDF, Word, HTML), "
-        "folders of them, or - for standard input.",
+        help="Tables (CSV, Excel, Parquet, JSON), bibliographies (RIS, BibTeX, PubMed, MARC), "
+        "documents (text, PDF, Word, HTML, mail), folders of them, or - for standard input.",
         metavar="INPUT...",
         show_default=False,
     ),
@@ -69,6 +69,13 @@ READING = {
             str, input_option("stop at a bad record, or skip: list it and pass over it.", "NAME")
         ],
         "stop",
+    ),
+    "exclude": (
+        Annotated[
+            list[str] | None,
+            input_option("Leave out the files or subfolders that match; can be repeated.", "GLOB"),
+        ],
+        None,
     ),
 }
 """The arguments of `read_corpus`."""

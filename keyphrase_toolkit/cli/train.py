@@ -76,7 +76,7 @@ def train(
         read_corpus,
         **reading,
     )
-    corpus, valid_corpus = read(*inputs), read(*valid) if valid else None
+    corpus, valid_corpus = read(*inputs), read(*valid, exclude=None) if valid else None
     for documents in filter(None, (corpus, valid_corpus)):
         documents.check()
 

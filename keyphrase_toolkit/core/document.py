@@ -2,11 +2,12 @@
 
 import hashlib
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Literal
 
-from keyphrase_toolkit.core.errors import CorpusError, SettingError
+from keyphrase_toolkit.core.errors import CorpusError, KptkWarning, SettingError
 
 Field = Literal["title", "text"]
 FIELDS: tuple[Field, ...] = ("title", "text")
@@ -70,6 +71,7 @@ def as_documents(items: Iterable[str | Document]) -> Iterator[Document]:
             "expected several documents but got one string or Document",
             "Put it in a list, or open a file with read_corpus(path)",
         )
+    position = 0
     for position, item in enumerate(items, start=1):
         if isinstance(item, str):
             yield Document(item, id=str(position))
@@ -80,6 +82,8 @@ def as_documents(items: Iterable[str | Document]) -> Iterator[Document]:
                 f"document {position} is {type(item).__name__}, not a string or a Document",
                 "Pass strings or Documents; read_corpus() converts paths and dictionaries",
             )
+    if not position and isinstance(items, Iterator):
+        warnings.warn(USED_UP, KptkWarning, stacklevel=2)
 
 
 def as_document(item: str | Document) -> Document:

@@ -174,7 +174,7 @@ class CorpusFile:
         except UnicodeError as error:
             raise CorpusError(
                 f"{self.shown_as}: this is not {str(encoding).removesuffix('-sig').upper()} text",
-                f"Name its encoding with {spelled('encoding')} (such as cp1252 or utf-16), "
+                f"Name its encoding with {spelled('encoding', 'cp1252')} or the like, "
                 "or save it as UTF-8",
             ) from error
         except (OSError, EOFError, zlib.error) as error:

@@ -3,10 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import CorpusError
 from keyphrase_toolkit.core.keyphrase import PredictedPhrase, Prediction
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -39,20 +42,31 @@ def pair(
     if len(ids) < len(predictions):
         _check_positions(predictions, gold)
         return [prediction.phrases for prediction in predictions], IdProblems()
-    by_id = defaultdict(list)
-    for prediction in predictions:
-        by_id[prediction.id].append(prediction.phrases)
     predicted, known = Counter(ids), Counter(document.id for document in gold)
     problems = IdProblems(
-        missing=tuple(dict.fromkeys(d.id for d in gold if d.keyphrases and d.id not in by_id)),
+        missing=tuple(dict.fromkeys(d.id for d in gold if d.keyphrases and d.id not in predicted)),
         unknown=tuple(name for name in predicted if name not in known),
         repeated=tuple(name for name, n in predicted.items() if 1 < n != known[name]),
         repeated_in_gold=tuple(name for name, count in known.items() if count > 1),
     )
-    # An id that is repeated as often on both sides is matched in order.
-    in_order = {name: iter(by_id[name]) for name in known if known[name] == predicted[name]}
-    paired = [next(in_order[d.id]) if d.id in in_order else by_id.get(d.id, [()])[-1] for d in gold]
-    return paired, problems
+    phrases = [prediction.phrases for prediction in predictions]
+    return in_gold_order(ids, phrases, [document.id for document in gold], ()), problems
+
+
+def in_gold_order(
+    ids: Sequence[str | None], items: Sequence[T], gold_ids: Sequence[str], missing: T
+) -> list[T]:
+    """Return each gold id's item: in order if both sides repeat it as often, or else the last.
+
+    >>> in_gold_order(["1", "1", "2", "2"], "abcd", ["2", "1", "1", "3"], "-")
+    ['d', 'a', 'b', '-']
+    """
+    by_id = defaultdict(list)
+    for name, item in zip(ids, items, strict=True):
+        by_id[name].append(item)
+    counts = Counter(gold_ids)
+    in_order = {name: iter(by_id[name]) for name in counts if len(by_id[name]) == counts[name]}
+    return [next(in_order[n]) if n in in_order else (by_id[n] or [missing])[-1] for n in gold_ids]
 
 
 def _check_positions(predictions: Sequence[Prediction], gold: Sequence[Document]) -> None:

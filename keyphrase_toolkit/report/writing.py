@@ -12,7 +12,7 @@ from keyphrase_toolkit.core.printable import printable
 from keyphrase_toolkit.corpus.predictions import PredictionSource
 from keyphrase_toolkit.corpus.reading import Corpus, Source, read_corpus
 from keyphrase_toolkit.evaluation.convention import CONVENTIONS
-from keyphrase_toolkit.evaluation.pairing import pair
+from keyphrase_toolkit.evaluation.pairing import in_gold_order, pair
 from keyphrase_toolkit.evaluation.scoring import Evaluator
 from keyphrase_toolkit.report.mentions import MarkedDocument, mark_document
 from keyphrase_toolkit.report.page import render_page
@@ -98,22 +98,20 @@ def _in_corpus_order(details: Sequence[Details], documents: Sequence[Document]) 
         raise CorpusError("there are no predictions", "Make some with `kptk extract`")
     ids = [item.prediction.id for item in details]
     known = [document.id for document in documents]
-    if ids == known:  # as kptk writes them, and right even where an id is repeated
-        return list(details)
     problems = pair([item.prediction for item in details], documents)[1]
     if None in ids:
         return list(details)
-    by_id = dict(zip(ids, details, strict=True))
-    if by_id.keys().isdisjoint(known):
+    predicted = set(ids)
+    if predicted.isdisjoint(known):
         raise CorpusError(
             f"the predictions and the corpus share no id: the predictions begin with "
             f"{str(ids[0])[:60]!r}, and the corpus with {known[0][:60]!r}",
             _remedy(),
         )
-    _warn_of([name for name in known if name not in by_id], "documents with no prediction")
+    _warn_of([name for name in known if name not in predicted], "documents with no prediction")
     _warn_of(problems.unknown, "predictions with no document, which are left out")
     _warn_of(problems.repeated, "ids repeated in the predictions, where the last one counts")
-    return [by_id.get(name, Details(Prediction(None, ()), [])) for name in known]
+    return in_gold_order(ids, details, known, Details(Prediction(None, ()), []))
 
 
 def _check_texts(marked: Sequence[MarkedDocument]) -> None:

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import keyphrase_toolkit as kptk
 from keyphrase_toolkit import Document, KptkError, read_corpus
 from keyphrase_toolkit.core.errors import KptkWarning
 from keyphrase_toolkit.corpus.columns import Columns
@@ -199,8 +200,18 @@ def test_reading_nothing_is_remarked_once(name, content, remark, tmp_path):
     assert len(caught) == 1
 
 
-def test_a_used_up_iterator_is_remarked():
-    texts = iter(["a"])
-    assert read_corpus(texts).check() == 1
-    with pytest.warns(KptkWarning, match="used up"):
-        assert read_corpus(texts).check() == 0
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda texts: list(read_corpus(texts)),
+        lambda texts: list(kptk.label(texts, preset="fast")),
+        lambda texts: kptk.PhraseBank.build(texts, preset="fast"),
+        lambda texts: list(kptk.UnsupervisedExtractor(preset="fast").label(texts)),
+    ],
+)
+def test_a_used_up_iterator_is_remarked(read):
+    texts = iter(["Tidal power."])
+    next(texts)
+    with pytest.warns(KptkWarning, match="used up") as caught:
+        read(texts)
+    assert len(caught) == 1

@@ -23,6 +23,8 @@ from keyphrase_toolkit.text.words import BREAK, split_words
         ("ﬁsh cafe\u0301 caf&eacute;", ["fish", "café", "café"]),
         ("salt&nbsp;marsh &amp; dune", ["salt", "marsh", "&", "dune"]),
         ('<p class="lead">tide</p>', [BREAK, "tide", BREAK]),
+        ("a <style> tag", ["a", BREAK, "tag"]),
+        ("a <script> or </style> tag", ["a", BREAK, "or", BREAK, "tag"]),
         ("<style>p { color: red }</style>", [BREAK, BREAK]),
         ("x<y and z>w", ["x", "<", "y", "and", "z", ">", "w"]),
         ("see www.example.org/a or a.b@example.org", ["see", BREAK, "or", BREAK]),
