@@ -176,6 +176,8 @@ CASES = {
         "From: a\rSubject: Peat\rContent-Transfer-Encoding: quoted-printable\r\rBo= \rgs",
         [("Peat", "Bogs", ())],
     ),
+    "joined.jsonl": (2 * '\ufeff{"title": "Peat"}\n', [("Peat", "", ())] * 2),
+    "link.md": ('{"title": "Peat"}\nBogs\n[are deep.](a)', [UNLABELLED]),
     "r.csv": ("title,abstract,keywords\nPeat,NA,NA\nPeat,#N/A,#N/A", [("Peat", "", ())] * 2),
     "excel.txt": ("Text\tYear\r\nBogs\t2021\r\n".encode("utf-16"), [("", "Bogs", ())]),
     "big-endian.csv": ("\ufefftext,year\nBogs,1".encode("utf-16-be"), [("", "Bogs", ())]),
