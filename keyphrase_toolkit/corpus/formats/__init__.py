@@ -65,7 +65,9 @@ _PUBMED_TEXT = r"(?=\d+\. |.*\. \d{4})(?=(?:.*\n){0,8}.*[.;] \d{4}\b)"
 _PUBMED_TEXT += r"(?s:.*?)\n(?:DOI: \S+ +)?PMID: \d+ *(?:\[.*\] *)?$"
 _ANNIF = r'(?:[^\t\n]*\t[\t "]*\n)*+[^\t\n]*\t[ "]*<\w+:[^\s<>]+>(?: +<[^\s<>]+>)*[ "]*(?:\t|$)'
 _FRONT_MATTER = r"(?:---\w*(?= *\n(?:#.*\n)*+(?:.*:|\{))|\+\+\+|;;;) *\n(?s:.*?)^[-.+;]{3} *$"
-_FRONT_MATTER += r'|(?=[^}]*"title")(?>\{.*\}|\{(?s:.*?)\n\}) *\n(?!(?s:.*)^\W*[{\[]\s*")[^\s,\]]'
+_FRONT_MATTER += (
+    r'|(?=[^}]*"title")(?>\{.*\}|\{(?s:.*?)\n\}) *\n(?!(?s:.*)^[ \ufeff]*[{\[]\s*")[^\s,\]]'
+)
 _HTML = r"(?i)\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html[\s>])"
 _HEADERS = r"(?:[!-9;-~]+:.*\n|[ \t].*\n)*?"
 _EMAIL = rf"(?i)(?={_HEADERS}From:)(?={_HEADERS}(?:Subject|MIME-Version|Message-ID):)"
