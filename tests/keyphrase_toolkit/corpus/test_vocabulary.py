@@ -28,7 +28,7 @@ FILES = {
 
 
 def terms_in(source, language="en"):
-    terms = read_vocabulary(source).in_language(language, language)
+    terms = read_vocabulary(source).in_language(language, {"fr": "French"}.get(language, language))
     return [(term.id, term.label, set(term.synonyms)) for term in terms]
 
 
