@@ -27,6 +27,7 @@ _HOMES = {
     "extract": "keyphrase_toolkit.api.labelling",
     "label": "keyphrase_toolkit.api.labelling",
     "label_table": "keyphrase_toolkit.integrations.tables",
+    "phrase_concept": "keyphrase_toolkit.text.concepts",
     "phrase_key": "keyphrase_toolkit.text.keys",
     "read_corpus": "keyphrase_toolkit.corpus.reading",
     "read_vocabulary": "keyphrase_toolkit.corpus.vocabulary",
@@ -56,6 +57,7 @@ __all__ = [
     "extract",
     "label",
     "label_table",
+    "phrase_concept",
     "phrase_key",
     "read_corpus",
     "read_vocabulary",
@@ -82,6 +84,7 @@ if TYPE_CHECKING:
     from keyphrase_toolkit.jobs.train_generator import silver_labels, train_generator
     from keyphrase_toolkit.report.writing import write_report
     from keyphrase_toolkit.supervised.extractor import SupervisedExtractor
+    from keyphrase_toolkit.text.concepts import phrase_concept
     from keyphrase_toolkit.text.keys import phrase_key
     from phrase_bank.bank import PhraseBank
     from phrase_bank.candidates import Candidate
