@@ -14,6 +14,8 @@ from keyphrase_toolkit.text.lexicon import FUNCTION_WORDS, word_frequency, word_
 
 _LONGEST_SHORT_FORM = 10
 """In letters and digits."""
+_LONG_COMPOUND = 14
+"""A longer word that holds all the letters is the long form, whatever stands before it."""
 _OPENING = frozenset("([")
 _ENDS = frozenset(")];,:")
 _QUOTES = frozenset("\"'«»")
@@ -23,6 +25,8 @@ _INTRODUCTIONS = word_set(
     referred to as the for short ou oder kurz o . , : " ' «
     """
 )
+_MAY_OPEN = word_set("in on off out over under per very all no")
+"""The function words with which a long form may begin."""
 _NUMERAL = re.compile("[ivx]+")
 _PLURAL = re.compile(r"(?<=[A-Z\d])s$")
 _PIECE = re.compile(r"[^\W\d_]+|\d+")
@@ -146,7 +150,7 @@ def _readings(
         most = _INNER_LETTER * len(letters) + (_SKIPPED_WORD if len(letters) > 2 else 0)
         most = _INNER_LETTER - 1 if _NUMERAL.fullmatch(letters) else most
     elif letters in FUNCTION_WORDS or (
-        len(letters) > 2 and _is_a_word(letters, 3e-5 if len(letters) < 5 else 1e-6)
+        len(letters) > 2 and _is_a_word(letters, {3: 3e-5, 4: 1e-5}.get(len(letters), 1e-6))
     ):
         most = _INNER_LETTER - 1  # an ordinary word is a short form only if it is all initials
     else:
@@ -179,8 +183,11 @@ def _readings(
             costs = _after(pieces[place], letters, costs, most + 1 if is_last else skip)
             costs = {left: cost for left, cost in costs.items() if cost <= most}
         length += len(form)
-        if 0 in costs and not is_function_word and length > len(letters) + 2:
+        may_open = not is_function_word or (form.lower() in _MAY_OPEN and len(letters) > 2)
+        if 0 in costs and may_open and length > len(letters) + 2:
             yield costs[0], row
+            if length == len(form) > _LONG_COMPOUND and len(pieces) == 1:
+                return
         if not costs:
             return
 

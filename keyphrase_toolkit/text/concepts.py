@@ -59,7 +59,9 @@ def _concept(forms: tuple[str, ...], language: Language) -> str:
             parts.append(_AND[language.code])
         elif form == "'s" and parts and _DECADE.fullmatch(parts[-1]):
             parts[-1] += "s"
-        elif not (form == "s" and row > 1 and forms[row - 1] == "'"):  # tokenised "Ohm ' s law"
+        elif not (
+            form in ("s", "S") and row > 1 and forms[row - 1] == "'"
+        ):  # tokenised "Ohm ' s law"
             parts += _parts_of(form, language.code)
     if not parts:
         return ""
@@ -126,7 +128,7 @@ def _frequency(word: str, code: str = "en") -> float:
 _OTHER_WORD_IN_CAPITALS = word_set(
     """
     us it who or as at in is am an all can no he me be do so if on per her
-    pet ram sad map cat act stem soap rest arm ant cap ice gap raid spice swift fair gan
+    pet ram sad map cat act stem soap rest arm ant cap ice gap raid spice swift fair
     """
 )
 _PLURAL_ALONE = word_set(
@@ -209,11 +211,11 @@ def _dictionary_form(word: str) -> tuple[str, ...]:
 
 _NO_PLURALS = word_set(
     """
-    data media people opera stamina graffiti dice pence insignia regalia zirconia agenda
+    data media people opera stamina graffiti dice pence insignia regalia zirconia yttria agenda
     goods means clothes earnings premises proceedings remains surroundings belongings odds blues
     commons headquarters outskirts scissors trousers pants jeans shorts sunglasses eyeglasses
     shingles measles mumps rickets diabetes herpes rabies caries feces faeces bayes kubernetes
-    pandas redis postgres jenkins alps philippines netherlands wales
+    grassroots pandas redis postgres jenkins alps philippines netherlands wales
     https mems sars mers ards pcos cmos nmos pmos dbms rdbms saas paas iaas ddos bios macos
     """
 )
@@ -231,9 +233,14 @@ _LIKELIER_SINGULARS = {
     "leaves": "leaf",
     "axes": "axis",
     "algae": "alga",
+    "telecommunications": "telecommunication",
+    "billions": "billion",
+    "writings": "writing",
     "oxen": "ox",
     "mitochondria": "mitochondrion",
 }
+# Most words of three letters that end in -s are acronyms of their own.
+_LIKELIER_SINGULARS |= {f"{word}s": word for word in ("ad", "cd", "id", "pc", "tv", "ui")}
 _IRREGULAR_ENDINGS = ("men", "ves", "a", "ae", "i", "ices", "ses", "children", "people")
 _PLURAL_ENDINGS = [
     (re.compile(plural), singulars)
@@ -278,9 +285,10 @@ def _singulars() -> dict[str, str]:
 def _lemma(word: str) -> str:
     if word in _NO_PLURALS or word.endswith(("series", "species")):
         return word
-    if word.endswith("ics"):
+    if word.endswith("ics") and len(word) > 5:
         is_counted = any(word[cut:-1] in _COUNTED_IN_ICS for cut in (0, *_prefix_ends(word)))
-        return word[:-1] if is_counted and word != "biometrics" else word
+        is_a_field = word.endswith("metrics") and word != "metrics"
+        return word[:-1] if is_counted and not is_a_field else word
     if singular := _singulars().get(word):
         # The table also has words that are a rare noun's plural only by chance.
         is_chance = not word.endswith("s") and _frequency(singular) < _frequency(word) / 30
@@ -331,6 +339,9 @@ _BRITISH_LETTERS = [
         (r"(?:(?<=met)|(?<=lit)|(?<=fib)|(?<=cent))re$", "er"),
     ]
 ]
+_ALWAYS_ISE = re.compile(
+    "(?:(?:per|pro|ad|re|ele|de)v|(?:ex|in|er|re|on)c|pr|rom|ert|nch|[aouw])is[aei]"
+)
 _MAY_BE_BRITISH = re.compile("[iy]s[aei]|[ao]e|our|sulph|re$")
 
 
@@ -349,6 +360,7 @@ def _spellings() -> dict[str, str]:
 
 
 def _american(word: str) -> str:
+    """Return the one spelling that stands for a word's British and American ones."""
     spellings = _spellings()
     if word in spellings:
         return spellings[word]
@@ -357,8 +369,10 @@ def _american(word: str) -> str:
     for cut in _prefix_ends(word):
         if len(word) - cut > 4 and word[cut:] in spellings:
             return word[:cut] + spellings[word[cut:]]
-    if _MAY_BE_BRITISH.search(word) and word not in _NO_MERE_SPELLINGS:
-        word = _BRITISH_SUFFIX.sub("z", word) if not word.startswith("improvis") else word
+    if _MAY_BE_BRITISH.search(word) and not (
+        word in _NO_MERE_SPELLINGS or _ALWAYS_ISE.search(word)
+    ):
+        word = _BRITISH_SUFFIX.sub("z", word)
         for british, american in _BRITISH_LETTERS:
             respelt = british.sub(american, word)
             if _frequency(respelt) >= _frequency(word) / 3 and respelt not in spellings:
@@ -375,6 +389,9 @@ _PREFIXES = word_set(
     """
 )
 """These are no words, so they are always joined to the next."""
+_WORDS_AND_PREFIXES = word_set("auto counter extra mid mini photo post pro radio stereo super")
+"""These are joined to the next word if anybody writes the two as one."""
+_SHORT_PARTS = word_set("web use run end map set big new air low key box net tag log bit app")
 _NAME_PARTS = word_set("de co")
 _OTHER_WORD_WHEN_SOLID = word_set("recover recreation resign resort reform resent relay unionized")
 _PARTICLES = word_set("up down in out on off over under")
@@ -427,7 +444,7 @@ def _is_compound(first: str, second: str) -> bool:
     if first in FUNCTION_WORDS or second in FUNCTION_WORDS:
         if min(len(first), len(second)) > 3 and frequency > 1e-6:
             return True
-        rarer /= 50  # a solid compound with a particle is never parted
+        rarer /= 20  # a solid compound with a particle is never parted
         is_particle = second in _PARTICLES or (first in _PARTICLES and first != "in")
         if not is_particle or min(len(first), len(second)) < 2 or len(solid) < 5:
             return False
@@ -435,8 +452,14 @@ def _is_compound(first: str, second: str) -> bool:
             return False
     elif min(len(first), len(second)) < 3:
         return len(first) == len(second) == 2 and frequency > rarer / 3 and solid not in _words()
+    elif first in _WORDS_AND_PREFIXES:
+        return True
+    elif first == "self" or not (second in _words() or len(second) < 4 or len(second) > 6):
+        rarer *= 50  # the words of a name are rare apart, and so is the name as one word
+    elif frequency < 4e-7:
+        rarer *= 2.5
     # The list of frequencies also holds slips and hashtags, which are rare beside their parts.
-    return solid in _words() or frequency >= rarer / 100
+    return solid in _words() or frequency >= rarer / 250
 
 
 def _parted(word: str) -> tuple[str, ...]:
@@ -464,8 +487,9 @@ def _is_plainly_a_word(part: str) -> bool:
     """The shorter a run of letters is, the likelier it is to stand in a name by chance."""
     if len(part) > 6:
         return _frequency(part) >= 3e-7 and part not in FUNCTION_WORDS
-    least = 4e-6 if len(part) > 3 else 4e-5
-    return part in _words() and _frequency(part) >= least and part not in FUNCTION_WORDS
+    if len(part) < 4:
+        return part in _SHORT_PARTS
+    return part in _words() and _frequency(part) >= 4e-6 and part not in FUNCTION_WORDS
 
 
 # French, Spanish and German
@@ -590,7 +614,7 @@ def _german_singular(word: str) -> str:
 def _german_lemma(word: str) -> str | None:
     lemmas = _lemmas("de")
     found = (lemmas.get(spelling) for spelling in dict.fromkeys([word, word.replace("ss", "ß")]))
-    return max(filter(None, found), key=len, default=None)
+    return max(filter(None, found), key=lambda lemma: len(lemma.casefold()), default=None)
 
 
 # Chinese
