@@ -16,8 +16,6 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-from keyphrase_toolkit.supervised.findings import Request, findings_in
-
 import keyphrase_toolkit as kptk
 from benchmarks.harness import FIVE_SETS, Harness, common_options
 from benchmarks.pages import publish, show, table
@@ -25,10 +23,23 @@ from benchmarks.speed import LABELLED_DOCUMENTS
 from keyphrase_toolkit.core.settings import NETWORKS
 from keyphrase_toolkit.runtime.progress import batches
 from keyphrase_toolkit.supervised.model import SupervisedModel
+from keyphrase_toolkit.supervised.pipelines import pipelines_of
+from keyphrase_toolkit.supervised.sources import ModelParts
 
 # How many of their documents are read. They get no beam, which is most of the cost.
 OTHER_SETS = {"acm-cr": None, "stackexchange": 500}
 BEAM = 5
+
+
+class Request(NamedTuple):
+    """Which of a model's parts are used, and how. With no count, the model decides."""
+
+    parts: tuple[str, ...]
+    ranked: bool = True
+    beam: int = 1
+    count: int | None = None
+
+
 PRESENT = {"tagger": Request(("tagger",)), "with memory": Request(("tagger", "memory"))}
 TAGS_ALONE = Request(("tagger",), ranked=False)
 ABSENT = {
@@ -52,11 +63,8 @@ class Row(NamedTuple):
 def rows_for(kind: str, requests: dict[str, Request], cut: str) -> list[Row]:
     """By the paper's measure, and by the yardstick's with lists filled to ten."""
     return [
-        *(Row(f"F1@M: {n}", own, f"{kind} F1@M", "divheads") for n, own in requests.items()),
-        *(
-            Row(f"{cut}: {name}", replace(own, top_k=10, absent_k=10), f"{kind} {cut}")
-            for name, own in requests.items()
-        ),
+        *(Row(f"F1@M: {n}", r, f"{kind} F1@M", "divheads") for n, r in requests.items()),
+        *(Row(f"{cut}: {n}", r._replace(count=10), f"{kind} {cut}") for n, r in requests.items()),
     ]
 
 
@@ -96,14 +104,18 @@ def labelled(
 ) -> dict[Request, Lists]:
     """What `SupervisedExtractor` gives for each request, from one run of each network."""
     lists: dict[Request, Lists] = {request: [] for request in requests}
-    beams = sorted({request.beam for request in lists})
-    for batch in batches((replace(document, keyphrases=()) for document in gold), 64):
-        for reading in filter(lambda r: r.ranked or r in lists, (Request(model.parts), TAGS_ALONE)):
-            for finding in findings_in(batch, model, reading, beams):
-                for request in (own for own in lists if own.ranked == reading.ranked):
-                    lists[request].append(finding.phrases(model, request))
-    for own in lists.values():
-        results = map(kptk.LabelledDocument, gold, map(tuple, own))
+    for documents in batches((replace(document, keyphrases=()) for document in gold), 64):
+        batch = model.batch(documents, model.parts_for(model.preset))
+        for request, found in lists.items():
+            tagger, generator, memory = (
+                getattr(model, name) if name in request.parts else None
+                for name in (*NETWORKS, "memory")
+            )
+            parts = ModelParts(tagger, generator, memory, request.ranked, request.beam)
+            present, absent = pipelines_of(parts, model.rescorers)
+            found += (present if tagger else absent).phrases(batch.changed(parts), request.count)
+    for found in lists.values():
+        results = map(kptk.LabelledDocument, gold, map(tuple, found))
         if broken := list(fragments(results)):
             sys.exit(f"{len(broken):,} spans cut a word, such as {broken[0]!r}")
     return lists
@@ -129,7 +141,7 @@ def measured(harness: Harness, model: SupervisedModel, name: str) -> dict[str, f
     if kept.exists():
         return json.loads(kept.read_text())
     gold = list(islice(kptk.read_corpus(harness.split(name, "test")), OTHER_SETS.get(name)))
-    rows = [row for own in TABLES.values() for row in own]
+    rows = [row for rows in TABLES.values() for row in rows]
     if name in OTHER_SETS:
         rows = [row for row in rows if row.request.ranked and row.request.beam == 1]
     lists = labelled(model, gold, [row.request for row in rows])
@@ -147,8 +159,8 @@ def quality(harness: Harness, minutes: Sequence[float]) -> dict[str, str]:
     for kind, rows in TABLES.items():
         lines = []
         for row in rows:
-            figures = [own.get(row.name) for own in sets]
-            cells = (mean(own[row.name] for own in sets[:5]), *figures)
+            figures = [scores.get(row.name) for scores in sets]
+            cells = (mean(scores[row.name] for scores in sets[:5]), *figures)
             lines.append([row.name, *("" if cell is None else f"{cell:.1f}" for cell in cells)])
         blocks[f"supervised-{kind}"] = table([kind, "mean of five", *FIVE_SETS, *OTHER_SETS], lines)
     return blocks | {

@@ -13,10 +13,9 @@ from tokenizers import SentencePieceBPETokenizer
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit.core.errors import KptkWarning
 from keyphrase_toolkit.core.settings import MULTILINGUAL_EMBEDDING_MODEL
+from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.text.languages import language_for
 from phrase_bank.generator.decoding import PhraseGenerator
-from phrase_bank.mining.miner import mine
-from phrase_bank.mining.tagger import load_tagger
 
 # A sentence, the places that it may name, and each subject's term with the things that it has.
 CORPORA = {
@@ -159,7 +158,7 @@ def test_a_banks_generator_writes_the_language(code, tmp_path):
     check_offsets_and_keys(kptk.label(corpus(code)[:4], bank=bank), code)
 
     generator = PhraseGenerator(bank.generators["default"], 2.0, whole_beam=False)
-    [written] = generator.generate(mine(corpus(code)[:1], load_tagger(None, language_for(code))))
+    [written] = generator.generate([Analysis.of(corpus(code)[0], language_for(code))])
     assert all(phrase.key == kptk.phrase_key(phrase.text, code) for phrase in written)
     assert corpus(code)[0].keyphrases[-1] in [phrase.text for phrase in written]
 

@@ -62,8 +62,8 @@ def test_the_shared_reading_gives_what_the_extractor_does(whole_folder, catalogu
         extractor = kptk.SupervisedExtractor.load(
             whole_folder,
             preset=None if request.ranked else "paper",
-            top_k=request.top_k if "tagger" in request.parts else 0,
-            absent_k=request.absent_k,
+            top_k=request.count if "tagger" in request.parts else 0,
+            absent_k=0 if "tagger" in request.parts else request.count,
             generator="generator" in request.parts,
             memory="memory" in request.parts,
             beam=request.beam,

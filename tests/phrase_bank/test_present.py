@@ -1,12 +1,27 @@
 import math
-from dataclasses import replace
 
+import numpy as np
 import pytest
-from phrase_bank.scoring import default_scores, rank_score
 from scipy.special import logit
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit import Document, KptkError, PhraseBank, UnsupervisedExtractor
+from keyphrase_toolkit.ranking.candidates import Candidates
+from phrase_bank.presets import PRESETS
+
+
+def table_of(text, bank=None):
+    batch = UnsupervisedExtractor(bank).batch([Document(text)])
+    return PRESETS["default"].candidates.candidates(batch)
+
+
+def log_odds(table, **columns):
+    return logit(PRESETS["default"].present.scorer(table.with_columns(**columns)))
+
+
+def rank_score(share, holders, documents, cosine):
+    columns = {"document_frequency": holders, "bank_documents": documents, "similarity": cosine}
+    return Candidates(None, [0], count=share, document_words=1, **columns)["rank_score"][0]
 
 
 @pytest.mark.parametrize(
@@ -112,19 +127,18 @@ def test_a_post_is_told_from_an_article(text, conversational):
 def test_a_post_favours_terms_that_recur():
     bank = PhraseBank.build(["The heat pump is new.", "We sold a heat pump.", "Basalt"])
     post = "Why is my heat pump in the cellar, behind the old wardrobe?"
-    found = UnsupervisedExtractor(bank).candidates(post)
-    as_an_article = [replace(candidate, conversational=False) for candidate in found]
-    changes = logit(default_scores(found)) - logit(default_scores(as_an_article))
-    by_text = dict(zip((candidate.text for candidate in found), changes, strict=True))
+    table = table_of(post, bank)
+    changes = log_odds(table) - log_odds(table, conversational=False)
+    by_text = dict(zip(table["text"], changes, strict=True))
     assert [by_text[text] for text in ("heat pump", "cellar", "old wardrobe")] == pytest.approx(
         [0.15 * math.log(3), 0, -0.45]
     )
 
 
 def test_a_large_bank_does_not_lift_its_commonest_words_without_end():
-    [method] = UnsupervisedExtractor().candidates("Is this my method?")
-    few, many, very_many = default_scores(
-        [replace(method, document_frequency=n, bank_documents=10 * n) for n in (10, 100, 10_000)]
+    table = table_of("Is this my method?").with_columns(title_rate=0.1)
+    few, many, very_many = np.concatenate(
+        [log_odds(table, holders=n, bank_documents=10 * n) for n in (10, 100, 10_000)]
     )
     assert few < many == pytest.approx(very_many)
 

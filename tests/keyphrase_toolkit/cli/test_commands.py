@@ -56,6 +56,12 @@ def test_a_bad_record_is_listed_once_and_the_gaps_are_filled(here, run):
     assert (status, "every record was skipped" in err) == (1, True)
 
 
+def test_a_bank_keeps_its_models(here, run, bank_folder):
+    status, _, err = run("extract", "a.jsonl", "--bank", bank_folder, "--spacy-model", "x")
+    assert status == 1
+    assert "the models that built it. Leave out --embedding-model and --spacy-model" in err
+
+
 def test_a_banks_file_is_no_output(here, run):
     run("bank", "build", "a.jsonl", "--out", "bank")
     for file in (Path("bank/manifest.json"), *Path("bank").glob("*.faiss")):
@@ -83,7 +89,6 @@ def test_a_bank_is_replaced_only_when_asked_and_only_by_a_whole_one(here, run):
         ("extract broken.jsonl --out b.jsonl", "broken.jsonl, line 3: not valid JSON"),
         ("extract a.jsonl --text-field body", "no column 'body'"),
         ("extract a.jsonl --bank gone --out b.jsonl", "gone is not a phrase bank"),
-        ("extract a.jsonl --bank gone --spacy-model x", "the models that built it"),
         ("extract b.jsonl --out b.jsonl", "both input and output"),
         ("extract a.jsonl --out b.jsonl/out.jsonl", "cannot be written"),
         ("extract a.jsonl --out .", "cannot be written"),

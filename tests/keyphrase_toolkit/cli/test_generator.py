@@ -53,8 +53,8 @@ def test_a_small_corpus_is_told_how_many_it_needs(run, bank_folder, tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--max-minutes", 0], "max_minutes is 0.0"),
-        (["--max-minutes", "nan"], "max_minutes is nan"),
+        (["--max-minutes", 0], "--max-minutes is 0.0"),
+        (["--max-minutes", "nan"], "--max-minutes is nan"),
         (["--seed", -1], "seed is -1"),
         (["--preset", "best"], "default, paper"),
         (["--device", "tpu"], "auto, cpu, cuda, mps"),

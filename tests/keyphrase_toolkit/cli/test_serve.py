@@ -12,6 +12,8 @@ from queue import Queue
 
 import pytest
 
+from keyphrase_toolkit import Document, KptkError, extract
+
 GUIDE = Path(__file__).parents[3] / "docs" / "serving.md"
 
 
@@ -59,6 +61,9 @@ def test_a_port_in_use_is_named_before_anything_is_loaded(run):
         (["--model", "nowhere"], "nowhere"),
         (["--preset", "slow"], "'slow'"),
         (["--vocabulary", "nowhere.csv"], "nowhere.csv"),
+        (["--beam", 2], "--beam belongs to the supervised mode"),
+        (["--model", "m", "--boost", 3], "--boost belongs to the unsupervised mode"),
+        (["--min-words", 3, "--max-words", 2], "Lower --min-words, or raise --max-words"),
         (["--host", "two..dots"], "--host"),
     ],
 )
@@ -66,6 +71,27 @@ def test_a_fault_stops_it_at_the_start(run, arguments, cause):
     status, _, told = run("serve", "--port", 0, *arguments)
     assert status == 1
     assert cause in told
+
+
+def test_the_generators_flags_reach_the_extractor_and_errors_name_fields(run, monkeypatch):
+    services = []
+    monkeypatch.setattr("keyphrase_toolkit.server.app.create_app", lambda s, _: services.append(s))
+
+    def ask(*_):
+        with pytest.raises(KptkError, match="Lower min_words, or raise max_words"):
+            services[-1].label([], min_words=3, max_words=2)
+
+    monkeypatch.setattr("uvicorn.Server.run", ask)
+    model = Path(__file__).parents[1] / "jobs" / "stored" / "whole-model-v1"
+    document = Document("The cello is near the violin bow in the museum.")
+    for flags, options in (
+        (["--beam", 3], {"beam": 3}),
+        (["--no-generator"], {"generator": False}),
+    ):
+        assert run("serve", "--port", 0, "--model", model, *flags)[0] == 0
+        [result] = services[-1].label([document])
+        assert list(result.keyphrases) == extract(document, model=model, **options)
+        assert list(result.keyphrases) != extract(document, model=model)
 
 
 def test_a_missing_extra_is_named(run, monkeypatch):

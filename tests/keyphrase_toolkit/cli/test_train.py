@@ -79,7 +79,7 @@ def test_from_the_output_of_extract_to_gold(labels, run, small, indexed, tmp_pat
 @pytest.mark.parametrize(
     ("command", "message"),
     [
-        ("extract papers.csv --mode supervised", "`kptk train LABELLED --out MODEL`"),
+        ("extract papers.csv --mode supervised", "`kptk train`, then give it as --model"),
         ("extract papers.csv --model gone", "gone is not a model: it does not exist"),
         ("extract papers.csv --model m --bank b", "--bank belongs to the unsupervised mode"),
         ("extract papers.csv --model m --mode unsupervised", "--model belongs to the supervised"),
@@ -89,11 +89,10 @@ def test_from_the_output_of_extract_to_gold(labels, run, small, indexed, tmp_pat
         ("train papers.csv --out m --init gone", "gone is not a model"),
         ("train papers.csv --out m --backbone ./gone", "folder './gone' does not exist"),
         ("train papers.csv --out m --keyphrases-field Tags", "no column 'Tags'"),
-        ("train papers.csv --out m --max-minutes 0", "max_minutes is 0.0"),
+        ("train papers.csv --out m --max-minutes 0", "--max-minutes is 0.0"),
         ("train papers.csv --out m --only parser", "Use one of: tagger, generator"),
         ("extract papers.csv --beam 5", "--beam belongs to the supervised mode"),
         ("extract papers.csv --no-memory", "--no-memory belongs to the supervised mode"),
-        ("extract papers.csv --model m --beam 0", "Use a whole number from 1 to 50"),
         ("train papers.csv --out m --language xx", "Use one of: en"),
     ],
 )
@@ -103,3 +102,9 @@ def test_mistakes_leave_nothing_behind(command, message, run, small, indexed, tm
     assert (status, out) == (1, "")
     assert message in err
     assert {file.name for file in tmp_path.iterdir()} == {"papers.csv", "small.json"}
+
+
+def test_a_number_out_of_range_is_a_mistake_of_usage(run):
+    status, out, err = run("extract", "papers.csv", "--model", "m", "--beam", 0)
+    assert (status, out) == (2, "")
+    assert "1<=x<=50" in err

@@ -5,7 +5,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from keyphrase_toolkit.index.lookup import hashes_of
-from keyphrase_toolkit.index.neighbours import Effort, NeighbourIndex
+from keyphrase_toolkit.index.neighbours import NeighbourIndex, Search
 
 
 def index_of(*texts):
@@ -15,7 +15,7 @@ def index_of(*texts):
 
 
 def search(index, text, count=10):
-    return index.search(Counter(text.split()), count)
+    return index.search([Counter(text.split())], Search(count))[0]
 
 
 def test_nearest_first_with_the_cosine_by_hand():
@@ -42,6 +42,6 @@ def test_unknown_terms_find_nothing():
 
 def test_a_bounded_search_reads_each_terms_weightiest_documents():
     index = index_of("a b c d", "a e", "a f g", "z")
-    [found] = index.search_each([Counter("axy")], 10, Effort(terms=1, depth=2))
+    [found] = index.search([Counter("axy")], Search(10, terms=1, depth=2, distinct=False))
     assert found.rows.tolist() == [1, 2]
     assert found.similarities.tolist() == search(index, "a x y").similarities[:2].tolist()

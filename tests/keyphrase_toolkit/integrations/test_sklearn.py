@@ -13,6 +13,7 @@ from sklearn.pipeline import Pipeline
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit import KeyphraseVectorizer
+from keyphrase_toolkit.core.options import DEFAULTS
 
 
 def test_a_row_holds_the_scores_of_a_documents_keyphrases(bank, sample):
@@ -72,6 +73,15 @@ def test_a_clone_starts_afresh_and_one_sent_to_a_worker_goes_on(source, request,
     assert same == pytest.approx(expected, abs=1e-3)
 
 
+def test_every_option_is_a_parameter():
+    assert KeyphraseVectorizer(beam=2).get_params() == {**DEFAULTS, "beam": 2, "min_df": 1}
+
+
+def test_a_bank_keeps_its_models(bank_folder):
+    with pytest.raises(kptk.KptkError, match="the models that built it"):
+        KeyphraseVectorizer(bank=bank_folder, spacy_model="x").fit(["A text."])
+
+
 def test_it_takes_columns_beside_other_features(bank):
     frame = pd.DataFrame(
         {"title": ["Heat pumps", None], "body": [None, "Rye bread"], "year": [1, 2]}
@@ -86,9 +96,8 @@ def test_it_takes_columns_beside_other_features(bank):
     ("options", "documents", "cause"),
     [
         ({"topk": 3}, ["A text."], "no option 'topk'.*top_k"),
-        ({"model": "m", "boost": 3}, ["A text."], "a model has no option 'boost'"),
-        ({"bank": "b", "spacy_model": "x"}, ["A text."], "already built"),
-        ({"bank": "b", "model": "m"}, ["A text."], "both"),
+        ({"model": "m", "boost": 3}, ["A text."], "boost belongs to the unsupervised mode"),
+        ({"bank": "b", "model": "m"}, ["A text."], "bank belongs to the unsupervised mode"),
         ({"bank": 3}, ["A text."], "the bank is int"),
         ({"diversity": 2}, ["A text."], "diversity is 2"),
         ({"min_df": 0.5}, ["A text."], "min_df"),

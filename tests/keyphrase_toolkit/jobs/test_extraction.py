@@ -7,20 +7,20 @@ import pytest
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit.api.chunks import labelled_chunks
+from keyphrase_toolkit.core.options import Options
 from keyphrase_toolkit.corpus.output.layout import Layout
 from keyphrase_toolkit.jobs.extraction import Job
-from keyphrase_toolkit.ranking.extractor import BatchExtractor
 from keyphrase_toolkit.runtime.workers import Workers
 from keyphrase_toolkit.text.languages import ENGLISH
 
 
-class Counting(BatchExtractor):
+class Counting:
     """Its phrases show the batch that a document was in, and what the caches held."""
 
     def __init__(self, stop_after=None):
         self.labelled = self.cached = 0
         self.stop_after = stop_after
-        self._language, self._embedder = ENGLISH, self
+        self.language, self.embedder = ENGLISH, self
 
     def start(self):
         return partial(labelled_chunks, lambda: self, Workers())
@@ -28,7 +28,7 @@ class Counting(BatchExtractor):
     def forget_phrases(self):
         self.cached = 0
 
-    def _label_batch(self, batch):
+    def label_batch(self, batch):
         for document in batch:
             if self.labelled == self.stop_after:
                 raise KeyboardInterrupt
@@ -46,9 +46,9 @@ def here(tmp_path, monkeypatch):
     Path("in.jsonl").write_text("".join(f"{json.dumps(record)}\n" for record in records))
 
 
-def save(labeller, out="out", format_name="jsonl", settings=None, resume=True, **options):
+def save(labeller, out="out", format_name="jsonl", top_k=5, resume=True, **options):
     job = Job(kptk.read_corpus("in.jsonl"), format_name, Layout(**options))
-    return job.save(labeller.start, Path(out), settings or {"--top-k": 5}, resume=resume)
+    return job.save(labeller.start, Path(out), Options(top_k=top_k), resume=resume)
 
 
 def stop(after, **options):
@@ -100,7 +100,7 @@ def test_a_stream_gets_what_a_file_gets_whatever_is_left_of_the_journal():
 def test_other_settings_or_input_are_refused_and_the_work_is_kept():
     stop(100)
     with pytest.raises(kptk.KptkError, match="differs in --keep-columns, --top-k"):
-        save(Counting(), settings={"--top-k": 6}, keep_columns=True)
+        save(Counting(), top_k=6, keep_columns=True)
     text = Path("in.jsonl").read_text()
     Path("in.jsonl").write_text(text.replace("short", "shirt", 1))
     with pytest.raises(kptk.KptkError, match="differs in the input"):
@@ -108,7 +108,7 @@ def test_other_settings_or_input_are_refused_and_the_work_is_kept():
     Path("in.jsonl").write_text(text)
     assert save(Counting(), resume=False) == 64
     stop(100)
-    assert save(Counting(), settings={"--top-k": 6}, resume=False) == 0
+    assert save(Counting(), top_k=6, resume=False) == 0
 
 
 def test_a_second_job_is_kept_off_the_file():

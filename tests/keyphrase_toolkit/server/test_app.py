@@ -100,7 +100,8 @@ def test_with_no_bank_there_is_nothing_to_search(serve):
     answer = client.post("/extract", json={"text": "The heat pump failed."}).json()
     assert answer["keyphrases"][0]["text"] == "heat pump"
     refused = client.get("/search?query=heat")
-    assert (refused.status_code, refused.json()["remedy"]) == (404, "Start it with --bank BANK")
+    assert refused.status_code == 404
+    assert "`kptk serve --bank BANK`" in refused.json()["remedy"]
 
 
 def test_search_and_health(client, bank):
@@ -136,7 +137,7 @@ def test_openapi_describes_what_is_sent(client):
         (b'{"text": "a", "seed_words": "heat"}', 422, "seed_words: input should be a valid list"),
         (b'{"text": "a", "seed_words": ["\\ud83d"]}', 422, "seed_words[0]"),
         (b'{"text": "a", "min_words": 3, "max_words": 2}', 422, "at least 3 words and at most 2"),
-        (b'{"text": "a", "vocabulary_only": true}', 422, "needs a vocabulary"),
+        (b'{"text": "a", "vocabulary_only": true}', 422, "vocabulary_only needs a vocabulary"),
         (b'{"text": "a", "vocabulary": "terms.csv"}', 422, "no such field"),
         (b'{"text": "a", "documents": []}', 422, "beside"),
         (b'{"documents": ["a", {"body": "b"}]}', 422, 'documents[1]: it has no "text"'),

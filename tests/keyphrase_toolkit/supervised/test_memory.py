@@ -2,15 +2,19 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from keyphrase_toolkit.supervised.evidence import Evidence
-from keyphrase_toolkit.supervised.findings import Finding, Request
 
 import keyphrase_toolkit as kptk
-from keyphrase_toolkit.evaluation.metrics import Gold
+from keyphrase_toolkit.core.options import Options
+from keyphrase_toolkit.index.lookup import find_rows, hashes_of
+from keyphrase_toolkit.ranking.batch import Batch
+from keyphrase_toolkit.ranking.candidates import Candidates
 from keyphrase_toolkit.supervised.memory import LabelMemory
+from keyphrase_toolkit.supervised.pipelines import pipelines_of
 from keyphrase_toolkit.supervised.profiles import profiles_of
-from keyphrase_toolkit.supervised.rescoring import PRIORS, Rescorer
+from keyphrase_toolkit.supervised.rescoring import PRIORS, WEIGHED, Rescorer
+from keyphrase_toolkit.supervised.sources import ModelParts
 from keyphrase_toolkit.text.analysis import Analysis
+from keyphrase_toolkit.text.languages import ENGLISH
 
 
 @pytest.fixture(scope="module")
@@ -20,8 +24,15 @@ def memory(sample):
 
 
 def recalled(memory, document):
-    evidence = Finding(document).absent_evidence(memory, Request(["memory"]))
-    return [phrase.text for phrase in Rescorer(PRIORS["absent"]).ranked(evidence, 300)]
+    parts = ModelParts(None, None, memory)
+    pipeline = pipelines_of(parts, {"memory": Rescorer(PRIORS["absent"])}).absent
+    [phrases] = pipeline.phrases(Batch([document], ENGLISH, None, Options(), [parts]), 300)
+    return [phrase.text for phrase in phrases]
+
+
+def profiles_for(keys, memory, document):
+    rows = find_rows(memory.column("hash"), hashes_of(keys))
+    return profiles_of(rows, memory, Analysis.of(document))
 
 
 def test_no_document_finds_itself_or_a_near_copy(memory, sample):
@@ -44,18 +55,14 @@ def test_a_label_whose_words_the_text_has_needs_no_vote_but_two_other_documents(
 def test_a_text_fits_the_profile_of_its_own_subject_best(subjects):
     memory = LabelMemory.build(subjects[4:], progress=False)
     labels = [kptk.phrase_key(document.keyphrases[0]) for document in subjects[:4]]
-    for own, document in enumerate(subjects[:4]):
-        profiles = profiles_of(
-            memory.rows_of([*labels, "unheard of"]), memory, Analysis.of(document).compact
-        )
-        assert profiles.lift.argmax() == profiles.similarity.argmax() == own
+    for number, document in enumerate(subjects[:4]):
+        profiles = profiles_for([*labels, "unheard of"], memory, document)
+        assert profiles.lift.argmax() == profiles.similarity.argmax() == number
         assert [column[-1] for column in profiles] == pytest.approx([0, 0, 0], abs=1e-6)
 
 
 def test_a_profile_leaves_out_the_text_itself(memory, sample):
-    profiles = profiles_of(
-        memory.rows_of(["shelf 0", "shelf 1"]), memory, Analysis.of(sample[0]).compact
-    )
+    profiles = profiles_for(["shelf 0", "shelf 1"], memory, sample[0])
     assert profiles.documents.tolist() == [0, 1]
     assert (profiles.similarity[0], profiles.lift[0]) == pytest.approx((0, 0), abs=1e-6)
 
@@ -73,9 +80,9 @@ def test_a_document_like_no_other_recalls_nothing(text, memory):
 
 
 def test_the_rescorer_follows_many_documents_and_not_a_few():
-    phrases = [kptk.Keyphrase(text, text, 0, False, "memory") for text in ("right", "wrong")]
-    evidence = Evidence(phrases, {"base": np.ones(2), "votes": np.array([8.0, 9.0])})
-    gold = Gold(kptk.Document("Text.", keyphrases=["right"]))
+    columns = dict.fromkeys(Rescorer(dict.fromkeys(WEIGHED["absent"], 0)).scorer.weights, 0.0)
+    columns |= {"bias": 1.0, "log_label_votes": np.array([8.0, 9.0])}
+    table = Candidates(None, [0, 0], text=["right", "wrong"], **columns)
     for count, best in ((2, "wrong"), (500, "right")):
-        rescorer = Rescorer.fit([evidence] * count, [gold] * count, "absent")
-        assert rescorer.ranked(evidence, 1)[0].text == best
+        rescorer = Rescorer.fit([table] * count, [True, False] * count, "absent", PRIORS["absent"])
+        assert table["text"][rescorer.scorer(table).argmax()] == best

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit.evaluation.metrics import Gold
-from keyphrase_toolkit.supervised.threshold import best_threshold, chosen
+from keyphrase_toolkit.supervised.threshold import best_threshold
 
 WORDS = ["oak", "elm", "ash", "fir", "yew"]
 SCORES = [0.1, 0.3, 0.5, 0.9]
@@ -19,24 +19,24 @@ def ranked(scores):
     return [kptk.Keyphrase(word, word, score, True, "tagger") for word, score in pairs]
 
 
+def chosen(phrases, threshold):
+    return phrases[:1] + [phrase for phrase in phrases[1:] if phrase.score >= threshold]
+
+
 @given(st.lists(CASES, min_size=1, max_size=4))
 def test_no_threshold_beats_the_tuned_one_by_evaluate(cases):
     documents = [kptk.Document(", ".join(WORDS), keyphrases=gold) for gold, _ in cases]
     lists = [ranked(scores) for _, scores in cases]
 
     def f1(threshold):
-        return kptk.evaluate([chosen(own, threshold) for own in lists], documents)["present F1@M"]
+        return kptk.evaluate([chosen(phrases, threshold) for phrases in lists], documents)[
+            "present F1@M"
+        ]
 
     tuned = best_threshold(list(map(Gold, documents)), lists)
     assert tuned.f1 == pytest.approx(f1(tuned.threshold), abs=0.011)
-    found = {phrase.score for own in lists for phrase in own}
+    found = {phrase.score for phrases in lists for phrase in phrases}
     assert all(f1(threshold) <= tuned.f1 + 0.011 for threshold in found)
-
-
-def test_the_best_phrase_is_always_kept():
-    phrases = ranked({"oak": 0.3, "elm": 0.2, "ash": 0.1})
-    assert [len(chosen(phrases, threshold)) for threshold in (0.0, 0.2, 0.9)] == [3, 2, 1]
-    assert chosen([], 0.5) == []
 
 
 def test_the_threshold_lies_halfway_across_a_gap():

@@ -9,14 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from keyphrase_toolkit import Document
+from keyphrase_toolkit.text.analysis import Analysis
 from phrase_bank.generator.beam import BeamSearch, boosted
 from phrase_bank.generator.decoding import PhraseGenerator
 from phrase_bank.generator.lexicon import END, START, Lexicon
 from phrase_bank.generator.model import EncoderDecoder
 from phrase_bank.generator.settings import GeneratorSettings
 from phrase_bank.generator.stored import StoredGenerator
-from phrase_bank.mining.miner import mine
-from phrase_bank.mining.tagger import load_tagger
 
 LABELS = ["heat pump", "pumps", "heat", "cost of heat", "solar heat", "heat-heat"]
 VOCABULARY = Lexicon.build(
@@ -105,10 +104,10 @@ def test_a_phrase_opens_and_closes_as_labels_do():
 def test_even_a_random_model_writes_no_unknown_repeat_or_fragment(seed):
     model, chosen = random_model(seed, tied=False)
     weights = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
-    generator = PhraseGenerator(StoredGenerator(chosen, VOCABULARY, weights, [], {}), 2, paper=True)
-    for phrases in generator.generate(
-        mine([Document("Zebra heat"), Document()], load_tagger(None))
-    ):
+    generator = PhraseGenerator(
+        StoredGenerator(chosen, VOCABULARY, weights, [], {}), 2, whole_beam=True
+    )
+    for phrases in generator.generate([Analysis.of(Document(text)) for text in ("Zebra heat", "")]):
         assert len({phrase.key for phrase in phrases}) == len(phrases) > 20
         assert sum(phrase.probability for phrase in phrases) <= 1
         for text, key, _ in phrases:

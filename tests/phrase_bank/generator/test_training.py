@@ -4,10 +4,9 @@ import time
 from itertools import permutations
 
 import pytest
-from phrase_bank.ranking import Ranking
 
 import keyphrase_toolkit as kptk
-from keyphrase_toolkit import KptkError, PhraseBank
+from keyphrase_toolkit import KptkError, PhraseBank, UnsupervisedExtractor
 from keyphrase_toolkit.core.errors import KptkWarning
 from phrase_bank.generator.task import GeneratorTask
 
@@ -118,7 +117,7 @@ def test_a_name_or_a_rare_word_is_not_generated_into_another_document(subjects, 
 def test_stopped_while_labelling_and_training_it_ends_the_same(
     preset, folder, taught_folder, small_generator, monkeypatch
 ):
-    labelled = interrupt(monkeypatch, Ranking, "best", after=1)
+    labelled = interrupt(monkeypatch, UnsupervisedExtractor, "label_batch", after=1)
     trained = interrupt(monkeypatch, GeneratorTask, "loss", after=70)
     options = {"preset": preset, "settings": small_generator, "device": "cpu"}
     for _ in range(2):
@@ -138,18 +137,18 @@ def test_stopped_while_labelling_and_training_it_ends_the_same(
 
 def test_a_time_limit_also_bounds_the_labelling(subjects, small_generator, monkeypatch):
     more = [f"{a.text} {b.text}" for a, b in permutations(subjects[:25], 2)]
-    bank, clock, best = PhraseBank.build(more), [0.0], Ranking.best
+    bank, clock, label = PhraseBank.build(more), [0.0], UnsupervisedExtractor.label_batch
 
     def slowly(*args):
         clock[0] += 60
-        return best(*args)
+        return label(*args)
 
     def ticking():
         clock[0] += 0.001
         return clock[0]
 
     monkeypatch.setattr(time, "monotonic", ticking)
-    monkeypatch.setattr(Ranking, "best", slowly)
+    monkeypatch.setattr(UnsupervisedExtractor, "label_batch", slowly)
     facts = kptk.train_generator(bank, settings=small_generator, max_minutes=1)
     assert (facts["documents"], facts["unseen_documents"], facts["steps"]) == (512, 88, 1)
 

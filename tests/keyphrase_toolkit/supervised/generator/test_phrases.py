@@ -1,27 +1,31 @@
 from dataclasses import replace
 from math import exp
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from keyphrase_toolkit.supervised.absence import Absence
 
 import keyphrase_toolkit as kptk
+from keyphrase_toolkit.core.options import Options
+from keyphrase_toolkit.ranking.batch import Batch
 from keyphrase_toolkit.supervised.backbone import pretrained_backbone
 from keyphrase_toolkit.supervised.generator.first_weights import start_decoder
 from keyphrase_toolkit.supervised.generator.hypotheses import (
     Hypothesis,
+    absent_phrases,
     hypotheses_of,
-    plain_list,
-    written_in,
 )
 from keyphrase_toolkit.supervised.generator.lexicon import END, SEPARATOR, Lexicon
 from keyphrase_toolkit.supervised.generator.network import GeneratorNetwork
 from keyphrase_toolkit.supervised.generator.settings import PRESET_SETTINGS
 from keyphrase_toolkit.supervised.generator.task import example_of
+from keyphrase_toolkit.supervised.pipelines import pipelines_of
+from keyphrase_toolkit.supervised.sources import ModelParts
 from keyphrase_toolkit.text.analysis import Analysis
+from keyphrase_toolkit.text.languages import ENGLISH
 
 LABELS = ["heat pumps", "heat pump", "time-of-use tariff", "C++", "Ohm's law", "cost of power"]
 SETTINGS = replace(PRESET_SETTINGS["default"], unit_length=16, layers=1)
@@ -64,21 +68,27 @@ def test_a_grown_lexicon_keeps_its_numbers(lexicon, pretrained):
     assert list(map(grown.tokens, LABELS)) == list(map(lexicon.tokens, LABELS))
 
 
-def test_drafts_end_properly_and_each_unit_has_one_best():
+def test_hypotheses_end_properly_and_each_unit_has_one_best():
     tokens = [[[5, END, 9], [6, 7, END], [8, 8, 8]], [[5, SEPARATOR, 6], [END, END, END], [7] * 3]]
     logs = [[[-1, -1, -9], [-1, -1, -0.5], [0, 0, 0]], [[-1, -1, 0], [-2, 0, 0], [0, 0, 0]]]
-    found = [(draft.tokens, draft.leads) for draft in hypotheses_of(tokens, logs)]
+    found = [(h.tokens, h.leads) for h in hypotheses_of(tokens, logs)]
     assert found == [((5,), False), ((6, 7), True), ((5,), True), ((), False)]
 
 
-def test_no_repeat_or_present_phrase_comes_out(lexicon):
+def test_no_repeat_or_present_phrase_comes_out(pretrained, lexicon):
     document = kptk.Document("We wrote it in C. Costs of power fell.")
     texts = ["heat pumps", "heat pump", "C++", "cost of power", "power law"]
-    drafts = [Hypothesis(lexicon.tokens(t), [-n, -n], n < 5) for n, t in enumerate(texts, start=1)]
-    written = written_in(drafts, lexicon, Absence(document, Analysis.of(document).compact))
-    assert [(p.text, p.score) for p in plain_list(written, None)] == [("heat pumps", 0.3679)]
-    assert [p.text for p in plain_list(written, 5)] == ["heat pumps", "power law"]
-    assert written[0].chance == pytest.approx(exp(-2) + exp(-4))
+    found = [Hypothesis(lexicon.tokens(t), [-n, -n], n < 5) for n, t in enumerate(texts, start=1)]
+    generator = SimpleNamespace(
+        backbone=pretrained[0], settings=SETTINGS, lexicon=lexicon, hypotheses=lambda *_: [found]
+    )
+    parts = ModelParts(None, generator, None)
+    batch = Batch([document], ENGLISH, None, Options(), [parts])
+    [decided], [filled] = (pipelines_of(parts, {}).absent.phrases(batch, k) for k in (None, 5))
+    assert [(p.text, p.score) for p in decided] == [("heat pumps", 0.3679)]
+    assert [p.text for p in filled] == ["heat pumps", "power law"]
+    best, *_ = absent_phrases(found, lexicon, Analysis.of(document))
+    assert best.probability == pytest.approx(exp(-2) + exp(-4))
 
 
 def test_a_hidden_phrase_leaves_the_input_and_joins_the_absent_ones(pretrained, lexicon):
