@@ -6,7 +6,7 @@ from scipy.special import logit
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit import Document, KptkError, PhraseBank, UnsupervisedExtractor
-from keyphrase_toolkit.ranking.candidates import Candidates
+from keyphrase_toolkit.ranking.candidates import Candidates, feature
 from phrase_bank.presets import PRESETS
 
 
@@ -21,7 +21,7 @@ def log_odds(table, **columns):
 
 def rank_score(share, holders, documents, cosine):
     columns = {"document_frequency": holders, "bank_documents": documents, "similarity": cosine}
-    return Candidates(None, [0], count=share, document_words=1, **columns)["rank_score"][0]
+    return feature["rank_score"](Candidates(None, [0], count=share, document_words=1, **columns))[0]
 
 
 @pytest.mark.parametrize(
