@@ -95,7 +95,7 @@ def _rows(abstracts: Sequence[str], case: Case, model: Path | None) -> Iterator[
         print(name, file=sys.stderr, flush=True)
         cost = measure_apart(case.make(abstracts, size), model)
         ratio = f"{cost.seconds / smaller.seconds:.1f}" if smaller else ""
-        memory = (f"{own:,.0f}" for own in (cost.megabytes, cost.added_megabytes))
+        memory = (f"{size:,.0f}" for size in (cost.megabytes, cost.added_megabytes))
         yield [name, f"{cost.seconds:.2f}", ratio, *memory]
         smaller = cost
 

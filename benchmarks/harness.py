@@ -113,7 +113,7 @@ class Harness:
 
     def prepare_bank(self, systems: Sequence[str], *, keep: bool) -> None:
         """Builds and trains what these systems need; with `keep`, only what is missing."""
-        for preset in {BIG_BANK_PRESETS[own] for own in systems if own in BIG_BANK_PRESETS}:
+        for preset in {BIG_BANK_PRESETS[name] for name in systems if name in BIG_BANK_PRESETS}:
             if not (keep and self.bank(preset).exists()):
                 self.build_bank(preset)
         if "kptk-generator" in systems and not self._has_generator():

@@ -38,8 +38,8 @@ def made_up(corpus: Sequence[kptk.Document]) -> Iterator[kptk.Document]:
             return word if stable_hash(prefix + word) % 4 else prefix + word
 
         for row, document in enumerate(corpus):
-            own, other = (d.text.split(". ") for d in (document, corpus[row - copy]))
-            text = ". ".join(own[: len(own) // 2] + other[len(other) // 2 :])
+            first, other = (d.text.split(". ") for d in (document, corpus[row - copy]))
+            text = ". ".join(first[: len(first) // 2] + other[len(other) // 2 :])
             title, text = (
                 _LONG_WORD.sub(lambda m: renamed(m[0]), t) for t in (document.title, text)
             )
@@ -77,8 +77,10 @@ def main() -> None:
     harness.prepare_bank(["kptk-fast-bank"], keep=True)
     timed = harness.without_gold("timed", islice(harness.unseen_abstracts(), LABELLED))
     small, large = (
-        harness.run(sys.executable, "label", "kptk-fast", timed, harness.work / "timed.jsonl", own)
-        for own in (harness.bank("fast"), bank)
+        harness.run(
+            sys.executable, "label", "kptk-fast", timed, harness.work / "timed.jsonl", folder
+        )
+        for folder in (harness.bank("fast"), bank)
     )
     size = f"{facts['phrases']:,} phrases, {megabytes_of(bank) / 1000:.1f} GB"
     jobs = {
@@ -88,8 +90,13 @@ def main() -> None:
         "the same with this bank": (large, small),
     }
     rows = [
-        [name, f"{own.seconds:,.0f}", f"{own.seconds / unit.seconds:.3f}", f"{own.megabytes:,.0f}"]
-        for name, (own, unit) in jobs.items()
+        [
+            name,
+            f"{cost.seconds:,.0f}",
+            f"{cost.seconds / unit.seconds:.3f}",
+            f"{cost.megabytes:,.0f}",
+        ]
+        for name, (cost, unit) in jobs.items()
     ]
     blocks = {"million": table(["`fast`, one core", "seconds", "ratio", "peak MB"], rows)}
     show(blocks)

@@ -101,9 +101,9 @@ def _joined(pairs: Iterable[list[Result]]) -> tuple[list[kptk.Document], Lists, 
     lists: tuple[Lists, Lists] = [], []
     for pair in pairs:
         gold += [replace(document, id="") for document in kptk.read_corpus(pair[0].gold)]
-        for own, result in zip(lists, pair, strict=True):
+        for found, result in zip(lists, pair, strict=True):
             lines = result.predictions.read_text("utf-8").splitlines()
-            own += [json.loads(line)["keyphrases"] for line in lines]
+            found += [json.loads(line)["keyphrases"] for line in lines]
     return gold, *lists
 
 

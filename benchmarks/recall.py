@@ -36,15 +36,15 @@ def row(folder: Path, titles: list[str]) -> list[str]:
     for most_exact in (len(vectors), 0):
         with patch.object(vector_index, "MOST_EXACT", most_exact):
             steps = (
-                vector_index.Step(np.full(len(own), MISSING), own)
-                for own in np.array_split(vectors, 100)
+                vector_index.Step(np.full(len(block), MISSING), block)
+                for block in np.array_split(vectors, 100)
             )
             index = vector_index.VectorIndex.build(steps, *vectors.shape)
         started = time.perf_counter()
         found.append([index.nearest(query[None], NEAREST)[1][0] for query in queries])
         seconds.append(time.perf_counter() - started)
     recall = np.mean([np.isin(*pair).mean() for pair in zip(*found, strict=True)])
-    times = (f"{1000 * own / len(titles):.1f}" for own in seconds)
+    times = (f"{1000 * taken / len(titles):.1f}" for taken in seconds)
     return [f"`{settings.preset}`", f"{len(vectors):,}", f"{recall:.3f}", *times]
 
 
@@ -53,7 +53,7 @@ def main() -> None:
     parser.add_argument("banks", type=Path, nargs="+")
     args = parser.parse_args()
     harness = Harness(args.data, args.work, args.peers, args.threads)
-    titles = [own.title.lower() for own in islice(harness.unseen_abstracts(), QUERIES)]
+    titles = [d.title.lower() for d in islice(harness.unseen_abstracts(), QUERIES)]
     header = ["bank", "vectors", "recall@10", "exact, ms a query", "compressed, ms"]
     print(table(header, [row(folder, titles) for folder in args.banks]))
 

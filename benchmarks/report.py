@@ -65,8 +65,8 @@ def write_inputs(documents: Sequence[kptk.Document], work: Path) -> None:
         lines["corpus"].append(record)
         lines["spans"].append(kptk.LabelledDocument(d, phrases).to_dict())
         lines["lists"].append({"id": d.id, "keyphrases": [phrase.text for phrase in phrases]})
-    for name, own in lines.items():
-        (work / f"{name}.jsonl").write_text("".join(f"{json.dumps(line)}\n" for line in own))
+    for name, rows in lines.items():
+        (work / f"{name}.jsonl").write_text("".join(f"{json.dumps(line)}\n" for line in rows))
 
 
 def seconds_to_write(predictions: Path, corpus: Path, out: Path) -> float:
@@ -91,7 +91,7 @@ def seconds_in_browser(chromium: str, report: Path) -> dict[str, float]:
         "a later search (median)": statistics.median(searches[1:]),
         "list the commonest phrase's documents": click,
     }
-    return {name: own / 1000 for name, own in milliseconds.items()}
+    return {name: taken / 1000 for name, taken in milliseconds.items()}
 
 
 def main() -> None:
@@ -111,7 +111,7 @@ def main() -> None:
         "write it from kptk's JSON Lines": seconds_to_write(work / "spans.jsonl", corpus, out),
         **seconds_in_browser(chromium, out),
     }
-    rows = [[name, f"{own:.{1 if own >= 1 else 2}f}"] for name, own in seconds.items()]
+    rows = [[name, f"{taken:.{1 if taken >= 1 else 2}f}"] for name, taken in seconds.items()]
     header = [f"A report of {out.stat().st_size / 1e6:.1f} MB", "seconds"]
     blocks = {"report-speed": table(header, rows)}
     show(blocks)

@@ -30,7 +30,9 @@ def yake(harness: Harness) -> str:
         "`fast`, no bank given, and ten absent phrases": "kptk-fast",
     }
     predictions = harness.work / "timed.jsonl"
-    costs = {name: harness.label(own, documents, predictions) for name, own in systems.items()}
+    costs = {
+        name: harness.label(system, documents, predictions) for name, system in systems.items()
+    }
     return _rates(costs, DOCUMENTS)
 
 
@@ -51,8 +53,8 @@ def cold(harness: Harness) -> str:
     runs = [list(map(_seconds, commands.values())) for _ in range(COLD_RUNS)]
     seconds = list(map(median, zip(*runs, strict=True)))
     rows = [
-        [name, f"{own:.2f}", f"{own / seconds[0]:.2f}"]
-        for name, own in zip(commands, seconds, strict=True)
+        [name, f"{taken:.2f}", f"{taken / seconds[0]:.2f}"]
+        for name, taken in zip(commands, seconds, strict=True)
     ]
     return table(["", "seconds", "ratio"], rows)
 
@@ -84,8 +86,8 @@ def _seconds(command: Sequence[str]) -> float:
 def _rates(costs: dict[str, Cost], documents: int) -> str:
     unit = next(iter(costs.values())).seconds
     rows = [
-        [name, f"{documents / own.seconds:.0f}", f"{unit / own.seconds:.2f}"]
-        for name, own in costs.items()
+        [name, f"{documents / cost.seconds:.0f}", f"{unit / cost.seconds:.2f}"]
+        for name, cost in costs.items()
     ]
     return table([f"{documents:,} abstracts", "a second", "ratio"], rows)
 

@@ -70,10 +70,10 @@ def check_health(client: httpx.Client) -> Outcome:
 
 
 def row(route: str, outcomes: list[Outcome]) -> list[str]:
-    wrong = sum(own.status == 200 and not own.right for own in outcomes)
-    statuses = Counter(own.status for own in outcomes)
+    wrong = sum(outcome.status == 200 and not outcome.right for outcome in outcomes)
+    statuses = Counter(outcome.status for outcome in outcomes)
     counts = [len(outcomes), len(outcomes) - statuses[200], wrong]
-    delays = 1000 * np.percentile([own.seconds for own in outcomes], [50, 95, 100])
+    delays = 1000 * np.percentile([outcome.seconds for outcome in outcomes], [50, 95, 100])
     return [route, *(f"{figure:,.0f}" for figure in (*counts, *delays))]
 
 
@@ -98,7 +98,7 @@ def main() -> None:
             for _ in range(args.clients)
         ]
         checks = repeatedly(lambda: check_health(client))
-        answers = [outcome for own in clients for outcome in own.result()]
+        answers = [outcome for client in clients for outcome in client.result()]
     header = ["", "requests", "not 200", "wrong", "median ms", "95th percentile ms", "longest ms"]
     print(pages.table(header, [row("`/extract`", answers), row("`/health`", checks)]))
     sys.exit(not all(outcome.right for outcome in answers + checks))

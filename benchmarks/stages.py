@@ -69,7 +69,7 @@ def row(extractor: kptk.Extractor, documents: list[kptk.Document]) -> list[str]:
     times = [*parts, spent["all"] - sum(parts), spent["all"]]
     in_models = sum(spent[stage] for stage in MODELS)
     ratio = f"{spent['all'] / in_models:.1f}" if in_models else ""
-    return [*(f"{own / 1e6 / len(documents):.1f}" for own in times), ratio]
+    return [*(f"{taken / 1e6 / len(documents):.1f}" for taken in times), ratio]
 
 
 def main() -> None:

@@ -32,16 +32,16 @@ BEAM = 5
 
 
 class Request(NamedTuple):
-    """Which of a model's parts are used, and how. With no count, the model decides."""
+    """Which of a model's parts are used, and how. With no `most` phrases, the model decides."""
 
     parts: tuple[str, ...]
-    ranked: bool = True
+    ranker: bool = True
     beam: int = 1
-    count: int | None = None
+    most: int | None = None
 
 
 PRESENT = {"tagger": Request(("tagger",)), "with memory": Request(("tagger", "memory"))}
-TAGS_ALONE = Request(("tagger",), ranked=False)
+TAGS_ALONE = Request(("tagger",), ranker=False)
 ABSENT = {
     "generator, greedy": Request(("generator",)),
     "generator, beam": Request(("generator",), beam=BEAM),
@@ -64,7 +64,7 @@ def rows_for(kind: str, requests: dict[str, Request], cut: str) -> list[Row]:
     """By the paper's measure, and by the yardstick's with lists filled to ten."""
     return [
         *(Row(f"F1@M: {n}", r, f"{kind} F1@M", "divheads") for n, r in requests.items()),
-        *(Row(f"{cut}: {n}", r._replace(count=10), f"{kind} {cut}") for n, r in requests.items()),
+        *(Row(f"{cut}: {n}", r._replace(most=10), f"{kind} {cut}") for n, r in requests.items()),
     ]
 
 
@@ -111,9 +111,9 @@ def labelled(
                 getattr(model, name) if name in request.parts else None
                 for name in (*NETWORKS, "memory")
             )
-            parts = ModelParts(tagger, generator, memory, request.ranked, request.beam)
+            parts = ModelParts(tagger, generator, memory, request.ranker, request.beam)
             present, absent = pipelines_of(parts, model.rescorers)
-            found += (present if tagger else absent).phrases(batch.changed(parts), request.count)
+            found += (present if tagger else absent).phrases(batch.changed(parts), request.most)
     for found in lists.values():
         results = map(kptk.LabelledDocument, gold, map(tuple, found))
         if broken := list(fragments(results)):
@@ -143,7 +143,7 @@ def measured(harness: Harness, model: SupervisedModel, name: str) -> dict[str, f
     gold = list(islice(kptk.read_corpus(harness.split(name, "test")), OTHER_SETS.get(name)))
     rows = [row for rows in TABLES.values() for row in rows]
     if name in OTHER_SETS:
-        rows = [row for row in rows if row.request.ranked and row.request.beam == 1]
+        rows = [row for row in rows if row.request.ranker and row.request.beam == 1]
     lists = labelled(model, gold, [row.request for row in rows])
     found = {row.name: figure(row, lists, gold) for row in rows}
     print(name, found, file=sys.stderr)

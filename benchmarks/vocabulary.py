@@ -24,8 +24,10 @@ from keyphrase_toolkit.runtime.progress import LABELLING_BATCH, batches
 
 
 def write_vocabulary(harness: Harness, size: int) -> Path:
-    counts = Counter(own.lower() for d in harness.big_corpus() for own in d.keyphrases)
-    phrases = list({kptk.phrase_key(own): own for own, _ in counts.most_common(3 * size)}.values())
+    counts = Counter(text.lower() for d in harness.big_corpus() for text in d.keyphrases)
+    phrases = list(
+        {kptk.phrase_key(text): text for text, _ in counts.most_common(3 * size)}.values()
+    )
     path = harness.work / "vocabulary.csv"
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w", encoding="utf-8", newline="") as file:
@@ -77,8 +79,8 @@ def main() -> None:
 
     seconds = seconds_in_turns(extractors, documents)
     rows = [
-        [name, f"{len(documents) / own:.1f}", f"{own / seconds['no vocabulary']:.2f}"]
-        for name, own in seconds.items()
+        [name, f"{len(documents) / taken:.1f}", f"{taken / seconds['no vocabulary']:.2f}"]
+        for name, taken in seconds.items()
     ]
     print(table(["", "abstracts a second", "time, as a ratio"], rows))
     print(f"\nOnce for each run: {once:.1f} s to read and index {len(vocabulary.terms):,} terms.")

@@ -12,9 +12,7 @@ import pyarrow as pa
 from keyphrase_toolkit.core.document import Document, as_documents, fingerprint
 from keyphrase_toolkit.core.errors import SettingError, StorageError
 from keyphrase_toolkit.core.options import Folder, Options
-from keyphrase_toolkit.core.settings import (
-    check_count,
-)
+from keyphrase_toolkit.core.settings import check_count
 from keyphrase_toolkit.index.lookup import MISSING
 from keyphrase_toolkit.runtime.progress import progress_bar
 from keyphrase_toolkit.runtime.workers import Workers
@@ -66,7 +64,14 @@ class Added(NamedTuple):
 
 
 class PhraseBank:
-    """Made by `build` or `load`. It holds its documents' text, and never their keyphrases."""
+    """A corpus's phrases with their counts and vectors. It is made by `build` or `load`.
+
+    It holds its documents' text, and never their keyphrases.
+
+    >>> bank = PhraseBank.build(["The heat pump failed."], preset="fast")
+    >>> bank.add(["We mend heat pumps.", "The heat pump failed."])
+    Added(added=1, skipped=1)
+    """
 
     def __init__(
         self,
@@ -136,6 +141,7 @@ class PhraseBank:
 
     @classmethod
     def load(cls, path: Folder) -> Self:
+        """Open the folder that `save` or `kptk bank build` wrote."""
         folder = SavedFolder(Path(path), BANK_FORMAT)
         with folder.reading(MANIFEST):
             manifest = folder.manifest
@@ -247,6 +253,7 @@ class PhraseBank:
             return shard.spilled(self._scratch.folder, number)
 
     def info(self) -> dict[str, Any]:
+        """Return the bank's sizes and settings, as `kptk bank info --json` prints them."""
         return {
             "documents": len(self.tables.fingerprints),
             "phrases": len(self.tables.phrases),

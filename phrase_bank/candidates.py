@@ -17,6 +17,11 @@ class Candidate:
 
     What comes from the bank leaves the document itself out, so it makes no difference whether
     the bank holds it.
+
+    >>> import keyphrase_toolkit as kptk
+    >>> [kiln] = kptk.UnsupervisedExtractor(preset="fast").candidates("The kiln is a kiln.")
+    >>> kiln.text, kiln.count, kiln.position
+    ('kiln', 2, 1)
     """
 
     text: str

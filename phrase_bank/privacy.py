@@ -25,7 +25,7 @@ class PrivacyRules:
         return values_at(self._tables.counts["alone"], rows) >= LEAST_DOCUMENTS
 
     def may_offer(self, row: int, key: str, text: str, analysis: Analysis) -> bool:
-        """Whether a phrase of the bank may be given to a document as an absent one."""
+        """Return whether a phrase of the bank may be given to a document as an absent one."""
         return (
             not self._is_a_modifier(row, text)
             and not analysis.contains(key, text)
@@ -33,13 +33,13 @@ class PrivacyRules:
         )
 
     def may_share(self, row: int, text: str, analysis: Analysis) -> bool:
-        """A generated phrase that the bank lacks has the row `MISSING`, and goes by its words."""
+        """Return whether it is safe to share. One with the row `MISSING` goes by its words."""
         if row == MISSING:
             return all(self._may_bring(word, analysis) for word in analysis.language.words_of(text))
         return not self._brings_a_name(row, text, analysis) and self._phrase_is_shared(row)
 
     def _is_a_modifier(self, row: int, text: str) -> bool:
-        """Such as "large-scale", which passes for a noun only now and then."""
+        """Find a word such as "large-scale", which passes for a noun only now and then."""
         counts = self._tables.counts
         if "-" not in text or " " in text:
             return False
@@ -55,7 +55,7 @@ class PrivacyRules:
         )
 
     def _brings_a_name(self, row: int, text: str, analysis: Analysis) -> bool:
-        """One customer may write many times, so no count makes a name or a number safe."""
+        """Find a new name or number. One customer may write often, so no count makes it safe."""
         counts = self._tables.counts
         tagged_as_name = row != MISSING and 2 * counts["has_name"][row] > counts["documents"][row]
         language = analysis.language
@@ -68,7 +68,7 @@ class PrivacyRules:
 
 
 def _is_shared(tables: BankTables, holders: csr_array, row: int) -> bool:
-    """Whether enough documents hold it that are not near-copies of each other."""
+    """Return whether enough documents hold it that are not near-copies of each other."""
     documents = holders.indices[holders.indptr[row] : holders.indptr[row + 1]]
     spread = documents[:: max(len(documents) // _DOCUMENTS_COMPARED, 1)]
     return tables.neighbours.has_distinct(spread, LEAST_DOCUMENTS)

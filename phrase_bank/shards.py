@@ -1,26 +1,34 @@
-"""What a bank keeps of its documents, unpruned. Everything else is derived from these."""
+"""What a bank keeps of its documents, unpruned. Everything else is derived from these.
+
+Workers count the terms and phrases of a chunk of documents, and a shard condenses the counts.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from keyphrase_toolkit.core.document import Document
+from keyphrase_toolkit.core.document import Document, fingerprint
 from keyphrase_toolkit.index.lookup import number_by_hash
+from keyphrase_toolkit.runtime.garbage import collector_paused
 from keyphrase_toolkit.runtime.progress import document_batches
 from keyphrase_toolkit.runtime.workers import Workers
 from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder, mapped_table
-from phrase_bank.chunk_counts import ChunkCounts, start_counting
+from keyphrase_toolkit.text.analysis import Analysis
+from keyphrase_toolkit.text.grammar.base import WordClass
 from phrase_bank.mining.mentions import Mentions
+from phrase_bank.mining.miner import word_classes
 from phrase_bank.settings import BankSettings
 
 SHARD_DOCUMENTS = 5000
 SHARD_MENTIONS = 750_000
+_CHUNK = 250
 
 FLAGS = ("alone", "plain", "in_title", "has_name")
 COUNTS = ("documents", "occurrences", *FLAGS)
@@ -29,6 +37,97 @@ OCCURS, ALONE, IN_TITLE = 1, 2, 4
 
 _TABLES = ("documents", "vocabulary", "terms", "keys", "mentions", "spellings")
 _FIRST_CONDENSED_VERSION = 3
+
+
+class ChunkCounts(NamedTuple):
+    """`document` counts from the chunk's first. Format versions 1 and 2 stored just these."""
+
+    documents: pa.Table
+    terms: pa.Table
+    mentions: pa.Table
+    spellings: pa.Table
+
+    @classmethod
+    def of(cls, mentions: Mentions) -> Self:
+        return cls(
+            _documents(mentions), _term_counts(mentions), _mentions(mentions), _spellings(mentions)
+        )
+
+    @classmethod
+    def unpack(cls, packed: Sequence[bytes]) -> Self:
+        return cls(*(pa.ipc.open_stream(table).read_all() for table in packed))
+
+    def pack(self) -> list[bytes]:
+        return list(map(_as_bytes, self))
+
+
+def start_counting(settings: BankSettings) -> Callable[[list[list[str]]], list[bytes]]:
+    """Return the work of one worker: from ids, titles and texts to packed counts."""
+    tagger = settings.tagger()
+
+    @collector_paused()
+    def count(chunk: list[list[str]]) -> list[bytes]:
+        documents = [Document(text, title=title, id=id) for id, title, text in chunk]
+        analyses = [Analysis.of(document, tagger.language) for document in documents]
+        return ChunkCounts.of(Mentions(analyses, word_classes(analyses, tagger))).pack()
+
+    return count
+
+
+def _documents(mentions: Mentions) -> pa.Table:
+    documents = [analysis.document for analysis in mentions.analyses]
+    columns = {
+        name: pa.array([getattr(document, name) for document in documents], pa.large_string())
+        for name in ("id", "title", "text")
+    }
+    return pa.table(columns | {"fingerprint": pa.array(map(fingerprint, documents), pa.uint64())})
+
+
+def _term_counts(mentions: Mentions) -> pa.Table:
+    terms = [analysis.terms for analysis in mentions.analyses]
+    columns = {
+        "document": np.repeat(np.arange(len(terms), dtype=np.int32), list(map(len, terms))),
+        "term": pa.array(list(chain.from_iterable(terms)), pa.string()).dictionary_encode(),
+        "count": np.fromiter(chain.from_iterable(counts.values() for counts in terms), np.int32),
+    }
+    return pa.table(columns)
+
+
+def _mentions(mentions: Mentions) -> pa.Table:
+    names = np.frombuffer("".join(mentions.classes).encode(), np.uint8) == ord(WordClass.NAME)
+    # A title's capitals prove little, so it counts only if the text lacks the phrase.
+    in_text = np.repeat(mentions.total(~mentions.titled) > 0, mentions.count)
+    nameless = (mentions.inside(names) == 0) & ~(mentions.titled & in_text)
+    columns = {
+        "document": mentions.owner.astype(np.int32),
+        "key": pa.DictionaryArray.from_arrays(mentions.key, mentions.distinct_keys),
+        "count": mentions.count.astype(np.int32),
+        "alone": mentions.alone > 0,
+        "plain": mentions.plain > 0,
+        "in_title": mentions.titled[mentions.firsts],
+        "has_name": mentions.total(nameless) == 0,
+    }
+    return pa.table(columns)
+
+
+def _spellings(mentions: Mentions) -> pa.Table:
+    forms = mentions.forms
+    extents = zip(mentions.starts.tolist(), mentions.ends.tolist(), strict=True)
+    texts = [mentions.analyses[0].language.join(forms[start:end]) for start, end in extents]
+    columns = {
+        "key": mentions.distinct_keys.take(np.repeat(mentions.key, mentions.count)),
+        "text": pa.array(texts, pa.string()),
+        "in_texts": (~mentions.titled).astype(np.int32),
+        "in_titles": mentions.titled.astype(np.int32),
+    }
+    return pa.table(columns)
+
+
+def _as_bytes(table: pa.Table) -> bytes:
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, table.schema) as writer:
+        writer.write_table(table)
+    return sink.getvalue().to_pybytes()
 
 
 @dataclass(frozen=True)
@@ -40,7 +139,7 @@ class Shard:
 
     @classmethod
     def of(cls, parts: Sequence[ChunkCounts]) -> Self:
-        """With no parts, an empty one."""
+        """Condense the counts of some chunks, or of none."""
         parts = parts or [ChunkCounts.of(Mentions([], []))]
         firsts = np.cumsum([0, *(len(part.documents) for part in parts[:-1])], dtype=np.int32)
 
@@ -76,7 +175,7 @@ class Shard:
         return self.of([ChunkCounts(**self.tables)])
 
     def mapped(self, name: str) -> pa.Table:
-        """Mapped anew, so that its pages leave this process when the table is dropped."""
+        """Map a table anew, so that its pages leave this process when the table is dropped."""
         try:
             return mapped_table(self.files[name])
         except (KeyError, OSError):
@@ -96,7 +195,7 @@ class Shard:
 
 
 def summed_spellings(spellings: pa.Table) -> pa.Table:
-    """By `row`, its commonest first. Titles, with capitals of their own, only break ties."""
+    """Sum each `row`'s spellings, commonest first. Titles, with their capitals, only break ties."""
     counts = ["in_texts", "in_titles"]
     summed = spellings.group_by(["row", "text"], use_threads=False).aggregate(
         [(name, "sum") for name in counts]
@@ -137,16 +236,13 @@ def _name(number: int, table: str) -> str:
     return f"shard-{number:05}-{table}"
 
 
-_CHUNK = 250
-
-
 def mined_shards(
     documents: Iterable[Document],
     settings: BankSettings,
     workers: Workers,
     done: Callable[[int], None],
 ) -> Iterator[tuple[Shard, bool]]:
-    """Each with whether it is full. `done` hears of each chunk's size."""
+    """Yield each shard, and whether it is full. `done` hears of each chunk's size."""
     chunks = document_batches(documents, min(_CHUNK, SHARD_DOCUMENTS))
     sent = ([[d.id, d.title, d.text] for d in chunk] for chunk in chunks)
     parts: list[ChunkCounts] = []

@@ -1,9 +1,12 @@
-"""A bank's shards merged into the tables that extraction reads."""
+"""A bank's shards merged into the tables that extraction reads.
+
+Phrases are counted a range of hashes at a time, so that memory is bounded.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
+from itertools import pairwise, repeat
 from typing import Self
 
 import numpy as np
@@ -11,20 +14,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from keyphrase_toolkit.index.lookup import (
-    MISSING,
-    find_rows,
-    hashes_of,
-    read_matrix,
-    write_matrix,
-)
+from keyphrase_toolkit.index.lookup import MISSING, find_rows, hashes_of, read_matrix, write_matrix
 from keyphrase_toolkit.index.neighbours import NeighbourIndex
-from keyphrase_toolkit.index.sparse import stacked, transposed
+from keyphrase_toolkit.index.sparse import bounds_of, largest, stacked, transposed
 from keyphrase_toolkit.runtime.progress import batches
 from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
 from keyphrase_toolkit.storage.scratch import Scratch
-from phrase_bank.counting import count_phrases
-from phrase_bank.shards import ALONE, IN_TITLE, Shard
+from phrase_bank.shards import ALONE, COUNTS, IN_TITLE, Shard, summed_spellings
+
+MOST_PHRASES = 4_000_000
+"""Past this, each range of hashes keeps its share: the phrases that most documents have."""
+
+_RANGES = 32
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class BankTables:
 
     @classmethod
     def derive(cls, shards: Sequence[Shard], scratch: Scratch) -> Self:
-        """The result depends on the documents and their order, not on where the shards are cut."""
+        """Merge the shards. The result depends on the documents' order, and not on the cuts."""
         shards = shards or [Shard.of([])]
         neighbours = _index_terms(shards, scratch)
         phrases, rows = count_phrases(shards, scratch)
@@ -93,7 +94,7 @@ class BankTables:
         return self.phrases[column].take(rows).to_pylist()
 
     def title_phrases(self, document: int) -> np.ndarray:
-        """Rows of a document's whole noun phrases that are in its title."""
+        """Return the rows of a document's whole noun phrases that are in its title."""
         cells = slice(*self.document_phrases.indptr[document : document + 2])
         wanted = ALONE | IN_TITLE
         rows, bits = self.document_phrases.indices[cells], self.document_phrases.data[cells]
@@ -104,7 +105,7 @@ class BankTables:
 
 
 def repeated(phrases: pa.Table) -> np.ndarray:
-    """Whether each phrase is a whole noun phrase in two documents or more."""
+    """Return whether each phrase is a whole noun phrase in two documents or more."""
     return np.maximum(phrases["alone"].to_numpy(), phrases["plain"].to_numpy()) >= 2
 
 
@@ -128,7 +129,7 @@ def _index_terms(shards: Sequence[Shard], scratch: Scratch) -> NeighbourIndex:
 
 
 def _block(shard: Shard, name: str, columns: np.ndarray, width: int) -> csr_array:
-    """A shard's cells, with its own rows made the bank's `columns`, and dropped where `MISSING`."""
+    """Return a shard's cells with its rows as the bank's `columns`, less the `MISSING`."""
     cells, height = shard.mapped(name), len(shard.documents)
     owners, found, values = (cells[part].to_numpy() for part in ("document", "row", "value"))
     found = columns[found]
@@ -146,3 +147,71 @@ def _term_phrases(phrases: pa.Table, term_hashes: np.ndarray) -> csr_array:
     known = terms != MISSING
     cells = (np.ones(int(known.sum()), bool), (terms[known], rows[known]))
     return csr_array(cells, shape=(len(term_hashes), len(phrases))).astype(np.int8)
+
+
+def count_phrases(shards: Sequence[Shard], scratch: Scratch) -> tuple[pa.Table, list[np.ndarray]]:
+    """Return the phrase table, and for each shard its keys' rows in it, or `MISSING`."""
+    bounds = bounds_of(len(shard.tables["keys"]) for shard in shards)
+    rows = scratch.array(bounds[-1], np.int32)
+    ranges = _RANGES if bounds[-1] > MOST_PHRASES else 1
+    lowest = np.array([2**64 * number // ranges for number in range(ranges)], np.uint64)
+    edges = np.array([_edges(shard, lowest) for shard in shards])
+
+    tables, done = [], 0
+    for number in range(ranges):
+        table, found = _count_range(
+            shards, edges[:, :, number : number + 2], MOST_PHRASES // ranges
+        )
+        for first, (start, end), kept in zip(
+            bounds, edges[:, 0, number : number + 2], found, strict=False
+        ):
+            rows[first + start : first + end] = np.where(kept == MISSING, MISSING, kept + done)
+        tables.append(table)
+        done += len(table)
+    return pa.concat_tables(tables).combine_chunks(), [rows[a:b] for a, b in pairwise(bounds)]
+
+
+def _edges(shard: Shard, lowest: np.ndarray) -> list[np.ndarray]:
+    """Return where the ranges begin and end, in `keys` and in `spellings`."""
+    hashes = shard.mapped("keys")["hash"].to_numpy()
+    edges = np.append(np.searchsorted(hashes, lowest), len(hashes)).astype(np.int32)
+    return [edges, np.searchsorted(shard.mapped("spellings")["row"].to_numpy(), edges)]
+
+
+def _count_range(
+    shards: Sequence[Shard], edges: np.ndarray, most: int
+) -> tuple[pa.Table, list[np.ndarray]]:
+    keys, firsts = _gathered(shards, "keys", edges[:, 0])
+    hashes = keys["hash"].to_numpy()
+    order = np.argsort(hashes)
+    starts = np.flatnonzero(np.append(len(order) > 0, hashes[order[1:]] != hashes[order[:-1]]))
+    counts = {n: np.add.reduceat(keys[n].to_numpy()[order], starts, dtype=np.int64) for n in COUNTS}
+
+    kept = np.flatnonzero(counts["alone"] + counts["plain"])
+    if len(kept) > most:
+        kept = np.sort(kept[largest(counts["documents"][kept], most)])
+    numbers = np.full(len(starts), MISSING, np.int32)
+    numbers[kept] = np.arange(len(kept))
+    rows = np.empty(len(order), np.int32)
+    rows[order] = np.repeat(numbers, np.diff(starts, append=len(order)))
+
+    spellings, bounds = _gathered(shards, "spellings", edges[:, 1])
+    shifts = np.repeat(firsts[:-1] - edges[:, 0, 0], np.diff(bounds))
+    spelled = rows[spellings["row"].to_numpy() + shifts]
+    ranked = summed_spellings(spellings.set_column(0, "row", [spelled]).filter(spelled != MISSING))
+    commonest = np.flatnonzero(np.diff(ranked["row"].to_numpy(), prepend=MISSING))
+
+    columns = keys.select(["hash", "key"]).take(order[starts[kept]])
+    columns = columns.append_column("text", ranked["text"].take(commonest))
+    for name, column in counts.items():
+        columns = columns.append_column(name, [column[kept]])
+    return columns, [rows[a:b] for a, b in pairwise(firsts)]
+
+
+def _gathered(shards: Sequence[Shard], name: str, edges: np.ndarray) -> tuple[pa.Table, np.ndarray]:
+    """Return a slice of each shard's table, and the bounds. Copies, to map one shard at a time."""
+    slices = [
+        shard.mapped(name).take(np.arange(start, end))
+        for shard, (start, end) in zip(shards, edges, strict=True)
+    ]
+    return pa.concat_tables(slices).combine_chunks(), bounds_of(map(len, slices))

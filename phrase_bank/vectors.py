@@ -37,7 +37,7 @@ class PhraseVectors:
         *,
         progress: bool,
     ) -> Self:
-        """Vectors for `rows`, taken from the `earlier` state of the bank where it has them."""
+        """Embed `rows`, with vectors from the `earlier` state of the bank where it has them."""
         if earlier:
             earlier[1].check_model(embedder)
 
@@ -66,13 +66,13 @@ class PhraseVectors:
         folder.array("vector-rows", self.rows)
 
     def of_rows(self, rows: np.ndarray) -> np.ndarray:
-        """Every one of `rows` must have a vector."""
+        """Return the vectors of `rows`, which must all have one."""
         return self.index.vectors(np.searchsorted(self.rows, rows))
 
     def of_spellings(
         self, tables: BankTables, rows: np.ndarray, texts: list[str], embedder: Embedder
     ) -> np.ndarray:
-        """Stored where the spelling is the stored one: "universe" must not get "university"'s."""
+        """Embed texts, with stored vectors for stored spellings: "universe" is no "university"."""
         self.check_model(embedder)
         texts = [text.lower() for text in texts]
         held = np.flatnonzero(find_rows(self.rows, rows) != MISSING)
@@ -85,7 +85,7 @@ class PhraseVectors:
         return vectors
 
     def nearest(self, queries: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-        """Cosines, and rows of the phrase table or `MISSING`."""
+        """Return cosines, and rows of the phrase table or `MISSING`."""
         cosines, places = self.index.nearest(queries, count)
         return cosines, np.where(places == MISSING, MISSING, self.rows[places])
 
@@ -102,7 +102,7 @@ class PhraseVectors:
 
 
 def _places_in(earlier: tuple[BankTables, PhraseVectors], phrases: pa.Table) -> np.ndarray:
-    """Of the earlier vectors, for the phrases whose commonest spelling is still the same."""
+    """Return the earlier vectors' places, for phrases whose commonest spelling is the same."""
     tables, vectors = earlier
     rows = find_rows(tables.counts["hash"], phrases["hash"].to_numpy())
     places = find_rows(vectors.rows, rows)

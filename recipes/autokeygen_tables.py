@@ -44,7 +44,7 @@ OF_THE_METHOD = (
     "{embedding_model} stands in for Doc2Vec",
     "IDF is smoothed, and IDF and cosine are at least 0.01",
     "silver labels are ranked with estimated vectors",
-    "the generator took {steps:,} steps on {taught:,} documents; the paper's took 30 epochs",
+    "the generator took {steps:,} steps on {trained:,} documents; the paper's took 30 epochs",
     "the generator writes only the commonest words of its labels",
     "the beam and the merge by RankScore are kptk's; the paper's code has neither",
     "the scoring convention is `{convention}`, and a set may be a sample of the paper's",
@@ -69,7 +69,7 @@ SYSTEMS: dict[str, dict[str, Any]] = {
 }
 
 
-def taught_bank(args: argparse.Namespace) -> kptk.PhraseBank:
+def trained_bank(args: argparse.Namespace) -> kptk.PhraseBank:
     if not args.bank.exists():
         corpus = kptk.read_corpus(*(args.data / s / "train.jsonl.gz" for s in args.train_sets))
         kptk.PhraseBank.build(corpus, preset="paper").save(args.bank)
@@ -110,7 +110,7 @@ def table(title: str, rows: dict[str, Row], sets: Sequence[str], departures: Seq
 
 def report(args: argparse.Namespace) -> str:
     golds = {s: list(kptk.read_corpus(args.data / s / f"{args.split}.jsonl.gz")) for s in args.sets}
-    bank = taught_bank(args)
+    bank = trained_bank(args)
     by_set = {name: evaluate_set(bank, gold, args.convention) for name, gold in golds.items()}
 
     def rows(systems: dict[str, str], measures: tuple[str, ...]) -> dict[str, Row]:
@@ -125,7 +125,7 @@ def report(args: argparse.Namespace) -> str:
 
     info = bank.info()
     generator = info["generators"]["paper"]
-    facts = info | {"steps": generator["steps"], "taught": generator["documents"]}
+    facts = info | {"steps": generator["steps"], "trained": generator["documents"]}
     facts["convention"] = args.convention
     systems = {system: system for system in SYSTEMS}
     with_absent = {system: system for system in SYSTEMS if system != "OnlyEmbed"}
@@ -140,8 +140,8 @@ def report(args: argparse.Namespace) -> str:
         ("% of a document's absent gold", rows(reach, REACH), OF_ABSENT_PHRASES),
     ]
     return "\n\n".join(
-        table(title, own, args.sets, [text.format(**facts) for text in OF_THE_BANK + departures])
-        for title, own, departures in tables
+        table(title, lines, args.sets, [text.format(**facts) for text in OF_THE_BANK + departures])
+        for title, lines, departures in tables
     )
 
 

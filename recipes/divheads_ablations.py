@@ -59,8 +59,10 @@ def report(args: argparse.Namespace) -> str:
             )
             results = list(extractor.label(test))
             against = first.setdefault(beam, results)
-            for own in kptk.compare(results, against, test, measures=MEASURES).differences.values():
-                cells.append(f"{own.a:.1f}" + f" ({own.p:.2g})" * (results is not against))
+            for found in kptk.compare(
+                results, against, test, measures=MEASURES
+            ).differences.values():
+                cells.append(f"{found.a:.1f}" + f" ({found.p:.2g})" * (results is not against))
         training = extractor.info()["generator"]["training"]
         cells += [f"{training['valid_repeats']:.0f}", f"{training['valid_loss']:.2f}"]
         lines.append(f"|{name}|{'|'.join(cells)}|")

@@ -16,7 +16,7 @@ from typing import Any
 
 import keyphrase_toolkit as kptk
 
-# Longer lists would teach the tagger that half of a document's nouns are keyphrases.
+# Longer lists would tell the tagger that half of a document's nouns are keyphrases.
 SILVER_PHRASES = 5
 
 
@@ -34,11 +34,11 @@ def figures(
 
 
 def model_figures(folder: Path, test: Sequence[kptk.Document]) -> str:
-    """One reading serves both lists: the model's own is a head of the long one."""
+    """One run serves both lists: the one that the model decides on is a head of the long one."""
     extractor = kptk.SupervisedExtractor.load(folder, top_k=40)
     threshold = extractor.info()["tagger"]["threshold"]
     lists = [result.present for result in extractor.label(without_gold(test))]
-    decided = [[*own[:1], *(p for p in own[1:] if p.score >= threshold)] for own in lists]
+    decided = [[*found[:1], *(p for p in found[1:] if p.score >= threshold)] for found in lists]
     return figures(lists, decided, test)
 
 

@@ -76,16 +76,16 @@ def subjects():
 
 
 @pytest.fixture(scope="session")
-def untaught_folder(subjects, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("untaught") / "bank"
+def subjects_folder(subjects, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("subjects") / "bank"
     kptk.PhraseBank.build(subjects).save(folder)
     return folder
 
 
 @pytest.fixture(scope="session")
-def taught_folder(untaught_folder, tmp_path_factory):
+def generators_folder(subjects_folder, tmp_path_factory):
     """With a generator for each preset. Copy it before changing it."""
-    folder = shutil.copytree(untaught_folder, tmp_path_factory.mktemp("taught") / "bank")
+    folder = shutil.copytree(subjects_folder, tmp_path_factory.mktemp("generators") / "bank")
     for preset in ("default", "paper"):
         kptk.train_generator(folder, preset=preset, settings=SMALL_GENERATOR, device="cpu")
     return folder
@@ -133,7 +133,7 @@ def backbones(sample, subjects, tmp_path_factory):
 @pytest.fixture(scope="session")
 def indexed(subjects):
     """The subjects' documents, whose keyphrases are the things that they name, and no places."""
-    things = [thing for own in SUBJECTS.values() for thing in own.split(",")]
+    things = [thing for names in SUBJECTS.values() for thing in names.split(",")]
     return [
         replace(d, keyphrases=[*(thing for thing in things if f" {thing}" in d.text), "local news"])
         for d in subjects

@@ -36,7 +36,7 @@ def extractor(request, bank):
         return kptk.UnsupervisedExtractor()
     preset, *with_generator = request.param.split()
     if with_generator:
-        bank = kptk.PhraseBank.load(request.getfixturevalue("taught_folder"))
+        bank = kptk.PhraseBank.load(request.getfixturevalue("generators_folder"))
     return kptk.UnsupervisedExtractor(bank, preset=preset)
 
 

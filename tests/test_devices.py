@@ -18,7 +18,7 @@ def gpu(device):
 
 
 def keys_of(extractor, documents):
-    return {(own.id, p.key) for own in extractor.label(documents) for p in own.keyphrases}
+    return {(r.id, p.key) for r in extractor.label(documents) for p in r.keyphrases}
 
 
 def agreement(a, b):
@@ -27,14 +27,14 @@ def agreement(a, b):
 
 def test_embeddings(gpu, sample):
     texts = [document.text for document in sample[:8]] + ["heat pump"]
-    there, here = (load_embedder(DEFAULT_EMBEDDING_MODEL, own) for own in (gpu, "cpu"))
+    there, here = (load_embedder(DEFAULT_EMBEDDING_MODEL, name) for name in (gpu, "cpu"))
     assert there._model.device.type == gpu
     assert there.embed(texts) == pytest.approx(here.embed(texts), abs=1e-3)
 
 
 def test_a_model(gpu, catalogued, train_small, tmp_path):
     train_small(catalogued[:200], tmp_path, only=None, device=gpu)
-    there, here = (kptk.SupervisedExtractor.load(tmp_path, device=own) for own in (gpu, "cpu"))
+    there, here = (kptk.SupervisedExtractor.load(tmp_path, device=name) for name in (gpu, "cpu"))
     assert agreement(keys_of(there, catalogued[200:]), keys_of(here, catalogued[200:])) > 0.95
 
 
@@ -44,5 +44,5 @@ def test_a_bank_and_its_generator(gpu, subjects, small_generator, tmp_path):
     kptk.PhraseBank.build(subjects, device=gpu).save(tmp_path)
     kptk.train_generator(tmp_path, settings=small_generator, device=gpu)
     bank = kptk.PhraseBank.load(tmp_path)
-    there, here = (kptk.UnsupervisedExtractor(bank, device=own) for own in (gpu, "cpu"))
+    there, here = (kptk.UnsupervisedExtractor(bank, device=name) for name in (gpu, "cpu"))
     assert agreement(keys_of(there, subjects[:40]), keys_of(here, subjects[:40])) > 0.95

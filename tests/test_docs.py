@@ -6,8 +6,7 @@ import pytest
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit.core.options import OPTIONS
-from keyphrase_toolkit.supervised.generator import settings as one2set
-from keyphrase_toolkit.supervised.tagger import settings as tagger
+from keyphrase_toolkit.supervised.settings import GENERATOR_PRESETS, TAGGER_PRESETS
 from phrase_bank.generator import settings as generator
 from recipes import list_commands
 
@@ -115,8 +114,8 @@ def test_the_marks_of_a_written_table_hold_that_table_alone(page):
     ("network", "presets"),
     [
         ("a bank's generator", generator.PRESET_SETTINGS),
-        ("the tagger", tagger.PRESET_SETTINGS),
-        ("a model's generator", one2set.PRESET_SETTINGS),
+        ("the tagger", TAGGER_PRESETS),
+        ("a model's generator", GENERATOR_PRESETS),
     ],
 )
 def test_the_settings_are_listed_as_they_are(network, presets):

@@ -4,17 +4,20 @@ The server's are run by its own tests, and those for a cluster or another langua
 """
 
 import csv
+import inspect
 import io
 import json
 import re
 import shlex
 import shutil
+import textwrap
 from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+import keyphrase_toolkit as kptk
 from keyphrase_toolkit.core.settings import DEFAULT_BACKBONES
 
 ROOT = Path(__file__).parent.parent
@@ -90,3 +93,17 @@ def test_commands(page, files, run, monkeypatch):
             arguments += ["--settings", "short.toml", *["--no-baseline"] * line.startswith("train")]
         status, _, told = run(*arguments)
         assert status == 0, (line, told)
+
+
+def test_the_docstrings_that_train_a_network(files, capsys):
+    for public in (kptk.train, kptk.SupervisedExtractor, kptk.train_generator):
+        exec(textwrap.dedent(inspect.getdoc(public).split("Example::")[1]), {"kptk": kptk})
+    f1, phrases, loss = capsys.readouterr().out.splitlines()
+    assert 0 <= float(f1) <= 100
+    assert phrases.startswith("[Keyphrase(")
+    assert float(loss) > 0
+
+
+@pytest.mark.parametrize("name", kptk.__all__)
+def test_every_public_name_has_an_example(name):
+    assert re.search(">>> |Example::", getattr(kptk, name).__doc__)

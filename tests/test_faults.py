@@ -69,12 +69,12 @@ class Child:
 
 
 @pytest.fixture
-def here(tmp_path, subjects, untaught_folder):
+def here(tmp_path, subjects, subjects_folder):
     folder = tmp_path.resolve() / "here"
-    shutil.copytree(untaught_folder, folder / "bank")
+    shutil.copytree(subjects_folder, folder / "bank")
     lines = [json.dumps({"text": d.text, "keyphrases": d.text.split()[1:2]}) for d in subjects]
-    for name, own in {"all": lines[:200], "a": lines[:12], "b": lines[12:20]}.items():
-        (folder / f"{name}.jsonl").write_text("\n".join(own))
+    for name, part in {"all": lines[:200], "a": lines[:12], "b": lines[12:20]}.items():
+        (folder / f"{name}.jsonl").write_text("\n".join(part))
     return folder
 
 
@@ -123,7 +123,7 @@ def test_a_full_disk_stops_an_extraction_and_its_work_is_kept(here, start, model
     ("command", "after"),
     [("bank add bank a.jsonl", 252), ("bank build a.jsonl --out bank --overwrite", 12)],
 )
-def test_a_kill_or_a_full_disk_leaves_a_whole_bank(command, after, here, start, untaught_folder):
+def test_a_kill_or_a_full_disk_leaves_a_whole_bank(command, after, here, start, subjects_folder):
     bank = here / "bank"
     stopped = start(command, room=5000).wait()
     assert (stopped.status, "bank: cannot be written" in stopped.told) == (1, True)
@@ -131,7 +131,7 @@ def test_a_kill_or_a_full_disk_leaves_a_whole_bank(command, after, here, start, 
     whole = start(command).wait()
     assert documents_in(bank) == after
     for moment in whole.moments(3):
-        shutil.copytree(untaught_folder, bank, dirs_exist_ok=True)
+        shutil.copytree(subjects_folder, bank, dirs_exist_ok=True)
         assert start(command, kill_at=moment).wait().status == -signal.SIGKILL
         assert documents_in(bank) in (240, after)
     kptk.PhraseBank.load(bank).save(bank)

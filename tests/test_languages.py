@@ -103,7 +103,7 @@ def warnings_of(job):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         job()
-    return [str(own.message) for own in caught if "seem" in str(own.message)]
+    return [str(warning.message) for warning in caught if "seem" in str(warning.message)]
 
 
 @pytest.mark.parametrize("code", CORPORA)
@@ -193,7 +193,7 @@ def test_a_model_learns_both_kinds_and_keeps_its_language(code, train_small, tmp
 
     with pytest.raises(kptk.KptkError, match="language is es, but the model"):
         kptk.SupervisedExtractor.load(tmp_path / "m", language="es")
-    with pytest.raises(kptk.KptkError, match="language is es, but the model given to --init"):
+    with pytest.raises(kptk.KptkError, match="language is es, but the model given to init"):
         train_small(documents, tmp_path / "n", init=tmp_path / "m", language="es")
     train_small(asked, tmp_path / "n", init=tmp_path / "m", settings={"max_steps": 1})
     assert kptk.SupervisedExtractor.load(tmp_path / "n").info()["language"] == code

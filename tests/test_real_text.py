@@ -62,13 +62,13 @@ def test_citations_change_no_score(extractor):
 
 
 def test_one_phrase_stays_one_entry(extractor):
-    text = " ".join(f"The {own}{'</i>' * ('<' in own)} is near the farm." for own in SPELLINGS)
+    text = " ".join(f"The {word}{'</i>' * ('<' in word)} is near the farm." for word in SPELLINGS)
     assert written(extractor, text)["solar panel"] == SPELLINGS
 
 
 def test_accents_and_ligatures(extractor):
     spellings = ["café filter", "cafe\u0301 ﬁlter", "caf\\'{e} filter", "caf&eacute; filters"]
-    text = " ".join(f"The “{own}” is near the farm." for own in spellings)
+    text = " ".join(f"The “{word}” is near the farm." for word in spellings)
     assert written(extractor, text)[kptk.phrase_key("café filter")] == spellings
 
 
@@ -91,8 +91,8 @@ def test_offsets_are_exact_after_any_unicode(extractor, title, spelling, noise):
     document = kptk.Document(f"{opening}{spelling} is near the wind turbine.", title=title)
     spans = {phrase.key: phrase.spans for phrase in extractor.extract(document)}
     assert kptk.Span("text", len(opening), len(opening + spelling)) in spans["solar panel"]
-    for key, own in spans.items():
-        assert {kptk.phrase_key(span.text_in(document)) for span in own} == {key}
+    for key, found in spans.items():
+        assert {kptk.phrase_key(span.text_in(document)) for span in found} == {key}
 
 
 def test_a_heading_in_capitals_does_not_give_the_spelling(extractor):

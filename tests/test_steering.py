@@ -81,7 +81,7 @@ def test_a_seed_raises_its_subject_in_any_tier(steered):
 def test_terms_replace_their_variants_and_synonyms(steered, terms):
     terms = kptk.read_vocabulary(terms)
     found = {p.term_id: p for p in steered(CLINIC, vocabulary=terms, vocabulary_only=True)}
-    assert {own: (p.text, p.present) for own, p in found.items()} == {
+    assert {term: (p.text, p.present) for term, p in found.items()} == {
         "D1": ("Hypertension", False),
         "D2": ("Diets", True),
     }
@@ -150,7 +150,7 @@ def test_training_maps_the_gold_alike(subjects, train_small, tmp_path):
     options |= {"vocabulary_only": True, "only": "generator", "settings": {"max_steps": 2}}
     train_small(documents, tmp_path / "model", **options)
     held_out = kptk.read_corpus(tmp_path / "model" / "valid.jsonl")
-    assert {label for own in held_out for label in own.keyphrases} == {"Dentistry", "Baking"}
+    assert {label for d in held_out for label in d.keyphrases} == {"Dentistry", "Baking"}
 
 
 @pytest.mark.parametrize(

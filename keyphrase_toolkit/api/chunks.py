@@ -78,7 +78,7 @@ def labelled_chunks(
     *,
     progress: bool = True,
 ) -> Chunks:
-    """`first` is the number of chunks that an earlier run has done."""
+    """Yield each chunk's phrases. An earlier run has done the `first` chunks."""
     languages, total = None, length_hint(documents)
     with progress_bar("Labelling", "documents", total, show=progress) as bar:
         for result in workers.map(partial(_start, open_extractor), _cut(documents, first)):

@@ -1,19 +1,21 @@
-"""`kptk bank build`, `add`, `info` and `search`"""
+"""`kptk bank build`, `add`, `info`, `search` and `train-generator`"""
 
 import json
+import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from keyphrase_toolkit.cli import options
-from keyphrase_toolkit.cli.generator import describe_generator, train_generator
-from keyphrase_toolkit.cli.messages import counted, tell
-from keyphrase_toolkit.core.errors import CorpusError, StorageError
+from keyphrase_toolkit.cli.messages import counted, file_named, results_stream, tell
+from keyphrase_toolkit.core.errors import CorpusError, SettingError, StorageError
 from keyphrase_toolkit.core.options import OPTIONS
 from keyphrase_toolkit.core.printable import printable
 from keyphrase_toolkit.core.settings import DEFAULT_TOP_K
+from keyphrase_toolkit.corpus.output.formats import WRITERS, choose_format
+from keyphrase_toolkit.corpus.output.layout import Layout, Table, with_no_columns
 from keyphrase_toolkit.corpus.reading import read_corpus
 
 if TYPE_CHECKING:
@@ -43,10 +45,7 @@ def build(
     """Learn a phrase bank from unlabelled documents."""
     from phrase_bank.bank import PhraseBank
 
-    corpus = read_corpus(
-        *inputs,
-        **reading,
-    )
+    corpus = read_corpus(*inputs, **reading)
     count = corpus.check()
     if not count:
         raise CorpusError(f"{inputs[0]}: there are no documents", "Give a corpus with some text")
@@ -79,17 +78,9 @@ def add(
 ) -> None:
     """Add documents to a bank. Those that it already holds are skipped."""
     bank = _load(folder)
-    corpus = read_corpus(
-        *inputs,
-        **reading,
-    )
+    corpus = read_corpus(*inputs, **reading)
     corpus.check()
-    added, skipped = bank.add(
-        corpus,
-        workers=workers,
-        ray=ray,
-        **labelling,
-    )
+    added, skipped = bank.add(corpus, workers=workers, ray=ray, **labelling)
     if added:
         bank.save(folder)
     tell(
@@ -139,9 +130,6 @@ def search(
         print(f"{hit.similarity:10.2f}  {hit.documents:9,}  {printable(hit.text)}")
 
 
-app.command("train-generator")(train_generator)
-
-
 def _check_free(out: Path, overwrite: bool) -> None:
     from keyphrase_toolkit.storage.folder import check_destination
     from phrase_bank.bank import BANK_FORMAT
@@ -162,3 +150,64 @@ def _load(folder: Path) -> "PhraseBank":
 def _size(bank: "PhraseBank") -> str:
     facts = bank.info()
     return f"{counted(facts['documents'], 'document')}, {counted(facts['phrases'], 'phrase')}"
+
+
+@app.command("train-generator")
+@options.with_flags(training=options.TRAINING, labelling=options.flags_for("device"))
+def train_generator(
+    *,
+    folder: options.BankFolder,
+    preset: Annotated[
+        str | None,
+        typer.Option(
+            help="The preset that will use it.", metavar="NAME", show_default="the bank's"
+        ),
+    ] = None,
+    training: options.Flags,
+    labelling: options.Flags,
+    silver: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Train on these labels, not the bank's own.")
+    ] = None,
+    export_silver: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Only write the bank's own labels, and do not train."),
+    ] = None,
+) -> None:
+    """Train a generator on the bank's own best phrases, so that it can propose new ones."""
+    if export_silver and silver:
+        raise SettingError(
+            "--export-silver and --silver are both given", "Export first, then train"
+        )
+    if export_silver:
+        _export(folder, preset, export_silver)
+        return
+
+    from keyphrase_toolkit.jobs import train_generator as job
+
+    try:
+        facts = job.train_generator(folder, preset=preset, silver=silver, **training, **labelling)
+    except KeyboardInterrupt:
+        tell("Stopped. The same command goes on from here.")
+        raise
+    log = job.training_folder(folder, facts["preset"]) / "log.jsonl"
+    tell(f"{folder} has a generator: {describe_generator(facts)}. The log is {log}.")
+
+
+def describe_generator(facts: dict[str, Any]) -> str:
+    return (
+        f"{counted(facts['steps'], 'step')} on {counted(facts['documents'], 'document')}, "
+        f"{facts['unseen_documents']:,} not seen; validation loss {facts['valid_loss']:.2f} "
+        f"at step {facts['best_step']:,}"
+    )
+
+
+def _export(folder: Path, preset: str | None, path: Path) -> None:
+    out = file_named(path)
+    write = WRITERS[choose_format(None, out, Layout(), terminal=sys.stdout.isatty())]
+
+    from keyphrase_toolkit.jobs.train_generator import silver_labels
+
+    with results_stream(out) as stream:
+        write(Table(Layout()), with_no_columns(silver_labels(folder, preset=preset)), stream)
+    if out:
+        tell(f"Wrote the silver labels to {out}. --silver {out} trains on them.")

@@ -46,12 +46,18 @@ SkipEmpty = Annotated[
     bool | None,
     _choice("Skip a document with no gold of a kind, or score it 0.", "--skip-empty/--count-empty"),
 ]
+_SCORING = {
+    **options.flags_for("embedding_model", "vocabulary", "vocabulary_only"),
+    "language": (GoldLanguage, None),
+    "convention": (ConventionName, "default"),
+    "padded": (Padded, None),
+    "average": (Average, None),
+    "skip_empty": (SkipEmpty, None),
+}
+"""The arguments that `evaluate` and `compare` share."""
 
 
-@options.with_flags(
-    labelling=options.flags_for("embedding_model", "vocabulary", "vocabulary_only"),
-    reading=options.READING,
-)
+@options.with_flags(scoring=_SCORING, reading=options.READING)
 def evaluate(
     *,
     predictions: Annotated[Path, _predictions("PREDICTIONS")],
@@ -60,12 +66,7 @@ def evaluate(
     semantic: Annotated[
         bool, typer.Option("--semantic", help="Also score by meaning, with an embedding model.")
     ] = False,
-    labelling: options.Flags,
-    language: GoldLanguage = None,
-    convention: ConventionName = "default",
-    padded: Padded = None,
-    average: Average = None,
-    skip_empty: SkipEmpty = None,
+    scoring: options.Flags,
     reading: options.Flags,
 ) -> None:
     """Score any tool's predictions against gold keyphrases."""
@@ -75,26 +76,15 @@ def evaluate(
     _check_one_pipe(predictions, gold)
     result = job.evaluate(
         read_predictions(predictions, reading["encoding"]),
-        read_corpus(
-            gold,
-            **reading,
-        ),
-        convention=convention,
-        padded=padded,
-        average=average,
-        skip_empty=skip_empty,
+        read_corpus(gold, **reading),
         semantic=semantic,
-        **labelling,
-        language=language,
+        **scoring,
     )
     print(json.dumps(result.to_dict(), indent=1) if as_json else evaluation_text(result))
     _warn(predictions, result.ids)
 
 
-@options.with_flags(
-    labelling=options.flags_for("embedding_model", "vocabulary", "vocabulary_only"),
-    reading=options.READING,
-)
+@options.with_flags(scoring=_SCORING, reading=options.READING)
 def compare(
     *,
     a: Annotated[Path, _predictions("PREDICTIONS_A")],
@@ -110,12 +100,7 @@ def compare(
         ),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="For the resampling.")] = 0,
-    labelling: options.Flags,
-    language: GoldLanguage = None,
-    convention: ConventionName = "default",
-    padded: Padded = None,
-    average: Average = None,
-    skip_empty: SkipEmpty = None,
+    scoring: options.Flags,
     reading: options.Flags,
 ) -> None:
     """Show how far system A leads system B, and whether that could be chance."""
@@ -126,18 +111,10 @@ def compare(
     result = job.compare(
         read_predictions(a, reading["encoding"]),
         read_predictions(b, reading["encoding"]),
-        read_corpus(
-            gold,
-            **reading,
-        ),
+        read_corpus(gold, **reading),
         measures=measure or (),
         seed=seed,
-        convention=convention,
-        padded=padded,
-        average=average,
-        skip_empty=skip_empty,
-        **labelling,
-        language=language,
+        **scoring,
     )
     print(json.dumps(result.to_dict(), indent=1) if as_json else comparison_text(result, a, b))
     _warn(a, result.ids_a)

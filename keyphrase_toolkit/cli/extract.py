@@ -9,8 +9,7 @@ import typer
 
 from keyphrase_toolkit.cli import options
 from keyphrase_toolkit.cli.labelling import FLAGS, names_file, with_lists_read
-from keyphrase_toolkit.cli.messages import counted, tell
-from keyphrase_toolkit.cli.output import file_named, results_stream
+from keyphrase_toolkit.cli.messages import counted, file_named, results_stream, tell
 from keyphrase_toolkit.core.errors import CorpusError, SettingError
 from keyphrase_toolkit.corpus.output.formats import WRITERS, choose_format
 from keyphrase_toolkit.corpus.output.layout import Layout

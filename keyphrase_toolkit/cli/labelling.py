@@ -43,7 +43,7 @@ def with_lists_read(flags: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def names_file(flags: Mapping[str, Any], path: Path) -> bool:
-    """Whether a list or the vocabulary is read from this file."""
+    """Return whether a list or the vocabulary is read from this file."""
     values = [flags["vocabulary"], *(value for name in _LISTS for value in flags[name] or ())]
     return is_file(path) and any(v and is_file(v) and path.samefile(v) for v in values)
 

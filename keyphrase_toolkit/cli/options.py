@@ -83,15 +83,18 @@ def flags_for(*names: str) -> dict[str, tuple[Any, Any]]:
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
-MaxMinutes = Annotated[
-    float | None, typer.Option(metavar="N", help="Plan the run to take about this long at most.")
-]
-Seed = Annotated[
-    int | None, typer.Option(metavar="N", help="For all random choices.", show_default="0")
-]
-SettingsFile = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Hyperparameters, as TOML or JSON.")
-]
+_MINUTES = typer.Option(metavar="N", help="Plan the run to take about this long at most.")
+_SEED = typer.Option(metavar="N", help="For all random choices.", show_default="0")
+_SETTINGS = typer.Option(metavar="FILE", help="Hyperparameters, as TOML or JSON.")
+_RESTART = typer.Option("--restart", help="Discard an unfinished run instead of resuming it.")
+TRAINING = {
+    "max_minutes": (Annotated[float | None, _MINUTES], None),
+    "seed": (Annotated[int | None, _SEED], None),
+    "settings": (Annotated[Path | None, _SETTINGS], None),
+    "restart": (Annotated[bool, _RESTART], False),
+}
+"""The arguments that `train` and `train_generator` share."""
+
 Workers = Annotated[
     int | None,
     typer.Option(
@@ -104,7 +107,4 @@ Workers = Annotated[
 Ray = Annotated[
     str | None,
     typer.Option(metavar="ADDRESS", help="Work on this Ray cluster; `local` starts one here."),
-]
-Restart = Annotated[
-    bool, typer.Option("--restart", help="Discard an unfinished run instead of resuming it.")
 ]

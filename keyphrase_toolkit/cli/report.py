@@ -31,9 +31,6 @@ def report(
     from keyphrase_toolkit.report.writing import write_report
 
     _check_one_pipe(predictions, corpus)
-    documents = read_corpus(
-        corpus,
-        **reading,
-    )
+    documents = read_corpus(corpus, **reading)
     write_report(predictions, documents, out, language=language, encoding=reading["encoding"])
     tell(f"Wrote {out}. Open it in a browser.")

@@ -14,6 +14,7 @@ from keyphrase_toolkit.corpus.reading import read_corpus
 
 @options.with_flags(
     labelling=options.flags_for("device", "language", "vocabulary", "vocabulary_only"),
+    training=options.TRAINING,
     reading=options.READING,
 )
 def train(
@@ -58,11 +59,8 @@ def train(
             show_default="both",
         ),
     ] = None,
-    max_minutes: options.MaxMinutes = None,
-    seed: options.Seed = None,
-    settings: options.SettingsFile = None,
+    training: options.Flags,
     labelling: options.Flags,
-    restart: options.Restart = False,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace a model that is there, once training ends.")
     ] = False,
@@ -72,10 +70,7 @@ def train(
     reading: options.Flags,
 ) -> None:
     """Learn from documents with keyphrases to label new ones in the same way."""
-    read = partial(
-        read_corpus,
-        **reading,
-    )
+    read = partial(read_corpus, **reading)
     corpus, valid_corpus = read(*inputs), read(*valid) if valid else None
     for documents in filter(None, (corpus, valid_corpus)):
         documents.check()
@@ -95,11 +90,8 @@ def train(
         backbone=backbone,
         preset=preset,
         only=only,
-        settings=settings,
-        seed=seed,
-        max_minutes=max_minutes,
+        **training,
         **labelling,
-        restart=restart,
         overwrite=overwrite,
         baseline=baseline,
     )

@@ -18,7 +18,16 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """A text, a title or both. Empty `keyphrases` mean that it is unlabelled."""
+    """A text, a title or both.
+
+    Args:
+        text, title: Strings, which are never changed, so that offsets into them hold.
+        id: Its name in the output; by default its position, counted from 1.
+        keyphrases: Its known keyphrases. With none, it is unlabelled.
+
+    >>> Document("The pump failed.", title="Heat pumps", keyphrases=["heat pump"]).keyphrases
+    ('heat pump',)
+    """
 
     text: str = ""
     _: KW_ONLY
@@ -58,12 +67,12 @@ def fingerprint(document: Document) -> int:
 
 
 def stable_hash(text: str) -> int:
-    """Unlike `hash`, the same in every process, so it can be stored."""
+    """Return a hash that is the same in every process, so that it can be stored."""
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), "little")
 
 
 def as_documents(items: Iterable[str | Document]) -> Iterator[Document]:
-    """Documents from strings or Documents. One with no id gets its position, counted from 1."""
+    """Yield strings or Documents as Documents. One with no id gets its position, from 1."""
     if isinstance(items, str | Document):
         raise CorpusError(
             "expected several documents but got one string or Document",

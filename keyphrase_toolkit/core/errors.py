@@ -7,7 +7,11 @@ ON_COMMAND_LINE = ContextVar("on_command_line", default=False)
 
 
 class KptkError(Exception):
-    """Base of every error that kptk raises on purpose."""
+    """Base of every error that kptk raises on purpose. It has a `cause` and a `remedy`.
+
+    >>> print(KptkError("the query is empty", "Give a word"))
+    the query is empty. Give a word.
+    """
 
     def __init__(self, cause: str, remedy: str) -> None:
         super().__init__(cause, remedy)
@@ -43,7 +47,7 @@ class KptkWarning(UserWarning):
 
 
 def spelled(option: str, value: object = None) -> str:
-    """An option, with a value if one is given, as the caller would write it.
+    """Return an option, with a value if one is given, as the caller would write it.
 
     >>> spelled("top_k"), spelled("preset", "fast")
     ('top_k', "preset='fast'")
@@ -57,6 +61,6 @@ def spelled(option: str, value: object = None) -> str:
 
 
 def first_line(error: BaseException) -> str:
-    """A library's error, cut down to fit inside one of our messages."""
+    """Return a library's error, cut down to fit inside one of our messages."""
     reason = getattr(error, "strerror", None) or str(error).strip() or type(error).__name__
     return reason.splitlines()[0].rstrip(". ")

@@ -9,7 +9,11 @@ from keyphrase_toolkit.core.document import Document, Field
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """Code points `start` up to `end` of a document's untouched title or text."""
+    """Code points `start` up to `end` of a document's untouched `field`, "title" or "text".
+
+    >>> Span("text", 4, 8).text_in(Document("The pump failed."))
+    'pump'
+    """
 
     field: Field
     start: int
@@ -21,7 +25,18 @@ class Span:
 
 @dataclass(frozen=True, slots=True)
 class Keyphrase:
-    """A phrase with all its variants. `key` groups them across documents; `score` is in [0, 1]."""
+    """A phrase with all its variants.
+
+    Args:
+        text, key: Its spelling, and the `phrase_key` that groups its variants across documents.
+        score: From 0 to 1.
+        present, spans: Whether the document has it, and where.
+        source: What proposed it, such as "bank" or "tagger".
+        term_id: Its id in the vocabulary, if it is a term of one.
+
+    >>> Keyphrase("heat pumps", "heat pump", 0.9, False, "memory").to_dict()["spans"]
+    []
+    """
 
     text: str
     key: str
@@ -30,7 +45,6 @@ class Keyphrase:
     source: str
     spans: tuple[Span, ...] = ()
     term_id: str | None = None
-    """Its id in the vocabulary, if it is a term of one."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -46,7 +60,13 @@ class Keyphrase:
 
 @dataclass(frozen=True, slots=True)
 class LabelledDocument:
-    """A document and its keyphrases: present ones first, each kind best first."""
+    """A `document` and its `keyphrases`: present ones first, each kind best first.
+
+    >>> phrase = Keyphrase("heating", "heat", 0.4, False, "memory")
+    >>> result = LabelledDocument(Document("The boiler failed.", id="a"), (phrase,))
+    >>> result.id, result.present, result.absent[0].text
+    ('a', (), 'heating')
+    """
 
     document: Document
     keyphrases: tuple[Keyphrase, ...]
@@ -64,17 +84,24 @@ class LabelledDocument:
         return tuple(phrase for phrase in self.keyphrases if not phrase.present)
 
     def to_dict(self) -> dict[str, Any]:
-        """The output line."""
+        """Return the output line."""
         return {"id": self.id, "keyphrases": [phrase.to_dict() for phrase in self.keyphrases]}
 
 
 @runtime_checkable
 class Extractor(Protocol):
+    """What both tiers offer, and what any other extractor needs in order to stand in for them.
+
+    >>> import keyphrase_toolkit as kptk
+    >>> isinstance(kptk.UnsupervisedExtractor(preset="fast"), Extractor)
+    True
+    """
+
     def extract(self, document: str | Document) -> list[Keyphrase]:
-        """The keyphrases of one document: present ones first, each kind best first."""
+        """Return the keyphrases of one document: present ones first, each kind best first."""
 
     def label(self, documents: Iterable[str | Document]) -> Iterator[LabelledDocument]:
-        """One result for each document, in order, reading only a batch ahead."""
+        """Yield one result for each document, in order, reading only a batch ahead."""
 
 
 class PredictedPhrase(NamedTuple):

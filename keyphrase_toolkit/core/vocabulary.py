@@ -33,7 +33,7 @@ class Vocabulary:
         return hashlib.sha256(json.dumps(self.terms).encode()).hexdigest()
 
     def in_language(self, code: str, name: str) -> list[Term]:
-        """One for each id. Later terms with that id add their names to its synonyms."""
+        """Return a term for each id. Later terms with that id add their names to its synonyms."""
         by_id: dict[str, Term] = {}
         for term in (t for wanted in (code, "") for t in self.terms if t.language == wanted):
             if first := by_id.get(term.id):
@@ -54,7 +54,7 @@ Terms = Vocabulary | Mapping[str, Iterable[str]] | Iterable[str]
 
 
 def as_vocabulary(terms: Terms) -> Vocabulary:
-    """A term that is given no id is its own."""
+    """Return the terms as a vocabulary. A term with no id has its label for one."""
     if isinstance(terms, Vocabulary):
         return terms
     if isinstance(terms, str | PathLike):
@@ -74,7 +74,7 @@ def as_vocabulary(terms: Terms) -> Vocabulary:
 
 
 def as_phrases(name: str, phrases: Any) -> tuple[str, ...]:
-    """With plain spacing, and without the blank ones."""
+    """Return the phrases with plain spacing, and without the blank ones."""
     is_list = isinstance(phrases, Iterable) and not (
         isinstance(phrases, str) or hasattr(phrases, "columns")
     )

@@ -33,7 +33,14 @@ class Difference:
 
 @dataclass(frozen=True)
 class Comparison:
-    """What `compare` returns. `comparison["present F1@5"]` is one of `differences`."""
+    """What `compare` returns. `comparison["present F1@5"]` is one of `differences`.
+
+    >>> import keyphrase_toolkit as kptk
+    >>> gold = [{"text": "Heat pumps warm a house.", "keyphrases": ["heat pump", "house"]}]
+    >>> found = kptk.compare([["house"]] * 2, [[]] * 2, gold * 2, measures="present R@5")
+    >>> found["present R@5"].a, found["present R@5"].b
+    (50.0, 0.0)
+    """
 
     differences: dict[str, Difference]
     convention: Convention

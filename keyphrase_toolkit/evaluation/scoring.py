@@ -44,7 +44,14 @@ class Threshold:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """What `evaluate` returns. `evaluation["present F1@5"]` is one of `figures`, a percentage."""
+    """What `evaluate` returns. `evaluation["present F1@5"]` is one of `figures`, a percentage.
+
+    >>> import keyphrase_toolkit as kptk
+    >>> gold = [{"text": "Heat pumps warm a house.", "keyphrases": ["heat pump", "house"]}]
+    >>> evaluation = kptk.evaluate([["heat pumps"]], gold)
+    >>> evaluation.documents, evaluation["present P@M"]
+    (1, 100.0)
+    """
 
     figures: dict[str, float]
     convention: Convention

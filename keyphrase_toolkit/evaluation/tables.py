@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from keyphrase_toolkit.core.errors import spelled
 from keyphrase_toolkit.core.printable import printable
 from keyphrase_toolkit.evaluation.comparison import RESAMPLES, Comparison
 from keyphrase_toolkit.evaluation.metrics import ABSENT_CLASSES, CUTS, KINDS
@@ -24,7 +25,7 @@ def evaluation_text(result: Evaluation) -> str:
             + _table([["", "@10", "@M"], *rows])
         )
     if result.by_score:
-        header = ["", "--min-score", "precision", "recall", "coverage", "per document"]
+        header = ["", spelled("min_score"), "precision", "recall", "coverage", "per document"]
         rows = [
             [
                 row.kind,

@@ -64,7 +64,7 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
         return self._matrix(self._label(_documents_in(X)))
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
-        """Each column's phrase, in its commonest spelling."""
+        """Return each column's phrase, in its commonest spelling."""
         check_is_fitted(self)
         return np.array(self._names, dtype=object)
 

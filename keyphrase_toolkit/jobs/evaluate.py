@@ -122,16 +122,16 @@ def _evaluator(
 
 def _as_terms(predictions: Sequence[Prediction], labels: PreferredLabels) -> list[Prediction]:
     lists = [
-        list(zip_longest(own.phrases, own.term_ids if isinstance(own, TermPrediction) else ()))
-        for own in predictions
+        list(zip_longest(p.phrases, p.term_ids if isinstance(p, TermPrediction) else ()))
+        for p in predictions
     ]
-    by_id = labels.gave({(p.text, term_id) for own in lists for p, term_id in own if term_id})
+    by_id = labels.gave({(p.text, term_id) for pairs in lists for p, term_id in pairs if term_id})
     mapped = []
-    for own, entries in zip(predictions, lists, strict=True):
+    for prediction, entries in zip(predictions, lists, strict=True):
         phrases = tuple(
             phrase._replace(text=label)
             for phrase, term_id in entries
             if (label := labels.label_for(phrase.text, term_id if by_id else None))
         )
-        mapped.append(Prediction(own.id, phrases))
+        mapped.append(Prediction(prediction.id, phrases))
     return mapped

@@ -84,7 +84,7 @@ class Job:
     def _started(
         self, start: Callable[[], Labeller], first: int, skipped: int
     ) -> Iterator[Iterator[list[Packed]]]:
-        """The remaining chunks, once the first of them has shown that the workers can work."""
+        """Give the remaining chunks, once the first of them has shown that the workers can work."""
 
         def documents() -> Iterator[Document]:
             wanted = (r.document for r in self._corpus.records() if self._layout.wants(r))
@@ -123,13 +123,9 @@ def _recipe(options: Options, layout: Layout, **others: str) -> dict[str, Any]:
     def plain(value: Any) -> Any:
         if isinstance(value, Vocabulary):
             return value.digest
-        return (
-            version_of(value)
-            if isinstance(value, Path)
-            else list(value)
-            if isinstance(value, tuple)
-            else value
-        )
+        if isinstance(value, Path):
+            return version_of(value)
+        return list(value) if isinstance(value, tuple) else value
 
     # A mode counts only where the other options do not imply it.
     mode = None if options.model or options.tier == "unsupervised" else options.tier
@@ -140,7 +136,7 @@ def _recipe(options: Options, layout: Layout, **others: str) -> dict[str, Any]:
 def _finished_chunks(
     journal: Journal, recipe: Mapping[str, Any], out: Path, *, insist: bool
 ) -> list[int]:
-    """The sizes of those that this run can take over."""
+    """Return the sizes of the chunks that this run can take over."""
     # An option that the earlier run's release lacked had its default.
     before = _recipe(Options(), Layout()) | (journal.recipe() or dict(recipe))
     changed = [name for name in {**recipe, **before} if before.get(name) != recipe.get(name)]

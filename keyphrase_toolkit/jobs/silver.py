@@ -10,23 +10,23 @@ from keyphrase_toolkit.corpus.predictions import PredictionSource, read_predicti
 def labels_by_row(
     ids: Iterable[str], silver: PredictionSource, whose: str, remedy: str
 ) -> dict[int, list[str]]:
-    """By id. Documents that share an id, as those of two files may, are taken in order."""
+    """Match labels to rows by id. Documents that share one, as in two files, go in order."""
     rows: dict[str | None, list[int]] = defaultdict(list)
-    for row, own_id in enumerate(ids):
-        rows[own_id].append(row)
+    for row, document_id in enumerate(ids):
+        rows[document_id].append(row)
         rows[None].append(row)
     lists: dict[str | None, list[list[str]]] = defaultdict(list)
     for prediction in read_predictions(silver):
         lists[prediction.id].append([phrase.text for phrase in prediction.phrases])
 
     labels: dict[int, list[str]] = {}
-    for name, own in lists.items():
-        if len(own) != len(rows[name]):
+    for name, found in lists.items():
+        if len(found) != len(rows[name]):
             which = "with no id" if name is None else f"with the id {name!r}"
             raise CorpusError(
-                f"the silver labels have {len(own):,} {which}, for {len(rows[name]):,} of the "
+                f"the silver labels have {len(found):,} {which}, for {len(rows[name]):,} of the "
                 f"{whose} documents",
                 remedy,
             )
-        labels.update((row, texts) for row, texts in zip(rows[name], own, strict=True) if texts)
+        labels.update((row, texts) for row, texts in zip(rows[name], found, strict=True) if texts)
     return labels

@@ -21,7 +21,7 @@ from keyphrase_toolkit.training.settings import SettingsSource
 from phrase_bank.bank import PhraseBank
 from phrase_bank.generator.settings import PRESET_SETTINGS
 from phrase_bank.generator.silver import labelled_batches
-from phrase_bank.generator.training import check_size, teach
+from phrase_bank.generator.training import check_size, train_bank_generator
 
 
 def train_generator(
@@ -38,11 +38,20 @@ def train_generator(
 ) -> dict[str, Any]:
     """Give a bank a generator for a preset, and return what `info` says of it.
 
-    A bank's folder holds the checkpoints, so that the same call resumes a stopped run, and is
-    saved at the end. A `PhraseBank` is changed in memory only.
+    Args:
+        bank: A folder, which holds the checkpoints and is saved at the end, or a `PhraseBank`,
+            which is changed in memory only.
+        preset: The one that will use the generator; by default the bank's.
+        silver: Predictions, as for `evaluate`, to train on in place of `silver_labels`.
+        settings, seed, max_minutes, device, restart, progress: As for `train`.
+
+    Example::
+
+        bank = kptk.PhraseBank.build(kptk.read_corpus("archive"))
+        print(kptk.train_generator(bank, settings={"max_steps": 2})["valid_loss"])
     """
     opened = _opened(bank)
-    preset = _preset_to_teach(opened, preset)
+    preset = _preset_to_train(opened, preset)
     chosen = PRESET_SETTINGS[preset].changed_by(settings)
     chosen = chosen.changed_by(None if seed is None else {"seed": seed})
     if max_minutes is not None:
@@ -59,7 +68,7 @@ def train_generator(
         stack.enter_context(checkpoints.reserved())
         if restart:
             checkpoints.discard()
-        generator = teach(
+        generator = train_bank_generator(
             opened,
             preset,
             chosen,
@@ -80,11 +89,19 @@ def train_generator(
 def silver_labels(
     bank: PhraseBank | Folder, *, preset: str | None = None, progress: bool = True
 ) -> Iterator[LabelledDocument]:
-    """The labels that `train_generator` would make, for each of the bank's documents in order."""
+    """Yield the labels that `train_generator` would make, for the bank's documents in order.
+
+    Args:
+        bank, preset, progress: As for `train_generator`.
+
+    >>> [result] = silver_labels(PhraseBank.build(["The heat pump failed."]))
+    >>> result.present[0].text
+    'heat pump'
+    """
     opened = _opened(bank)
     rows = np.arange(opened.info()["documents"])
     with progress_bar("Labelling", "documents", len(rows), show=progress) as bar:
-        for batch in labelled_batches(opened, _preset_to_teach(opened, preset), rows):
+        for batch in labelled_batches(opened, _preset_to_train(opened, preset), rows):
             yield from batch
             bar.update(len(batch))
 
@@ -93,7 +110,7 @@ def training_folder(bank: Folder, preset: str) -> Path:
     return Path(bank) / "training" / preset
 
 
-def _preset_to_teach(bank: PhraseBank, asked: str | None) -> str:
+def _preset_to_train(bank: PhraseBank, asked: str | None) -> str:
     settings = bank.settings.serving(asked)
     if settings.static:
         raise SettingError(
@@ -108,8 +125,10 @@ def _opened(bank: PhraseBank | Folder) -> PhraseBank:
 
 
 def _labels_by_row(bank: PhraseBank, silver: PredictionSource) -> dict[int, list[str]]:
-    remedy = "Use the bank's own ids, as the file from --export-silver does"
+    remedy = "Use the bank's ids, as `kptk bank train-generator --export-silver FILE` does"
     labels = labels_by_row(bank.document_table()["id"].to_pylist(), silver, "bank's", remedy)
-    remedy = "Label more of them, or leave out --silver so that the bank labels them all"
+    remedy = (
+        f"Label more of them, or leave out {spelled('silver')} so that the bank labels them all"
+    )
     check_size(len(labels), "the silver labels cover", remedy)
     return labels

@@ -40,7 +40,7 @@ class BodyLimit:
             raise Refusal(
                 413,
                 f"the request is larger than the limit of {self._max_bytes:,} bytes",
-                "Send less at a time, or start the server with a higher --max-bytes",
+                "Send less at a time, or raise the limit with `kptk serve --max-bytes N`",
             )
 
 

@@ -5,24 +5,24 @@ import ipaddress
 import os
 import socket
 
-from keyphrase_toolkit.core.errors import SettingError, first_line
+from keyphrase_toolkit.core.errors import SettingError, first_line, spelled
 
 
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    other_host = f"Give {spelled('host')} an address of this machine"
     try:
         [(*_, address), *_] = socket.getaddrinfo(host, port, family, socket.SOCK_STREAM)
     except (OSError, UnicodeError) as error:
         raise SettingError(
-            f"the host {host!r} is unknown: {first_line(error)}",
-            "Give --host an address of this machine",
+            f"the host {host!r} is unknown: {first_line(error)}", other_host
         ) from error
     try:
         return socket.create_server(address, family=family)
     except OSError as error:
-        remedy = "Choose another --port; 0 takes any that is free"
+        remedy = f"Choose another {spelled('port')}; 0 takes any that is free"
         if error.errno == errno.EADDRNOTAVAIL:
-            remedy = "Give --host an address of this machine"
+            remedy = other_host
         reason = os.strerror(error.errno or errno.EINVAL).lower()
         raise SettingError(f"cannot listen on port {port} of {host}: {reason}", remedy) from error
 

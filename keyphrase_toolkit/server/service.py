@@ -41,7 +41,7 @@ class Service:
         """With no paths, which are the operator's own affair."""
 
     def label(self, documents: Sequence[Document], **options: Any) -> list[LabelledDocument]:
-        """`options` overrule the server's own."""
+        """Label the documents, with `options` overruling the server's own."""
         return list(self._extractor.changed(**options).label(documents, progress=False))
 
     def search(self, query: str, top_k: int) -> list[dict[str, Any]]:

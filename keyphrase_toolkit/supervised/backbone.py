@@ -10,17 +10,12 @@ from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging
 
-from keyphrase_toolkit.core.errors import ModelError
+from keyphrase_toolkit.core.errors import ModelError, spelled
 from keyphrase_toolkit.runtime.pretrained import load_pretrained
 from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
-from keyphrase_toolkit.supervised.subwords import Splitter
-from keyphrase_toolkit.supervised.windows import LEAST_WINDOW
+from keyphrase_toolkit.supervised.subwords import LEAST_WINDOW, LENGTH_STEP, Splitter
 from keyphrase_toolkit.training.schedule import seeded
 
-_REMEDY = (
-    "Give --backbone the name or folder of a Hugging Face encoder with a fast tokenizer and "
-    "safetensors weights; a name needs the network on first use"
-)
 # RoBERTa and its kin do not use their first two positions.
 _UNUSED_POSITIONS = 2
 
@@ -51,21 +46,23 @@ class Backbone:
         return int(AutoConfig.for_model(**self.config).hidden_size)  # its stored name varies
 
     def fits(self, other: Self) -> bool:
-        """Whether weights that were trained with one can be stored with the other."""
-        vocabularies = (own.splitter.tokenizer.get_vocab() for own in (self, other))
+        """Return whether weights that were trained with one can be stored with the other."""
+        vocabularies = (backbone.splitter.tokenizer.get_vocab() for backbone in (self, other))
         shapes = (
-            {name: tensor.shape for name, tensor in own.encoder().state_dict().items()}
-            for own in (self, other)
+            {name: tensor.shape for name, tensor in backbone.encoder().state_dict().items()}
+            for backbone in (self, other)
         )
         with torch.device("meta"):
             return eq(*vocabularies) and eq(*shapes)
 
     def window(self, wanted: int) -> int:
+        """Return the most tokens, up to `wanted`, that the encoder reads when they are padded."""
         positions = self.config.get("max_position_embeddings") or 0
-        return min(wanted, positions - _UNUSED_POSITIONS) if positions > 0 else wanted
+        most = min(wanted, positions - _UNUSED_POSITIONS) if positions > 0 else wanted
+        return most // LENGTH_STEP * LENGTH_STEP
 
     def encoder(self, *, dropout: float = 0.0, attention: str | None = None) -> Any:
-        """With random weights."""
+        """Return an encoder with random weights."""
         rates = {
             name: dropout
             for name, value in self.config.items()
@@ -86,16 +83,20 @@ class Backbone:
 
 
 def pretrained_backbone(name: str) -> tuple[Backbone, dict[str, torch.Tensor]]:
-    """With the encoder's weights."""
+    """Return the backbone and its encoder's weights."""
+    remedy = (
+        f"Give {spelled('backbone')} the name or folder of a Hugging Face encoder with a fast "
+        "tokenizer and safetensors weights; a name needs the network on first use"
+    )
 
     def load(**where: bool) -> tuple[Backbone, dict[str, torch.Tensor]]:
         options = {"trust_remote_code": False, **where}
         config = AutoConfig.from_pretrained(name, **options)
         if config.is_encoder_decoder:
-            raise ModelError(f"the backbone {name!r} has a decoder too", _REMEDY)
+            raise ModelError(f"the backbone {name!r} has a decoder too", remedy)
         tokenizer = AutoTokenizer.from_pretrained(name, **options)
         if not tokenizer.is_fast:
-            raise ModelError(f"the backbone {name!r} has no fast tokenizer", _REMEDY)
+            raise ModelError(f"the backbone {name!r} has no fast tokenizer", remedy)
         # With no files, the library makes one up that knows only the special tokens.
         if len(tokenizer) <= len(tokenizer.all_special_ids):
             raise ValueError("it has no tokenizer")
@@ -113,6 +114,15 @@ def pretrained_backbone(name: str) -> tuple[Backbone, dict[str, torch.Tensor]]:
     logging.set_verbosity_error()  # it would list the weights of the pretraining head as unused
     try:
         with seeded(0, 0, torch.device("cpu")):  # weights that the files lack are drawn at random
-            return load_pretrained(load, name, "backbone", _REMEDY)
+            return load_pretrained(load, name, "backbone", remedy)
     finally:
         logging.set_verbosity(verbosity)
+
+
+def read_weights(folder: SavedFolder, name: str, network: torch.nn.Module) -> None:
+    network.load_state_dict({key: torch.from_numpy(w) for key, w in folder.tensors(name).items()})
+    network.eval()
+
+
+def write_weights(folder: FolderWriter, name: str, network: torch.nn.Module) -> None:
+    folder.tensors(name, {key: w.cpu().numpy() for key, w in network.state_dict().items()})

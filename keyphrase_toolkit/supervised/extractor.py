@@ -20,7 +20,18 @@ from keyphrase_toolkit.text.languages import language_for
 
 
 class SupervisedExtractor(PipelineExtractor):
-    """Labels documents as those that a model was trained on were labelled. Made by `load`."""
+    """Labels documents as those that a model was trained on were labelled.
+
+    Args:
+        model: The folder that `train` wrote.
+        **options: The options of `extract`, such as `beam` and `memory`. With no `top_k` or
+            `absent_k`, the model decides how many phrases a document gets.
+
+    Example::
+
+        extractor = kptk.SupervisedExtractor("model", top_k=3)
+        print(extractor.extract("The heat pump failed."))
+    """
 
     @takes_options
     def __init__(self, model: Folder, **options: Any) -> None:
@@ -51,13 +62,7 @@ class SupervisedExtractor(PipelineExtractor):
     @classmethod
     @takes_options
     def load(cls, path: Folder, **options: Any) -> Self:
-        """Open the folder that `train` wrote.
-
-        Args:
-            path: The model's folder.
-            **options: The options of `extract`, such as `beam` and `memory`. With no `top_k` or
-                `absent_k`, the model decides how many phrases a document gets.
-        """
+        """Open the folder that `train` wrote, as `SupervisedExtractor(path, **options)` does."""
         return cls(path, **options)
 
     def info(self) -> dict[str, Any]:

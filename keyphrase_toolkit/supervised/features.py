@@ -9,8 +9,7 @@ from scipy.special import logit
 from keyphrase_toolkit.index.lookup import MISSING, find_rows, values_at
 from keyphrase_toolkit.ranking.candidates import Candidates, feature, objects
 from keyphrase_toolkit.ranking.selection import check
-from keyphrase_toolkit.supervised.memory import LEAST_DOCUMENTS
-from keyphrase_toolkit.supervised.profiles import profiles_of
+from keyphrase_toolkit.supervised.memory import LEAST_DOCUMENTS, profiles_of
 from keyphrase_toolkit.supervised.sources import GENERATOR, MEMORY, memory_of, votes_of
 from keyphrase_toolkit.text.keys import scoring_key
 

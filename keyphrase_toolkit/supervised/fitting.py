@@ -60,10 +60,8 @@ def fitted_rescorer(
     pipeline: Pipeline = getattr(pipelines_of(parts, {}), kind)
     tables, right, remaining = [], [], iter(golds)
     for batch in batches:
-        table, batch_golds = (
-            pipeline.candidates(batch.changed(parts)),
-            [next(remaining) for _ in batch.analyses],
-        )
+        table = pipeline.candidates(batch.changed(parts))
+        batch_golds = [next(remaining) for _ in batch.analyses]
         if len(table):
             tables.append(table)
             phrases = zip(map(batch_golds.__getitem__, table.owners), table["text"], strict=True)

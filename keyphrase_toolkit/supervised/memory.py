@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
 from keyphrase_toolkit.core.document import Document, stable_hash
-from keyphrase_toolkit.index.lookup import hashes_of, read_matrix, write_matrix
+from keyphrase_toolkit.index.lookup import MISSING, hashes_of, read_matrix, write_matrix
 from keyphrase_toolkit.index.neighbours import NeighbourIndex, Search
-from keyphrase_toolkit.index.sparse import largest
+from keyphrase_toolkit.index.sparse import bounds_of, largest, ranges
 from keyphrase_toolkit.index.votes import Votes
 from keyphrase_toolkit.runtime.progress import progress_bar
 from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
@@ -26,6 +26,10 @@ LEAST_DOCUMENTS = 2
 """With no neighbour to vote for it, a label must have been given to so many."""
 
 _MOST_SCATTERED = 100
+
+_MOST_DOCUMENTS = 100
+# A term's rate under a label is drawn towards its usual one, as by so many more documents.
+_SMOOTHING = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,12 +90,12 @@ class LabelMemory:
         return self.labels[name].to_numpy()
 
     def votes(self, analyses: Sequence[Analysis]) -> Votes:
-        """Neither a document itself nor a near-copy of it votes."""
+        """Return the neighbours' votes. Neither a document itself nor a near-copy of it votes."""
         found = self.index.search(list(map(terms_in, analyses)), Search(NEIGHBOURS))
         return Votes(found, self.by_document)
 
     def scattered(self, analysis: Analysis) -> np.ndarray:
-        """The commonest labels of several words that the text has, side by side or not."""
+        """Return the commonest labels of several words that the text has, side by side or not."""
         by_stem, lengths = self._by_stem
         found = np.fromiter(
             chain.from_iterable(by_stem.get(stem, ()) for stem in analysis.stems), int
@@ -134,10 +138,47 @@ class _Rows:
         self._cells.append(np.array([numbers, list(counts.values())], dtype=np.int32))
 
     def matrix(self) -> tuple[np.ndarray, csr_array]:
-        """The strings' sorted hashes, and a row of their counts for each document."""
+        """Return the strings' sorted hashes, and a row of their counts for each document."""
         hashes, columns = np.unique(hashes_of(self._numbers), return_inverse=True)
         numbers, counts = np.concatenate(self._cells, axis=1)
         bounds = np.cumsum([0, *(cells.shape[1] for cells in self._cells)], dtype=np.int32)
         shape = (len(self._cells), len(hashes))
         matrix = csr_array((counts, columns.astype(np.int32)[numbers], bounds), shape)
         return hashes, matrix.sorted_indices()
+
+
+class Profiles(NamedTuple):
+    """How well a text fits each label's documents, be they its neighbours or not.
+
+    Neither the text itself nor a near-copy of it counts.
+    """
+
+    documents: np.ndarray
+    """How many were read."""
+    similarity: np.ndarray
+    """Their cosines with the text, summed."""
+    lift: np.ndarray
+    """Naive Bayes: the mean log of how much likelier the text's terms are in them than anywhere."""
+
+
+def profiles_of(rows: np.ndarray, memory: LabelMemory, analysis: Analysis) -> Profiles:
+    owners, sampled = _spread_sample(memory.by_label, rows)
+    documents, columns = np.unique(sampled, return_inverse=True)
+    overlap = memory.index.overlap(terms_in(analysis), documents)
+    counted = (~overlap.near_copies[columns]).astype(np.float32)
+    bounds = bounds_of(np.bincount(owners, minlength=len(rows)))
+    members = csr_array((counted, columns, bounds), shape=(len(rows), len(documents)))
+
+    sizes, holding = members.sum(axis=1), (members @ overlap.held).toarray()
+    rates = (holding + _SMOOTHING * overlap.rates) / (sizes[:, None] + _SMOOTHING)
+    lift = (np.log(rates / overlap.rates) * overlap.weights).sum(axis=1)
+    return Profiles(sizes, members @ overlap.cosines, lift / (overlap.weights.sum() or 1))
+
+
+def _spread_sample(by_label: csr_array, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return pairs of a place in `rows` and a document. A `MISSING` label has none."""
+    starts = by_label.indptr[rows].astype(np.int64)
+    totals = np.where(rows == MISSING, 0, by_label.indptr[rows + 1] - starts)
+    sizes = np.minimum(totals, _MOST_DOCUMENTS)
+    owners, steps = np.repeat(np.arange(len(rows)), sizes), ranges(np.zeros_like(sizes), sizes)
+    return owners, by_label.indices[starts[owners] + steps * totals[owners] // sizes[owners]]

@@ -22,11 +22,11 @@ from keyphrase_toolkit.storage.folder import (
     save_folder,
 )
 from keyphrase_toolkit.supervised.backbone import Backbone
-from keyphrase_toolkit.supervised.generator.writer import Generator
+from keyphrase_toolkit.supervised.generator.model import Generator
 from keyphrase_toolkit.supervised.memory import LabelMemory
 from keyphrase_toolkit.supervised.rescoring import Rescorer
 from keyphrase_toolkit.supervised.sources import ModelParts
-from keyphrase_toolkit.supervised.tagger.reader import Tagger
+from keyphrase_toolkit.supervised.tagger.model import Tagger
 from keyphrase_toolkit.text.keys import KEY_VERSION
 from keyphrase_toolkit.text.languages import language_for
 
@@ -95,8 +95,7 @@ class SupervisedModel:
     @property
     def parts(self) -> dict[str, Tagger | Generator | LabelMemory]:
         """Those that it has."""
-        parts = {"tagger": self.tagger, "generator": self.generator, "memory": self.memory}
-        return {n: p for n, p in parts.items() if isinstance(p, Tagger | Generator | LabelMemory)}
+        return {n: part for n in ("tagger", "generator", "memory") if (part := getattr(self, n))}
 
     def parts_for(
         self, preset: str, generator: bool = True, memory: bool = True, beam: int = 1

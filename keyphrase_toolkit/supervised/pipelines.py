@@ -19,7 +19,7 @@ _ABSENT = {"spans": "no_spans", "source": "proposing_parts"}
 
 
 def pipelines_of(parts: ModelParts, rescorers: Mapping[str, Rescorer]) -> Pipelines:
-    """A rescorer that is still to be fitted gives all phrases one score."""
+    """Return both pipelines. A rescorer that is still to be fitted gives one score to all."""
     unfitted = Rescorer({})
     return Pipelines(
         _present(parts, rescorers.get("present", unfitted)),
@@ -28,7 +28,7 @@ def pipelines_of(parts: ModelParts, rescorers: Mapping[str, Rescorer]) -> Pipeli
 
 
 def _present(parts: ModelParts, rescorer: Rescorer) -> Pipeline:
-    """The best phrase is kept whatever its score, since a document with none is lost."""
+    """Rank the tagger's phrases. The best is always kept, since a document with none is lost."""
     threshold = parts.tagger.threshold if parts.tagger and parts.ranker else 0.0
     tagged = Pipeline(
         sources=("tagger",) if parts.tagger else (),
@@ -47,7 +47,7 @@ def _present(parts: ModelParts, rescorer: Rescorer) -> Pipeline:
 
 
 def _absent(parts: ModelParts, rescorer: Rescorer) -> Pipeline:
-    """With no memory it does as the paper does: each unit's best, or for a count whole beams."""
+    """Rank absent phrases; with no memory, as the paper: each unit's best, or whole beams."""
     generated = Pipeline(
         sources=("generator",) if parts.generator else (),
         variants=_ABSENT,

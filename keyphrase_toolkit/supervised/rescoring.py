@@ -82,7 +82,7 @@ class Rescorer:
         kind: str,
         priors: Mapping[str, float],
     ) -> Self:
-        """`labels` says of each row of the tables whether it is a keyphrase."""
+        """Fit the weights. `labels` says of each row of the tables whether it is a keyphrase."""
         names, right = WEIGHED[kind], np.array(labels, float)
         blocks = (np.column_stack([table[_feature(name)] for name in names]) for table in tables)
         cells = np.concatenate([np.empty((0, len(names))), *blocks])

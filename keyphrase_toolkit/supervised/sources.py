@@ -9,11 +9,11 @@ from keyphrase_toolkit.index.votes import Votes
 from keyphrase_toolkit.ranking.batch import Batch, per_batch
 from keyphrase_toolkit.ranking.candidates import Candidates, owners_of
 from keyphrase_toolkit.ranking.pipeline import source
-from keyphrase_toolkit.supervised.generator.hypotheses import Generated, absent_phrases
 from keyphrase_toolkit.supervised.generator.inputs import opening_of
-from keyphrase_toolkit.supervised.generator.writer import Generator
+from keyphrase_toolkit.supervised.generator.model import Generator
+from keyphrase_toolkit.supervised.generator.search import Generated, absent_phrases
 from keyphrase_toolkit.supervised.memory import LabelMemory
-from keyphrase_toolkit.supervised.tagger.reader import Tagger
+from keyphrase_toolkit.supervised.tagger.model import Tagger
 from keyphrase_toolkit.supervised.threshold import MOST_CHOSEN
 
 MEMORY, GENERATOR = "memory", "generator"
@@ -45,7 +45,7 @@ def tagger(batch: Batch) -> Candidates:
     most, lists = batch.cache.get((tagger, parts.ranker), (0, []))
     if most < count:  # longer lists serve a later call for shorter ones
         lists = parts.tagger.phrases(
-            [a.compact for a in batch.analyses], count, ranked=parts.ranker
+            [a.compact for a in batch.analyses], count, ranker=parts.ranker
         )
         batch.cache[tagger, parts.ranker] = count, lists
     return Candidates.of_phrases(batch, lists)

@@ -9,7 +9,7 @@ from math import ceil
 from typing import Any
 
 from keyphrase_toolkit.core.document import Document, fingerprint
-from keyphrase_toolkit.core.errors import CorpusError, KptkWarning
+from keyphrase_toolkit.core.errors import CorpusError, KptkWarning, spelled
 from keyphrase_toolkit.evaluation.metrics import Gold
 from keyphrase_toolkit.text.languages import ENGLISH, Language
 from keyphrase_toolkit.text.languages.detection import LanguageCheck
@@ -37,19 +37,20 @@ def split_documents(
     needs_present: bool = True,
     language: Language = ENGLISH,
 ) -> Split:
-    """With no `valid`, a part is held out: if it can be, from those not in `seen_before`."""
+    """Sort the documents. With no `valid`, hold some out, if possible none `seen_before`."""
     skipped: Counter[str] = Counter()
     train = _usable(labelled, skipped, "")
     if not train:
         raise CorpusError(
             "no document has both text and keyphrases",
-            "Name their column with --keyphrases-field, or give labels with --silver",
+            f"Name their column with {spelled('keyphrases_field')}, "
+            f"or give labels with {spelled('silver')}",
         )
     given = None if valid is None else _given(valid, most_valid, skipped)
     # Before any refusal below, which another language would explain.
-    census = LanguageCheck(language)
-    census.count((train | (given or {})).values())
-    census.warn()
+    languages = LanguageCheck(language)
+    languages.count((train | (given or {})).values())
+    languages.warn()
 
     present, absent = dict[int, int](), dict[int, int]()
     for key, document in train.items():
@@ -69,24 +70,24 @@ def split_documents(
         if needs_present and not any(Gold(d, language).wanted["present"] for d in held.values()):
             raise CorpusError(
                 "no validation document has a keyphrase that occurs in its text",
-                "Give --valid labelled documents, or leave it out so that some are held out",
+                f"Give {spelled('valid')} labelled documents, or leave it out to hold some out",
             )
+    give_more = f"Give more labelled documents, and others than those of {spelled('valid')}"
     if not needs_present and not (train and held):
         raise CorpusError(
             f"no labelled document is left to {'validate' if train else 'train'} on",
-            "Give more labelled documents, and others than those of --valid",
+            give_more,
         )
     if needs_present and not any(present[key] for key in train):
         raise CorpusError(
             "no document to train on has a keyphrase that occurs in its text"
             + (", once those for validation are set aside" if any(present.values()) else ""),
-            "Give more labelled documents, and others than those of --valid. If all keyphrases "
-            "are absent, add --only generator",
+            f"{give_more}. If all keyphrases are absent, add {spelled('only', 'generator')}",
         )
     if known := sum(key in seen_before for key in held):
         message = (
-            f"the model given to --init was trained on {known:,} of the validation documents. If "
-            "that was with the same labels, the validation scores overstate the new model."
+            f"the model given to {spelled('init')} was trained on {known:,} of the validation "
+            "documents. If that was with the same labels, their scores overstate the new model."
         )
         warnings.warn(message, KptkWarning, stacklevel=3)
 
@@ -112,7 +113,7 @@ def _given(valid: Iterable[Document], most: int, skipped: Counter[str]) -> dict[
 def _usable(
     documents: Iterable[Document], skipped: Counter[str], which: str
 ) -> dict[int, Document]:
-    """By fingerprint, in that order."""
+    """Return the documents with text and keyphrases, by fingerprint and in that order."""
     usable: dict[int, Document] = {}
     for document in documents:
         if not any(map(_LETTER_OR_DIGIT.search, document.keyphrases)):

@@ -27,7 +27,7 @@ def best_threshold(
     tried: Sequence[float] = (),
     kind: str = "present",
 ) -> Tuned:
-    """Among those `tried`, or else any. Of equally good ones it takes the middle."""
+    """Return the best threshold, among those `tried` if any; of equally good ones, the middle."""
     thresholds = np.array(tried) if tried else _between_scores(lists)
     by_document, present = [], kind == "present"
     for gold, phrases in zip(golds, lists, strict=True):
@@ -45,7 +45,7 @@ def best_threshold(
 
 
 def _between_scores(lists: Sequence[Sequence[Keyphrase]]) -> np.ndarray:
-    """One that lay on a score would leave no margin for new documents."""
+    """Return thresholds halfway between scores, to leave a margin for new documents."""
     scores = np.unique([0.0, *(phrase.score for phrases in lists for phrase in phrases)])
     halfway = np.r_[0.0, (scores[:-1] + scores[1:]) / 2]
     return halfway[:: ceil(len(halfway) / _MOST_TRIED)].round(SCORE_DIGITS + 1)

@@ -1,30 +1,95 @@
-"""From a split to the model that is stored: the networks, the memory, and what is fitted last."""
+"""From settings and a split to a model: the networks, the memory, and what is fitted last."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, fields
 from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
 
 from keyphrase_toolkit.core.document import fingerprint
-from keyphrase_toolkit.core.errors import CorpusError, ModelError
+from keyphrase_toolkit.core.errors import CorpusError, ModelError, SettingError, spelled
+from keyphrase_toolkit.core.settings import NETWORKS, check_choice
 from keyphrase_toolkit.ranking.batch import Batch
 from keyphrase_toolkit.supervised.backbone import Backbone, pretrained_backbone
 from keyphrase_toolkit.supervised.fitting import fitted
-from keyphrase_toolkit.supervised.generator.training import teach_generator
-from keyphrase_toolkit.supervised.lesson import Lesson
+from keyphrase_toolkit.supervised.generator.training import train_generator
 from keyphrase_toolkit.supervised.memory import LabelMemory
 from keyphrase_toolkit.supervised.model import MODEL_PRESETS, SupervisedModel
-from keyphrase_toolkit.supervised.plan import Plan
+from keyphrase_toolkit.supervised.run import TrainingRun
+from keyphrase_toolkit.supervised.settings import (
+    GENERATOR_PRESETS,
+    SHAPE,
+    TAGGER_PRESETS,
+    GeneratorSettings,
+    TaggerSettings,
+)
 from keyphrase_toolkit.supervised.split import Split
-from keyphrase_toolkit.supervised.tagger.training import teach_tagger
+from keyphrase_toolkit.supervised.tagger.training import train_tagger
 from keyphrase_toolkit.training.checkpoints import Checkpoints, Tensors
+from keyphrase_toolkit.training.settings import SettingsSource, applied, check_known, setting_name
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Which networks a run trains, and with what settings."""
+
+    preset: str
+    networks: tuple[str, ...]
+    tagger: TaggerSettings
+    generator: GeneratorSettings
+
+
+def plan_for(
+    preset: str,
+    only: str | None,
+    settings: SettingsSource | None,
+    seed: int | None,
+    earlier: SupervisedModel | None,
+) -> Plan:
+    networks = NETWORKS if only is None else (check_choice("part", only, NETWORKS),)
+    generator, shape = GENERATOR_PRESETS[preset], {}
+    if earlier and earlier.generator:
+        shape = {name: getattr(earlier.generator.settings, name) for name in SHAPE}
+    plan = Plan(preset, networks, TAGGER_PRESETS[preset], generator.changed_by(shape))
+    plan = applied(settings, partial(_changed, plan))
+    plan = _changed(plan, {} if seed is None else {"seed": seed})
+    for name, trained in shape.items():
+        if "generator" in networks and (asked := getattr(plan.generator, name)) != trained:
+            raise SettingError(
+                f"{name} is {asked!r}, but the model given to {spelled('init')} has {trained!r}",
+                f"Leave out {name}, or {spelled('init')}",
+            )
+    return plan
+
+
+def _changed(plan: Plan, changes: Mapping[str, Any]) -> Plan:
+    """Apply each setting to every network that has it, unless it is under the name of one."""
+    named = {setting_name(name): value for name, value in changes.items()}
+    tables = {network: named.pop(network, {}) for network in NETWORKS}
+    has = {
+        network: {setting.name for setting in fields(getattr(plan, network))}
+        for network in NETWORKS
+    }
+    known = sorted(set.union(*has.values()))
+    for name in named:
+        check_known(name, known)
+    changed = {}
+    for network in NETWORKS:
+        if not isinstance(tables[network], Mapping):
+            raise SettingError(
+                f"{network} is {tables[network]!r}", f"Put its settings under [{network}]"
+            )
+        shared = {n: value for n, value in named.items() if n in has[network]}
+        changed[network] = getattr(plan, network).changed_by(shared).changed_by(tables[network])
+    return Plan(plan.preset, plan.networks, **changed)
 
 
 def first_encoders(
     plan: Plan, name: str, earlier: SupervisedModel | None
 ) -> tuple[Backbone, dict[str, Tensors]]:
-    """Each network's own in the earlier model, or else the pretrained one."""
+    """Return each network's encoder from the earlier model, or else the pretrained one."""
     encoders = {
         network: part.network.encoder.state_dict()
         for network in plan.networks
@@ -34,14 +99,15 @@ def first_encoders(
         return earlier.backbone, encoders
     backbone, weights = pretrained_backbone(name)
     if earlier and not backbone.fits(earlier.backbone):
+        init = spelled("init")
         raise ModelError(
-            f"the backbone {name!r} has changed since the model given to --init was trained",
-            "Train with --only the network that the model has, or leave out --init",
+            f"the backbone {name!r} has changed since the model given to {init} was trained",
+            f"Train with {spelled('only')} the network that the model has, or leave out {init}",
         )
     return backbone, dict.fromkeys(plan.networks, weights) | encoders
 
 
-def teach(
+def train_model(
     split: Split,
     plan: Plan,
     backbone: Backbone,
@@ -53,24 +119,34 @@ def teach(
     max_minutes: float | None,
     progress: bool,
 ) -> tuple[SupervisedModel, list[Batch]]:
-    """What is not trained is kept from the earlier model. The memory goes with the generator."""
+    """Return the model and the validation batches. The memory is built with the generator.
+
+    What is not trained is kept from the earlier model.
+    """
     tagger, generator, memory = (
         getattr(earlier, n, None) for n in ("tagger", "generator", "memory")
     )
     sharing = len(plan.networks) if split.summary["absent_phrases"] else 1
     minutes = None if max_minutes is None else max_minutes / sharing
-    lesson = partial(
-        Lesson, split, backbone, plan.preset, device=device, max_minutes=minutes, progress=progress
+    run_in = partial(
+        TrainingRun,
+        split,
+        backbone,
+        plan.preset,
+        device=device,
+        max_minutes=minutes,
+        progress=progress,
     )
     count = 0
     if "tagger" in plan.networks:
-        own = lesson(checkpoints=checkpoints["tagger"])
-        tagger = teach_tagger(own, plan.tagger, encoders["tagger"], tagger)
+        tagger = train_tagger(
+            run_in(checkpoints["tagger"]), plan.tagger, encoders["tagger"], tagger
+        )
         count = tagger.training["documents"]
     if "generator" in plan.networks:
-        own = lesson(checkpoints=checkpoints["generator"])
-        if taught := teach_generator(own, plan.generator, encoders["generator"], generator):
-            generator, count = taught, max(count, taught.training["documents"])
+        run = run_in(checkpoints["generator"])
+        if trained := train_generator(run, plan.generator, encoders["generator"], generator):
+            generator, count = trained, max(count, trained.training["documents"])
         elif "tagger" not in plan.networks:
             raise CorpusError(
                 "no document to train on has an absent keyphrase that the generator can write",

@@ -33,7 +33,8 @@ class Task(Protocol):
     """One for each training example."""
 
     def initialise(self) -> None:
-        """Set the first weights. It is not called when a run resumes."""
+        """Set the first weights, if the model lacks them. A resumed run does not call this."""
+        return
 
     def loss(self, rows: np.ndarray, random: np.random.Generator) -> torch.Tensor: ...
 

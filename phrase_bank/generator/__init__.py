@@ -1,1 +1,1 @@
-"""The generator: a small encoder-decoder that a bank teaches with its own best phrases."""
+"""The generator: a small encoder-decoder that is trained on its bank's best phrases."""

@@ -38,7 +38,7 @@ class Lexicon:
         output_size: int,
         language: Language = ENGLISH,
     ) -> Self:
-        """The counters hold words as they are written, and each label is a list of words."""
+        """Build one from counts of words as they are written, and labels as lists of words."""
         uses, first, last = Counter[str](), Counter[str](), Counter[str]()
         spellings: dict[str, str] = {}
         for label in labels:

@@ -28,12 +28,12 @@ class Encoded(NamedTuple):
 
 
 class EncoderDecoder(nn.Module):
-    def __init__(self, vocabulary: Lexicon, settings: GeneratorSettings) -> None:
+    def __init__(self, lexicon: Lexicon, settings: GeneratorSettings) -> None:
         super().__init__()
         width, half = settings.embedding_size, settings.hidden_size // 2
         hidden = self._hidden = 2 * half
         self._tied = settings.pretrained_words
-        self.words = nn.Embedding(len(vocabulary), width)
+        self.words = nn.Embedding(len(lexicon), width)
         self.dropout = nn.Dropout(settings.dropout)
         # Two layers, since one bidirectional layer reads the padding, or is slow when packed.
         self.onward = nn.LSTM(width, half, batch_first=True)
@@ -42,8 +42,8 @@ class EncoderDecoder(nn.Module):
         self.decoder = nn.LSTM(width, hidden, batch_first=True)
         self.query = nn.Linear(hidden, hidden)
         self.blend = nn.Linear(2 * hidden, width if self._tied else hidden)
-        self.output = None if self._tied else nn.Linear(hidden, vocabulary.outputs, bias=False)
-        self.output_bias = nn.Parameter(torch.zeros(vocabulary.outputs))
+        self.output = None if self._tied else nn.Linear(hidden, lexicon.outputs, bias=False)
+        self.output_bias = nn.Parameter(torch.zeros(lexicon.outputs))
 
     @property
     def device(self) -> torch.device:
@@ -75,7 +75,7 @@ class EncoderDecoder(nn.Module):
         return hidden.tanh(), cell
 
     def decode(self, encoded: Encoded, words: Tensor, state: State) -> tuple[Tensor, State]:
-        """After each of `words` (documents, phrases, places), the features of the next word."""
+        """Return the next word's features after each of `words` (documents, phrases, places)."""
         documents, phrases, places = words.shape
         flat = tuple(part.reshape(1, documents * phrases, -1).contiguous() for part in state)
         states, (hidden, cell) = self.decoder(

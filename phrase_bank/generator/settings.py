@@ -30,7 +30,7 @@ class GeneratorSettings(TrainingSettings):
     title_lessons: float = number(0.0, 0, 1)
     """How often a document is shown without its title, with the title's phrases as labels."""
     hiding: float = number(0.0, 0, 1)
-    """The chance that a present label is cut from the text, and so taught as absent."""
+    """The chance that a present label is cut from the text, and so learned as absent."""
     hide_rarest_word: bool = False
     """Also cut an absent label's rarest word wherever it occurs, so that copying will not do."""
     beam_width: int = number(20, 1, 200)

@@ -14,7 +14,7 @@ from phrase_bank.generator.settings import GeneratorSettings
 @dataclass(frozen=True, eq=False)
 class StoredGenerator:
     settings: GeneratorSettings
-    vocabulary: Lexicon
+    lexicon: Lexicon
     weights: dict[str, np.ndarray]
     seen: np.ndarray
     """The fingerprints of the documents that it was trained or validated on."""
@@ -33,7 +33,7 @@ class StoredGenerator:
         )
 
     def write(self, folder: FolderWriter, preset: str) -> None:
-        folder.table(f"generator-{preset}-words", self.vocabulary.table)
+        folder.table(f"generator-{preset}-words", self.lexicon.table)
         folder.tensors(f"generator-{preset}-weights", self.weights)
         folder.array(f"generator-{preset}-seen", self.seen)
 

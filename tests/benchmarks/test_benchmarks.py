@@ -55,18 +55,18 @@ def test_a_span_that_cuts_a_word_is_a_fragment():
     assert list(supervised.fragments([result])) == [" heat", "pumps "]
 
 
-def test_the_shared_reading_gives_what_the_extractor_does(whole_folder, catalogued):
+def test_one_run_of_each_network_gives_what_the_extractor_does(whole_folder, catalogued):
     requests = [row.request for rows in supervised.TABLES.values() for row in rows]
     made = supervised.labelled(SupervisedModel.load(whole_folder), catalogued[230:], requests)
     for request, lists in made.items():
         extractor = kptk.SupervisedExtractor.load(
             whole_folder,
-            preset=None if request.ranked else "paper",
-            top_k=request.count if "tagger" in request.parts else 0,
-            absent_k=0 if "tagger" in request.parts else request.count,
+            preset=None if request.ranker else "paper",
+            top_k=request.most if "tagger" in request.parts else 0,
+            absent_k=0 if "tagger" in request.parts else request.most,
             generator="generator" in request.parts,
             memory="memory" in request.parts,
             beam=request.beam,
         )
-        expected = [{p.key for p in own.keyphrases} for own in extractor.label(catalogued[230:])]
-        assert [{p.key for p in own} for own in lists] == expected
+        expected = [{p.key for p in r.keyphrases} for r in extractor.label(catalogued[230:])]
+        assert [{p.key for p in found} for found in lists] == expected

@@ -51,7 +51,7 @@ def test_a_phrase_needs_three_documents_that_are_not_copies():
     assert absent(text, copies + ELSEWHERE) == {}
 
 
-def test_a_name_is_not_borrowed_however_often_it_occurs():
+def test_a_name_is_not_offered_however_often_it_occurs():
     text = "Maria asks for a refund: the invoice shows a wrong subscription charge on her card."
     found = absent(text, TICKETS + ELSEWHERE)
     assert "billing error" in found

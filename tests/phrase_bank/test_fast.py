@@ -43,7 +43,7 @@ print("imported:", *sorted({"torch", "spacy", "transformers"} & set(sys.modules)
     assert imported == "imported:"
 
 
-def test_it_borrows_the_subject_from_similar_documents(fast_bank):
+def test_it_takes_the_subject_from_similar_documents(fast_bank):
     phrases = kptk.extract("The cello and the sonata came from the concert hall.", bank=fast_bank)
     assert {p.text for p in phrases if p.present} == {"cello", "sonata", "concert hall"}
     assert "chamber music" in [p.text for p in phrases if not p.present]

@@ -10,19 +10,19 @@ def fast_bank(documents, **options):
 
 
 def lists(documents, bank):
-    return [own.keyphrases for own in kptk.label(documents, bank=bank)]
+    return [result.keyphrases for result in kptk.label(documents, bank=bank)]
 
 
 def test_counting_in_ranges_on_disk_changes_nothing(subjects, monkeypatch, tmp_path):
     whole = fast_bank(subjects)
     monkeypatch.setattr("phrase_bank.shards.SHARD_DOCUMENTS", 7)
-    monkeypatch.setattr("phrase_bank.counting.MOST_PHRASES", 640)
+    monkeypatch.setattr("phrase_bank.tables.MOST_PHRASES", 640)
     monkeypatch.setattr("keyphrase_toolkit.storage.scratch._MOST_CELLS_IN_MEMORY", 100)
     pieced = fast_bank(subjects, scratch=tmp_path)
     assert list(tmp_path.rglob("shard-00033-*"))
     pieced.save(tmp_path / "bank")
     del pieced
-    assert [own.name for own in tmp_path.iterdir()] == ["bank"]
+    assert [path.name for path in tmp_path.iterdir()] == ["bank"]
     opened = kptk.PhraseBank.load(tmp_path / "bank")
     assert list(opened.phrases()) == list(whole.phrases())
     assert lists(subjects[:20], opened) == lists(subjects[:20], whole)
@@ -30,14 +30,16 @@ def test_counting_in_ranges_on_disk_changes_nothing(subjects, monkeypatch, tmp_p
 
 def test_past_the_bound_rare_phrases_go_and_can_come_back(sample, monkeypatch):
     every = list(fast_bank(sample).phrases())
-    monkeypatch.setattr("phrase_bank.counting.MOST_PHRASES", 320)
+    monkeypatch.setattr("phrase_bank.tables.MOST_PHRASES", 320)
     pruned = fast_bank(sample)
     kept = list(pruned.phrases())
     assert len(kept) == 320 < len(every) / 2
     assert set(kept) <= set(every)
     assert kept[:20] == every[:20]
 
-    gone = next(own for own in every if " " in own.text and pruned.get(own.text) is None)
+    gone = next(
+        phrase for phrase in every if " " in phrase.text and pruned.get(phrase.text) is None
+    )
     pruned.add([f"Day {number}: the {gone.text}." for number in range(9)])
     assert pruned.get(gone.text).documents == gone.documents + 9
 

@@ -6,7 +6,7 @@ import pytest
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit.core.settings import DEFAULT_BACKBONES
-from keyphrase_toolkit.supervised.plan import plan_for
+from keyphrase_toolkit.supervised.training import plan_for
 from recipes import divheads_ablations, divheads_full_size, learning_curve
 
 
@@ -75,5 +75,5 @@ def test_the_learning_curve(backbones, indexed, small_tagger, tmp_path, capsys):
     assert few < many
     extractor = kptk.SupervisedExtractor.load(tmp_path / "gold-100")
     assert extractor.info()["tagger"]["training"]["documents"] == 90
-    own = kptk.evaluate(extractor.label(indexed[200:]), indexed[200:])["present F1@M"]
-    assert many == round(own, 1)
+    direct = kptk.evaluate(extractor.label(indexed[200:]), indexed[200:])["present F1@M"]
+    assert many == round(direct, 1)

@@ -8,7 +8,7 @@ import torch
 from torch import nn
 
 from keyphrase_toolkit.core.errors import KptkWarning
-from keyphrase_toolkit.supervised.generator.lexicon import END, OWN_TOKENS, Lexicon, Tokens
+from keyphrase_toolkit.supervised.generator.lexicon import END, SPECIAL_TOKENS, Lexicon, Tokens
 from keyphrase_toolkit.supervised.generator.network import DecoderLayer, GeneratorNetwork
 from keyphrase_toolkit.training.checkpoints import Tensors
 
@@ -49,17 +49,17 @@ def start_decoder(network: GeneratorNetwork, lexicon: Lexicon, phrases: Iterable
 
 @torch.no_grad()
 def carry_over(network: GeneratorNetwork, earlier: GeneratorNetwork) -> None:
-    """The lexicon may have grown, so an earlier table fills only the first rows."""
-    own = network.decoder.state_dict()
+    """Copy an earlier decoder. The lexicon may have grown, so a table fills the first rows."""
+    weights = network.decoder.state_dict()
     for name, tensor in earlier.decoder.state_dict().items():
-        own[name][: len(tensor)] = tensor
+        weights[name][: len(tensor)] = tensor
 
 
 def _start_embeddings(network: GeneratorNetwork, lexicon: Lexicon, weights: Tensors) -> None:
     decoder, words = network.decoder, network.encoder.get_input_embeddings().weight
     if words.shape[1] != decoder.tokens.shape[1]:
         return
-    decoder.tokens[OWN_TOKENS:] = words[lexicon.subwords]
+    decoder.tokens[SPECIAL_TOKENS:] = words[lexicon.subwords]
     if (pretrained := weights.get("embeddings.position_embeddings.weight")) is not None:
         positions = decoder.positions.flatten(0, 2)
         positions[: len(pretrained)] = pretrained[: len(positions)]
@@ -73,24 +73,24 @@ def _start_layer(layer: DecoderLayer, weights: Tensors, number: int) -> bool:
         paths = [f"{stack}.{number}.{name}" for stack in _STACKS for name in names]
         if not _copy(layer.get_submodule(part), weights, paths):
             return False
-    own, cross = layer.own, layer.cross
-    factor = cross.query.out_features // own.query.out_features
-    cross.query.weight.copy_(own.query.weight.repeat(factor, 1))
-    cross.query.bias.copy_(own.query.bias.repeat(factor))
-    cross.out.weight.copy_(own.out.weight.repeat(1, factor) / factor)
-    cross.out.bias.copy_(own.out.bias)
-    cross.value_bias.copy_(own.value.bias.repeat(factor))
-    for projections, linear in ((cross.keys, own.key), (cross.values, own.value)):
+    attention, cross = layer.own, layer.cross
+    factor = cross.query.out_features // attention.query.out_features
+    cross.query.weight.copy_(attention.query.weight.repeat(factor, 1))
+    cross.query.bias.copy_(attention.query.bias.repeat(factor))
+    cross.out.weight.copy_(attention.out.weight.repeat(1, factor) / factor)
+    cross.out.bias.copy_(attention.out.bias)
+    cross.value_bias.copy_(attention.value.bias.repeat(factor))
+    for projections, linear in ((cross.keys, attention.key), (cross.values, attention.value)):
         projections.copy_(linear.weight.repeat(factor, 1).reshape(projections.shape[1:]))
         projections += _NOISE * linear.weight.std() * torch.randn_like(projections)
     return True
 
 
 def _copy(module: nn.Module, weights: Tensors, paths: Iterable[str]) -> bool:
-    own = module.state_dict()
+    wanted = module.state_dict()
     for path in paths:
-        found = {kind: weights.get(f"{path}.{kind}") for kind in own}
-        if all(t is not None and t.shape == own[kind].shape for kind, t in found.items()):
+        found = {kind: weights.get(f"{path}.{kind}") for kind in wanted}
+        if all(t is not None and t.shape == wanted[kind].shape for kind, t in found.items()):
             module.load_state_dict(found)
             return True
     return False

@@ -8,8 +8,8 @@ import torch
 
 from keyphrase_toolkit.supervised.backbone import Backbone
 from keyphrase_toolkit.supervised.generator.lexicon import UNKNOWN, Lexicon
-from keyphrase_toolkit.supervised.generator.settings import GeneratorSettings
-from keyphrase_toolkit.supervised.subwords import LENGTH_STEP, Splitter
+from keyphrase_toolkit.supervised.settings import GeneratorSettings
+from keyphrase_toolkit.supervised.subwords import Splitter
 from keyphrase_toolkit.text.analysis import Analysis
 
 # The bags count this many subwords, or the window's if that is more.
@@ -27,7 +27,7 @@ class Opening(NamedTuple):
         return type(self)(np.delete(self.ids, rows), title_length)
 
 
-class Batch(NamedTuple):
+class Inputs(NamedTuple):
     ids: torch.Tensor
     mask: torch.Tensor
     bags: torch.Tensor
@@ -37,7 +37,7 @@ class Batch(NamedTuple):
 def opening_of(
     analysis: Analysis, splitter: Splitter, settings: GeneratorSettings
 ) -> tuple[Opening, np.ndarray]:
-    """With the bounds of its words."""
+    """Return a document's first subwords, and the bounds of its words among them."""
     most = max(_COUNTED, settings.window)
     first = analysis.part(range(min(len(analysis), most)))
     ids, bounds = splitter.split(first)
@@ -45,24 +45,23 @@ def opening_of(
     return Opening(ids[:most], int(bounds[first.title_length])), bounds
 
 
-def batch_of(
+def inputs_of(
     openings: Sequence[Opening],
     backbone: Backbone,
     lexicon: Lexicon,
     settings: GeneratorSettings,
     device: torch.device,
-) -> Batch:
+) -> Inputs:
     splitter = backbone.splitter
-    size = backbone.window(settings.window) // LENGTH_STEP * LENGTH_STEP
-    room = size - len(splitter.opening) - len(splitter.closing)
-    rows = [own.ids[:room].tolist() or [splitter.padding] for own in openings]
+    room = splitter.room(backbone.window(settings.window))
+    rows = [opening.ids[:room].tolist() or [splitter.padding] for opening in openings]
     bags = np.zeros((len(openings), 2, len(lexicon) * settings.copy), dtype=np.float32)
-    for bag, own in zip(bags, openings if settings.copy else (), strict=False):
-        tokens = lexicon.by_subword[own.ids]
+    for bag, opening in zip(bags, openings if settings.copy else (), strict=False):
+        tokens = lexicon.by_subword[opening.ids]
         in_text, in_title = (
             np.bincount(part[part != UNKNOWN], minlength=len(lexicon))
-            for part in (tokens, tokens[: own.title_length])
+            for part in (tokens, tokens[: opening.title_length])
         )
         bag[:] = np.sqrt(in_text).clip(max=3), in_title > 0
     ids, mask = (torch.from_numpy(part).long().to(device) for part in splitter.framed(rows))
-    return Batch(ids, mask, torch.from_numpy(bags).to(device))
+    return Inputs(ids, mask, torch.from_numpy(bags).to(device))

@@ -14,7 +14,7 @@ from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
 from keyphrase_toolkit.text.languages import ENGLISH, Language
 
 START, END, SEPARATOR = range(3)
-OWN_TOKENS = 3
+SPECIAL_TOKENS = 3
 UNKNOWN = -1
 
 Tokens = tuple[int, ...]
@@ -25,7 +25,7 @@ _WORD = re.compile(r"[^\W_]+(?:[-‐–/&.'’][^\W_]+)*[+#]{0,2}")
 class Lexicon:
     """A phrase is made of words that some training label has, so none is ever a fragment.
 
-    The decoder's tokens are its own three, and then `subwords`, which are the backbone's ids.
+    The decoder's tokens are three special ones, and then `subwords`, which are the backbone's ids.
     """
 
     def __init__(
@@ -49,7 +49,7 @@ class Lexicon:
         needed = sorted({number for ids in known.values() for number in ids})
         self.subwords = np.array(list(dict.fromkeys([*subwords, *needed])), dtype=np.int64)
         self.by_subword = np.full(max(tokenizer.get_vocab().values()) + 1, UNKNOWN)
-        self.by_subword[self.subwords] = OWN_TOKENS + np.arange(len(self.subwords))
+        self.by_subword[self.subwords] = SPECIAL_TOKENS + np.arange(len(self.subwords))
         self._tokens = {word: tuple(self.by_subword[ids].tolist()) for word, ids in known.items()}
         self._words = {tokens: word for word, tokens in reversed(self._tokens.items())}
 
@@ -63,7 +63,7 @@ class Lexicon:
         earlier: Self | None,
         language: Language = ENGLISH,
     ) -> Self:
-        """An earlier lexicon's tokens keep their numbers."""
+        """Build one from labels. An earlier lexicon's tokens keep their numbers."""
         elided = {word for word in language.function_words if word.endswith("'")}
         counts = Counter(word for phrase in phrases for word in language.words_of(phrase))
         usable = (w for w in counts if _WORD.fullmatch(w) or w.lower() in elided)
@@ -84,15 +84,15 @@ class Lexicon:
         folder.array("generator-subwords", self.subwords)
 
     def __len__(self) -> int:
-        return OWN_TOKENS + len(self.subwords)
+        return SPECIAL_TOKENS + len(self.subwords)
 
     def tokens(self, phrase: str) -> Tokens:
-        """Empty unless every word is known."""
+        """Return a phrase's tokens, or none unless every word is known."""
         words = [self._tokens.get(word, ()) for word in self.language.words_of(phrase)]
         return tuple(token for word in words for token in word) if all(words) else ()
 
     def phrase(self, tokens: Sequence[int]) -> str:
-        """Empty unless they spell known words, with no stutter and no function word at an end."""
+        """Spell the tokens; "" for an unknown word, a stutter or a function word at an end."""
         words = self._words_of(tuple(tokens))
         ends, function_words = words[:1] + words[-1:], self.language.function_words
         loose = any(word.lower() in function_words and not word.isupper() for word in ends)

@@ -7,8 +7,12 @@ import torch
 from torch import nn
 
 from keyphrase_toolkit.supervised.subwords import Splitter
-from keyphrase_toolkit.supervised.tagger.candidates import LONGEST_CANDIDATE
-from keyphrase_toolkit.supervised.tagger.inputs import Batch, Reading, batch_of
+from keyphrase_toolkit.supervised.tagger.inputs import (
+    LONGEST_CANDIDATE,
+    Inputs,
+    Tokenized,
+    inputs_of,
+)
 from keyphrase_toolkit.supervised.tagger.tags import Tag
 
 NEW_LAYERS = ("tags", "ranker")
@@ -36,7 +40,7 @@ class TaggerNetwork(nn.Module):
         self.tags = nn.Linear(width, len(Tag))
         self.ranker = Ranker(width) if ranker else None
 
-    def forward(self, batch: Batch) -> Logits:
+    def forward(self, batch: Inputs) -> Logits:
         tokens = self.encoder(input_ids=batch.ids, attention_mask=batch.mask).last_hidden_state
         with torch.autocast(tokens.device.type, enabled=False):
             states = tokens.flatten(0, 1).index_select(0, batch.subwords).float()
@@ -45,22 +49,22 @@ class TaggerNetwork(nn.Module):
                 return Logits(tags, tags.new_empty(0))
             return Logits(tags, self.ranker(states, tags.detach(), batch))
 
-    def read(self, readings: Sequence[Reading], splitter: Splitter) -> list[Logits]:
-        """Each window's own logits, on the CPU. Windows of like length are run together."""
+    def read(self, windows: Sequence[Tokenized], splitter: Splitter) -> list[Logits]:
+        """Return each window's logits, on the CPU. Windows of like length are run together."""
         device = self.tags.weight.device
         tokens = _TOKENS_PER_BATCH.get(device.type, _TOKENS_PER_BATCH["other"])
-        lengths = [len(reading.subwords.ids) for reading in readings]
-        left = sorted(range(len(readings)), key=lambda row: -lengths[row])
+        lengths = [len(window.subwords.ids) for window in windows]
+        left = sorted(range(len(windows)), key=lambda row: -lengths[row])
         found: dict[int, Logits] = {}
         while left:
             size = max(tokens // lengths[left[0]], 1)
             rows, left = left[:size], left[size:]
             with torch.no_grad():
-                logits = self(batch_of([readings[row] for row in rows], splitter, device))
+                logits = self(inputs_of([windows[row] for row in rows], splitter, device))
             tags = logits.tags.cpu().split([lengths[row] for row in rows])
-            phrases = logits.phrases.cpu().split([readings[row].phrases for row in rows])
+            phrases = logits.phrases.cpu().split([windows[row].phrases for row in rows])
             found.update(zip(rows, map(Logits, tags, phrases), strict=True))
-        return [found[row] for row in range(len(readings))]
+        return [found[row] for row in range(len(windows))]
 
 
 class Ranker(nn.Module):
@@ -81,13 +85,13 @@ class Ranker(nn.Module):
         self.out = nn.Linear(_RANKER_WIDTH, 1)
         nn.init.constant_(self.out.bias, _PRIOR_LOG_ODDS)
 
-    def forward(self, states: torch.Tensor, tags: torch.Tensor, batch: Batch) -> torch.Tensor:
+    def forward(self, states: torch.Tensor, tags: torch.Tensor, batch: Inputs) -> torch.Tensor:
         starts, ends, phrases = batch.places.T
         occurrences = (
             self.first(states).index_select(0, batch.words[starts, 0])
             + self.last(states).index_select(0, batch.words[ends - 1, 1])
             + self.by_length.index_select(0, ends - starts - 1)
-            + _tag_evidence(tags[batch.words[:, 0]], starts, ends) @ self.from_tags
+            + _tag_scores(tags[batch.words[:, 0]], starts, ends) @ self.from_tags
         )
         counts = torch.bincount(phrases)
         sums = occurrences.new_zeros(len(counts), _RANKER_WIDTH).index_add(0, phrases, occurrences)
@@ -100,12 +104,10 @@ class Ranker(nn.Module):
         return self.out(nn.functional.gelu(hidden))[:, 0]
 
 
-def _tag_evidence(
-    word_tags: torch.Tensor, starts: torch.Tensor, ends: torch.Tensor
-) -> torch.Tensor:
-    """How likely the tags make it that a phrase opens here, goes on, and holds its last word."""
+def _tag_scores(word_tags: torch.Tensor, starts: torch.Tensor, ends: torch.Tensor) -> torch.Tensor:
+    """Return how likely the tags make it that a phrase opens, goes on, and has its last word."""
     logs = word_tags.log_softmax(-1).clamp(min=_LEAST_LOG_PROBABILITY)
     later = starts[:, None] + torch.arange(1, LONGEST_CANDIDATE, device=starts.device)
     inside = logs[later.clamp(max=len(logs) - 1), Tag.INSIDE] * (later < ends[:, None])
-    evidence = (logs[starts, Tag.BEGIN], inside.sum(1), logs[ends - 1, Tag.OUTSIDE])
-    return torch.stack(evidence, 1).clamp(min=_LEAST_LOG_PROBABILITY) / 4
+    scores = (logs[starts, Tag.BEGIN], inside.sum(1), logs[ends - 1, Tag.OUTSIDE])
+    return torch.stack(scores, 1).clamp(min=_LEAST_LOG_PROBABILITY) / 4

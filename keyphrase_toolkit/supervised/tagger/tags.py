@@ -20,7 +20,7 @@ class Tag(IntEnum):
 
 
 def word_tags(analysis: Analysis, phrases: Iterable[str]) -> np.ndarray:
-    """Every occurrence of every phrase is tagged. Where two overlap, the longer one wins."""
+    """Tag every occurrence of every phrase. Where two overlap, the longer one wins."""
     tags = np.full(len(analysis), Tag.OUTSIDE, dtype=np.int8)
     keys = map(analysis.language.phrase_key, phrases)
     places = {place for key in keys for place in analysis.occurrences(key)}

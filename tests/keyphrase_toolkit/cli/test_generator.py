@@ -18,8 +18,8 @@ def sources(run, *args):
     return {phrase["text"]: phrase["source"] for phrase in json.loads(out)["keyphrases"]}
 
 
-def test_export_train_extract_and_add(run, untaught_folder, settings, tmp_path):
-    bank, silver = shutil.copytree(untaught_folder, tmp_path / "bank"), tmp_path / "silver.csv"
+def test_export_train_extract_and_add(run, subjects_folder, settings, tmp_path):
+    bank, silver = shutil.copytree(subjects_folder, tmp_path / "bank"), tmp_path / "silver.csv"
     text = tmp_path / "text.txt"
     text.write_text("The wind turbine is near the battery and the inverter.")
     assert run("bank", "train-generator", bank, "--export-silver", silver)[0] == 0
@@ -63,11 +63,11 @@ def test_a_small_corpus_is_told_how_many_it_needs(run, bank_folder, tmp_path):
         (["--silver", "a.jsonl", "--export-silver", "b.jsonl"], "both given"),
     ],
 )
-def test_mistakes_come_before_any_work(options, message, run, untaught_folder):
-    status, _, err = run("bank", "train-generator", untaught_folder, *options)
+def test_mistakes_come_before_any_work(options, message, run, subjects_folder):
+    status, _, err = run("bank", "train-generator", subjects_folder, *options)
     assert status == 1
     assert message in err
-    assert not (untaught_folder / "training").exists()
+    assert not (subjects_folder / "training").exists()
 
 
 @pytest.mark.parametrize("boost", [0, -1, "inf", "nan"])

@@ -15,8 +15,8 @@ def test_a_data_frame_comes_back_whole_with_the_phrases_of_label(sample):
     pd.testing.assert_frame_equal(frame, before)
     pd.testing.assert_frame_equal(result.drop(columns=NEW), before)
     expected = list(kptk.label([d.text for d in sample[:8]] + [""], top_k=3))
-    assert list(result[NEW[0]]) == [[p.text for p in own.present] for own in expected]
-    assert list(result[NEW[1]]) == [[p.text for p in own.absent] for own in expected]
+    assert list(result[NEW[0]]) == [[p.text for p in r.present] for r in expected]
+    assert list(result[NEW[1]]) == [[p.text for p in r.absent] for r in expected]
 
 
 def test_a_series_becomes_a_frame_and_a_second_run_hides_nothing(bank):

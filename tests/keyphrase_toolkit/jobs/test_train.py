@@ -6,9 +6,9 @@ import pytest
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit import SupervisedExtractor
-from keyphrase_toolkit.supervised.lesson import learning_rate_for
-from keyphrase_toolkit.supervised.tagger.settings import epochs_for
-from keyphrase_toolkit.supervised.tagger.task import TaggerTask
+from keyphrase_toolkit.supervised.run import learning_rate_for
+from keyphrase_toolkit.supervised.settings import epochs_for
+from keyphrase_toolkit.supervised.tagger.training import TaggerTask
 
 BRIEF = {"max_steps": 6}
 
@@ -91,7 +91,7 @@ def test_a_stopped_run_ends_as_an_unbroken_one(indexed, train_small, tmp_path, m
 
 def test_a_time_limit_shortens_the_run(indexed, train_small, tmp_path):
     facts = train_small(indexed, tmp_path / "m", max_minutes=1e-9, only=None)
-    assert [(own["steps"], own["documents"]) for own in facts["training"].values()] == [
+    assert [(run["steps"], run["documents"]) for run in facts["training"].values()] == [
         (1, 200)
     ] * 2
 
@@ -100,7 +100,7 @@ def test_a_model_is_replaced_only_when_asked_and_only_at_the_end(
     model_folder, indexed, train_small, tmp_path, monkeypatch
 ):
     folder = shutil.copytree(model_folder, tmp_path / "m")
-    with pytest.raises(kptk.KptkError, match="--overwrite"):
+    with pytest.raises(kptk.KptkError, match="overwrite=True"):
         train_small(indexed, folder)
     stop_at(2, monkeypatch)
     options = {"init": folder, "overwrite": True, "settings": BRIEF}
@@ -128,7 +128,7 @@ def test_init_brings_its_weights_and_what_it_has_seen(model_folder, indexed, tra
     with pytest.warns(UserWarning, match="trained on some"):
         f1(tmp_path / "on", indexed[:20])
     for other in ({"preset": "paper"}, {"backbone": "bert"}):
-        with pytest.raises(kptk.KptkError, match="the model given to --init has"):
+        with pytest.raises(kptk.KptkError, match="the model given to init has"):
             train_small(indexed, tmp_path / "never", init=model_folder, **other)
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit import SupervisedExtractor
-from keyphrase_toolkit.supervised.generator.task import GeneratorTask
+from keyphrase_toolkit.supervised.generator.training import GeneratorTask
 
 BRIEF = {"max_steps": 6}
 TEXT = "The cello is near the violin bow in the museum. A sonata came from the farm, for the cello."

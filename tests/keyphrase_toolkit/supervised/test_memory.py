@@ -8,9 +8,8 @@ from keyphrase_toolkit.core.options import Options
 from keyphrase_toolkit.index.lookup import find_rows, hashes_of
 from keyphrase_toolkit.ranking.batch import Batch
 from keyphrase_toolkit.ranking.candidates import Candidates
-from keyphrase_toolkit.supervised.memory import LabelMemory
+from keyphrase_toolkit.supervised.memory import LabelMemory, profiles_of
 from keyphrase_toolkit.supervised.pipelines import pipelines_of
-from keyphrase_toolkit.supervised.profiles import profiles_of
 from keyphrase_toolkit.supervised.rescoring import PRIORS, WEIGHED, Rescorer
 from keyphrase_toolkit.supervised.sources import ModelParts
 from keyphrase_toolkit.text.analysis import Analysis

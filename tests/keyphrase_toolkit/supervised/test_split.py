@@ -47,7 +47,7 @@ def test_what_is_left_out_is_counted_by_its_reason():
 def test_the_held_out_part_has_a_phrase_to_find():
     documents = pumps(2) + pumps(40, ["boiler"])[2:]
     parts = split(documents)
-    assert [sum("pump" in d.keyphrases for d in own) for own in (parts.train, parts.valid)] == [
+    assert [sum("pump" in d.keyphrases for d in part) for part in (parts.train, parts.valid)] == [
         1,
         1,
     ]
@@ -66,10 +66,10 @@ def test_what_an_earlier_model_saw_is_not_held_out_if_others_can_be():
     ("documents", "valid", "message"),
     [
         ([], None, "no document has both"),
-        (pumps(9, []), None, "--keyphrases-field"),
+        (pumps(9, []), None, "with keyphrases_field"),
         (pumps(9, ["boiler"]), None, "occurs in its text. Give more"),
         (pumps(1), None, "once those for validation are set aside"),
-        (pumps(9), pumps(9), "others than those of --valid"),
+        (pumps(9), pumps(9), "others than those of valid"),
         (pumps(9), pumps(1, ["boiler"]), "no validation document"),
     ],
 )

@@ -10,21 +10,16 @@ from hypothesis import strategies as st
 
 from keyphrase_toolkit import Document
 from keyphrase_toolkit.text.analysis import Analysis
-from phrase_bank.generator.beam import BeamSearch, boosted
-from phrase_bank.generator.decoding import PhraseGenerator
+from phrase_bank.generator.decoding import BeamSearch, PhraseGenerator, boosted
 from phrase_bank.generator.lexicon import END, START, Lexicon
 from phrase_bank.generator.model import EncoderDecoder
 from phrase_bank.generator.settings import GeneratorSettings
 from phrase_bank.generator.stored import StoredGenerator
 
 LABELS = ["heat pump", "pumps", "heat", "cost of heat", "solar heat", "heat-heat"]
-VOCABULARY = Lexicon.build(
-    Counter(the=2), Counter(), [label.split() for label in LABELS * 2], 99, 99
-)
-MASKS = {name: torch.tensor(VOCABULARY.flags(name)) for name in ("written", "opens", "closes")}
-TEXTS = [
-    VOCABULARY.encode(text.split()) for text in ("the heat pump", "solar zebra of the the cost")
-]
+LEXICON = Lexicon.build(Counter(the=2), Counter(), [label.split() for label in LABELS * 2], 99, 99)
+MASKS = {name: torch.tensor(LEXICON.flags(name)) for name in ("written", "opens", "closes")}
+TEXTS = [LEXICON.encode(text.split()) for text in ("the heat pump", "solar zebra of the the cost")]
 
 
 def random_model(seed, tied):
@@ -32,14 +27,14 @@ def random_model(seed, tied):
         embedding_size=6, hidden_size=8, pretrained_words=tied, beam_width=200
     )
     torch.manual_seed(seed)
-    model = EncoderDecoder(VOCABULARY, chosen).eval().requires_grad_(False)
+    model = EncoderDecoder(LEXICON, chosen).eval().requires_grad_(False)
     for weights in model.parameters():
         weights.normal_(std=0.6)
     return model, chosen
 
 
 def words_among(text):
-    return torch.tensor(np.isin(range(VOCABULARY.outputs), text)) & MASKS["written"]
+    return torch.tensor(np.isin(range(LEXICON.outputs), text)) & MASKS["written"]
 
 
 def search(model, **options):
@@ -92,7 +87,7 @@ def test_the_beam_finds_what_exhaustive_search_finds(seed, tied, boost):
 
 def test_a_phrase_opens_and_closes_as_labels_do():
     def flagged(name):
-        return {VOCABULARY.spellings[word] for word in np.flatnonzero(VOCABULARY.flags(name))}
+        return {LEXICON.spellings[word] for word in np.flatnonzero(LEXICON.flags(name))}
 
     assert flagged("opens") == {"heat", "pumps", "cost", "solar", "heat-heat"}
     assert flagged("closes") == {"heat", "pump", "pumps", "heat-heat"}
@@ -105,7 +100,7 @@ def test_even_a_random_model_writes_no_unknown_repeat_or_fragment(seed):
     model, chosen = random_model(seed, tied=False)
     weights = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
     generator = PhraseGenerator(
-        StoredGenerator(chosen, VOCABULARY, weights, [], {}), 2, whole_beam=True
+        StoredGenerator(chosen, LEXICON, weights, [], {}), 2, whole_beam=True
     )
     for phrases in generator.generate([Analysis.of(Document(text)) for text in ("Zebra heat", "")]):
         assert len({phrase.key for phrase in phrases}) == len(phrases) > 20

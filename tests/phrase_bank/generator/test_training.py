@@ -8,7 +8,7 @@ import pytest
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit import KptkError, PhraseBank, UnsupervisedExtractor
 from keyphrase_toolkit.core.errors import KptkWarning
-from phrase_bank.generator.task import GeneratorTask
+from phrase_bank.generator.training import GeneratorTask
 
 QUESTIONS = {
     "The wind turbine is near the battery and the inverter.": "renewable energy",
@@ -21,13 +21,13 @@ NEW_PHRASES = ["solar battery", "rye loaf", "cello sonata", "tooth enamel"]
 
 
 @pytest.fixture
-def folder(untaught_folder, tmp_path):
-    return shutil.copytree(untaught_folder, tmp_path / "bank")
+def folder(subjects_folder, tmp_path):
+    return shutil.copytree(subjects_folder, tmp_path / "bank")
 
 
 @pytest.fixture(scope="module")
-def taught(taught_folder):
-    return PhraseBank.load(taught_folder)
+def trained(generators_folder):
+    return PhraseBank.load(generators_folder)
 
 
 def manifest(folder):
@@ -51,12 +51,14 @@ def interrupt(monkeypatch, owner, name, after):
     return calls
 
 
-def test_a_small_model_learns_a_small_corpus(taught, taught_folder):
+def test_a_small_model_learns_a_small_corpus(trained, generators_folder):
     for preset in ("default", "paper"):
-        log = (taught_folder / "training" / preset / "log.jsonl").read_text().splitlines()
+        log = (generators_folder / "training" / preset / "log.jsonl").read_text().splitlines()
         assert json.loads(log[-1])["loss"] < 0.9 * json.loads(log[0])["loss"]
     for text, term in QUESTIONS.items():
-        assert absent(text, taught)[term].score > absent(text, taught, generator=False)[term].score
+        assert (
+            absent(text, trained)[term].score > absent(text, trained, generator=False)[term].score
+        )
 
 
 @pytest.mark.parametrize("preset", ["default", "paper"])
@@ -90,17 +92,17 @@ def test_the_paper_preset_gains_present_phrases_that_its_pattern_misses(
     assert found["wind turbine blade"].source == "bank"
 
 
-def test_the_default_presets_present_phrases_stay_as_they_are(taught, subjects):
+def test_the_default_presets_present_phrases_stay_as_they_are(trained, subjects):
     with_it, without = (
-        [result.present for result in kptk.label(subjects[:20], bank=taught, generator=used)]
+        [result.present for result in kptk.label(subjects[:20], bank=trained, generator=used)]
         for used in (True, False)
     )
     assert with_it == without
 
 
-def test_the_boost_reaches_the_beam(taught):
+def test_the_boost_reaches_the_beam(trained):
     text = "The panel is solar, and the turbine turns in the wind."
-    assert absent(text, taught, boost=1) != absent(text, taught) == absent(text, taught, boost=2)
+    assert absent(text, trained, boost=1) != absent(text, trained) == absent(text, trained, boost=2)
 
 
 def test_a_name_or_a_rare_word_is_not_generated_into_another_document(subjects, small_generator):
@@ -115,7 +117,7 @@ def test_a_name_or_a_rare_word_is_not_generated_into_another_document(subjects, 
 
 @pytest.mark.parametrize("preset", ["default", "paper"])
 def test_stopped_while_labelling_and_training_it_ends_the_same(
-    preset, folder, taught_folder, small_generator, monkeypatch
+    preset, folder, generators_folder, small_generator, monkeypatch
 ):
     labelled = interrupt(monkeypatch, UnsupervisedExtractor, "label_batch", after=1)
     trained = interrupt(monkeypatch, GeneratorTask, "loss", after=70)
@@ -131,7 +133,7 @@ def test_stopped_while_labelling_and_training_it_ends_the_same(
     kptk.train_generator(folder, **options)
     assert (len(labelled), len(trained)) == (2 + 1, 150 + 1)
     name = f"generator-{preset}-weights"
-    assert manifest(folder)["files"][name] == manifest(taught_folder)["files"][name]
+    assert manifest(folder)["files"][name] == manifest(generators_folder)["files"][name]
     assert not (folder / "training" / preset / "checkpoint").exists()
 
 
@@ -176,11 +178,11 @@ def test_a_preset_uses_only_its_own_generator(folder, small_generator):
 
 
 @pytest.mark.parametrize("preset", ["default", "paper"])
-def test_silver_labels_are_five_of_each_kind_at_most(preset, bank, sample, untaught_folder):
+def test_silver_labels_are_five_of_each_kind_at_most(preset, bank, sample, subjects_folder):
     results = list(kptk.silver_labels(bank, preset=preset))
     assert [(r.id, r.document.keyphrases) for r in results] == [(d.id, ()) for d in sample]
     assert {len(result.present) for result in results} == {5}
-    broad = kptk.silver_labels(PhraseBank.load(untaught_folder), preset=preset)
+    broad = kptk.silver_labels(PhraseBank.load(subjects_folder), preset=preset)
     assert 0 < max(len(result.absent) for result in broad) <= 5
     exact = kptk.label(sample, bank=bank, preset=preset)
     pairs = zip(results, exact, strict=True)
@@ -199,6 +201,6 @@ def test_silver_labels_are_five_of_each_kind_at_most(preset, bank, sample, untau
         ([[f"word{number}"] for number in range(240)], "at least 200.*can learn are 0"),
     ],
 )
-def test_supplied_labels_that_do_not_fit(silver, message, untaught_folder):
+def test_supplied_labels_that_do_not_fit(silver, message, subjects_folder):
     with pytest.raises(KptkError, match=message):
-        kptk.train_generator(PhraseBank.load(untaught_folder), silver=silver)
+        kptk.train_generator(PhraseBank.load(subjects_folder), silver=silver)

@@ -13,22 +13,22 @@ from keyphrase_toolkit.core.options import Options
 from keyphrase_toolkit.ranking.batch import Batch
 from keyphrase_toolkit.supervised.backbone import pretrained_backbone
 from keyphrase_toolkit.supervised.generator.first_weights import start_decoder
-from keyphrase_toolkit.supervised.generator.hypotheses import (
+from keyphrase_toolkit.supervised.generator.lexicon import END, SEPARATOR, Lexicon
+from keyphrase_toolkit.supervised.generator.network import GeneratorNetwork
+from keyphrase_toolkit.supervised.generator.search import (
     Hypothesis,
     absent_phrases,
     hypotheses_of,
 )
-from keyphrase_toolkit.supervised.generator.lexicon import END, SEPARATOR, Lexicon
-from keyphrase_toolkit.supervised.generator.network import GeneratorNetwork
-from keyphrase_toolkit.supervised.generator.settings import PRESET_SETTINGS
-from keyphrase_toolkit.supervised.generator.task import example_of
+from keyphrase_toolkit.supervised.generator.training import example_of
 from keyphrase_toolkit.supervised.pipelines import pipelines_of
+from keyphrase_toolkit.supervised.settings import GENERATOR_PRESETS
 from keyphrase_toolkit.supervised.sources import ModelParts
 from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.text.languages import ENGLISH
 
 LABELS = ["heat pumps", "heat pump", "time-of-use tariff", "C++", "Ohm's law", "cost of power"]
-SETTINGS = replace(PRESET_SETTINGS["default"], unit_length=16, layers=1)
+SETTINGS = replace(GENERATOR_PRESETS["default"], unit_length=16, layers=1)
 
 
 @pytest.fixture(scope="module", params=["wordpiece", "byte-level"])

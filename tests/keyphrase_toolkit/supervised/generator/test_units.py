@@ -5,12 +5,11 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from keyphrase_toolkit.supervised.generator.attention import DiversityHeads
 from keyphrase_toolkit.supervised.generator.lexicon import END, SEPARATOR, START
 from keyphrase_toolkit.supervised.generator.loss import in_sequence, realigned, teacher_loss
-from keyphrase_toolkit.supervised.generator.network import Decoder, Source
+from keyphrase_toolkit.supervised.generator.network import Decoder, DiversityHeads, Encoded
 from keyphrase_toolkit.supervised.generator.search import beam_search, greedy
-from keyphrase_toolkit.supervised.generator.settings import VARIANTS, GeneratorSettings
+from keyphrase_toolkit.supervised.settings import VARIANTS, GeneratorSettings
 
 TOKENS, WIDTH, HEADS, UNITS = 9, 16, 4, 3
 CONFIG = SimpleNamespace(hidden_size=WIDTH, num_attention_heads=HEADS, num_hidden_layers=2)
@@ -24,7 +23,7 @@ def made(variant="divheads", seed=0):
     decoder = Decoder(CONFIG, TOKENS, shape).eval().requires_grad_(False)
     decoder.tokens *= 10
     padding = torch.arange(7) >= torch.tensor([[7], [4]])
-    return decoder, Source(torch.randn(2, 7, WIDTH), padding, torch.rand(2, 2, TOKENS))
+    return decoder, Encoded(torch.randn(2, 7, WIDTH), padding, torch.rand(2, 2, TOKENS))
 
 
 def logits(decoder, source, tokens):
@@ -40,7 +39,7 @@ def until_end(tokens):
 def test_the_order_of_the_gold_phrases_does_not_change_the_loss(gold, data):
     decoder, source = made()
     shuffled = data.draw(st.permutations(gold))
-    first, second = (realigned(decoder, source, [own, [(4,)]]) for own in (gold, shuffled))
+    first, second = (realigned(decoder, source, [phrases, [(4,)]]) for phrases in (gold, shuffled))
     assert first == second
     assert teacher_loss(decoder, source, first) == teacher_loss(decoder, source, second)
     assert len(set(first[0]) & set(gold)) == min(len(gold), UNITS)
@@ -72,7 +71,7 @@ def test_every_weight_learns_in_mixed_precision():
     with torch.autocast("cpu", torch.bfloat16):
         loss = teacher_loss(decoder, source, realigned(decoder, source, [[(4, 5)], [(6,)]]))
     loss.backward()
-    assert [name for name, own in decoder.named_parameters() if own.grad is None] == []
+    assert [name for name, weights in decoder.named_parameters() if weights.grad is None] == []
 
 
 def test_an_input_changes_only_its_own_units_later_logits():
@@ -91,19 +90,19 @@ def test_each_unit_has_ordinary_cross_attention_with_its_projections(projections
     heads = DiversityHeads(WIDTH, HEADS, projections, 1).requires_grad_(False)
     heads.value_bias.normal_()
     if equal:
-        for own in (heads.keys, heads.values, heads.value_bias):
-            own[1:] = own[0]
+        for weights in (heads.keys, heads.values, heads.value_bias):
+            weights[1:] = weights[0]
     states = torch.randn(2, UNITS, 2, 4, WIDTH)
     ours = heads(states, source.states, source.padding)
     for unit in range(UNITS):
-        own = 0 if equal else unit % projections
+        pair = 0 if equal else unit % projections
         ordinary = torch.nn.MultiheadAttention(WIDTH, HEADS, batch_first=True)
         weights = [
             heads.query.weight,
-            heads.keys[own].flatten(0, 1),
-            heads.values[own].flatten(0, 1),
+            heads.keys[pair].flatten(0, 1),
+            heads.values[pair].flatten(0, 1),
         ]
-        biases = [heads.query.bias, torch.randn(WIDTH), heads.value_bias[own, 0]]
+        biases = [heads.query.bias, torch.randn(WIDTH), heads.value_bias[pair, 0]]
         ordinary.in_proj_weight.data, ordinary.in_proj_bias.data = map(torch.cat, (weights, biases))
         ordinary.out_proj = heads.out
         queries = states[:, unit].flatten(1, 2)
@@ -122,15 +121,15 @@ def test_the_scaled_variant_is_as_large_as_the_diversity_heads():
 @pytest.mark.parametrize("width", [1, 3, TOKENS + 2])
 def test_cached_decoding_equals_uncached(variant, width):
     decoder, source = made(variant)
-    drafts = beam_search(decoder, source, width)
-    fed = torch.nn.functional.pad(drafts.tokens[..., :-1], (1, 0), value=START)
-    uncached = logits(decoder, source, fed).log_softmax(-1).gather(-1, drafts.tokens[..., None])
+    beams = beam_search(decoder, source, width)
+    fed = torch.nn.functional.pad(beams.tokens[..., :-1], (1, 0), value=START)
+    uncached = logits(decoder, source, fed).log_softmax(-1).gather(-1, beams.tokens[..., None])
     open_ended = (fed == END).cumsum(-1) == 0
-    assert drafts.tokens.shape[2] == width
+    assert beams.tokens.shape[2] == width
     torch.testing.assert_close(
-        drafts.log_probabilities, uncached[..., 0] * open_ended, atol=1e-4, rtol=0
+        beams.log_probabilities, uncached[..., 0] * open_ended, atol=1e-4, rtol=0
     )
-    for unit in drafts.tokens.flatten(0, 1).tolist():
+    for unit in beams.tokens.flatten(0, 1).tolist():
         assert len(set(map(tuple, unit))) == width
 
 
@@ -140,8 +139,8 @@ def test_a_beam_of_one_equals_greedy(variant, seed):
     decoder, source = made(variant, seed)
     decoder.bias[END] = 1
     searched, plain = (
-        [until_end(own) for own in drafts.tokens.flatten(0, 2).tolist()]
-        for drafts in (beam_search(decoder, source, 1), greedy(decoder, source))
+        [until_end(tokens) for tokens in beams.tokens.flatten(0, 2).tolist()]
+        for beams in (beam_search(decoder, source, 1), greedy(decoder, source))
     )
     assert searched == plain
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from keyphrase_toolkit import Document, phrase_key
 from keyphrase_toolkit.supervised.backbone import pretrained_backbone
 from keyphrase_toolkit.supervised.tagger.tags import subword_tags, tagged_places, word_tags
-from keyphrase_toolkit.supervised.tagger.task import tag_loss
+from keyphrase_toolkit.supervised.tagger.training import tag_loss
 from keyphrase_toolkit.text.analysis import Analysis
 
 # No two share a word, so each occurrence belongs to one phrase.

@@ -1,9 +1,9 @@
-"""The generator's hyperparameters under each preset."""
+"""The tagger's and the generator's hyperparameters under each preset."""
 
 from dataclasses import dataclass
 from math import ceil
 
-from keyphrase_toolkit.supervised.windows import LEAST_WINDOW
+from keyphrase_toolkit.supervised.subwords import LEAST_WINDOW
 from keyphrase_toolkit.training.settings import TrainingSettings, choice, number
 
 USUAL_EPOCHS = 3
@@ -13,33 +13,74 @@ SHAPE = ("variant", "units", "unit_length", "layers", "copy", "whole_vocabulary"
 
 
 @dataclass(frozen=True, kw_only=True)
-class GeneratorSettings(TrainingSettings):
-    """The defaults are the paper's, where it has the setting."""
+class NetworkSettings(TrainingSettings):
+    """What both networks have. Here and below, the defaults are the paper's where it has them."""
 
     epochs: int = number(5, 0)
-    """0 is the default preset's, since the tagger takes a 0 and the two can share a setting."""
+    """0 chooses: the tagger by the number of documents, and the generator `USUAL_EPOCHS`."""
     batch_size: int = number(128, 1)
     learning_rate: float = number(3e-5, 0, 1)
     """0 chooses by the backbone's width."""
     warm_up: float = number(0.1, 0, 1)
     validations: int = number(10, 1)
+    window: int = number(384, LEAST_WINDOW, 8192)
+    dropout: float = number(0.1, 0, 0.99)
+    recompute: bool = True
+    """Keep no activations for the backward pass: far less memory, and a third more time."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class TaggerSettings(NetworkSettings):
+    clip_norm: float = number(0.0, 0)
+    whole_document: bool = False
+    """Read every window, and not the first alone."""
+    train_embeddings: bool = True
+    new_layers_rate: float = number(1.0, 0.001, 1000)
+    """Times the learning rate, for the layers that are not pretrained."""
+    valid_documents: int = number(2000, 1)
+    """At most this many are held out, or taken from those given."""
+
+
+TAGGER_PRESETS = {
+    "paper": TaggerSettings(),
+    "default": TaggerSettings(
+        epochs=0,
+        batch_size=8,
+        learning_rate=0.0,
+        warm_up=0.06,
+        clip_norm=1.0,
+        weight_decay=0.01,
+        whole_document=True,
+        dropout=0.0,  # on a CPU, drawing its masks takes longer than all the rest
+        train_embeddings=False,
+        recompute=False,
+        new_layers_rate=10.0,
+    ),
+}
+
+
+def epochs_for(documents: int, batch_size: int, *, new_layers: bool) -> int:
+    """Return 2, after which it learns by heart, unless new layers need their 40 steps."""
+    steps = 40 if new_layers else 0
+    return min(max(ceil(steps / ceil(documents / batch_size)), 2), 10)
+
+
+@dataclass(frozen=True, kw_only=True)
+class GeneratorSettings(NetworkSettings):
     variant: str = choice(*VARIANTS)
     units: int = number(8, 1, 32)
     unit_length: int = number(5, 3, 16)
     """With the start and the end token."""
     layers: int = number(0, 0, 48)
     """0 is as many as the backbone has."""
-    window: int = number(384, LEAST_WINDOW, 8192)
-    dropout: float = number(0.1, 0, 0.99)
     encoder_rate: float = number(1.0, 0, 1000)
     """Times the learning rate. With 0 the encoder is left as it is, and needs no backward pass."""
-    recompute: bool = True
     whole_vocabulary: bool = True
     """Project onto all the backbone's subwords, and not only those that the labels use."""
     copy: bool = False
     """Let the decoder favour the subwords of the document and of its title."""
     hide: float = number(0.0, 0, 1)
-    """The chance that a present phrase is cut out of the input and taught as absent."""
+    """The chance that a present phrase is cut out of the input and learned as absent."""
 
     @property
     def layout(self) -> tuple[int, int]:
@@ -59,7 +100,7 @@ class GeneratorSettings(TrainingSettings):
         return ceil((self.units + 1) / 2) if self.variant == "scaled-seq2set" else 1
 
 
-PRESET_SETTINGS = {
+GENERATOR_PRESETS = {
     "paper": GeneratorSettings(),
     "default": GeneratorSettings(
         epochs=USUAL_EPOCHS,

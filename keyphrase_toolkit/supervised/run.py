@@ -4,7 +4,7 @@ import json
 import math
 import time
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any, TypeVar
 
@@ -32,13 +32,13 @@ _MINUTES_PER_VALIDATION, _DOCUMENTS_PER_VALIDATION = 2, 25
 
 
 def learning_rate_for(width: int) -> float:
-    """0.0002 for MiniLM, and the usual 0.00005 for BERT-base: wider encoders need smaller steps."""
+    """Return smaller steps for wider encoders: 0.0002 for MiniLM, the usual 0.00005 for BERT."""
     return min(2e-4 * (384 / width) ** 2, 1e-3)
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
-    """One network's run: `begin`, `prepare`, `run`. Its time counts from when this is made."""
+class TrainingRun:
+    """One network's run: `begin`, `prepare`, `train`. Its time counts from when this is made."""
 
     split: Split
     backbone: Backbone
@@ -60,14 +60,14 @@ class Lesson:
         return min(max(documents // 4, _LEAST_WATCHED), _MOST_WATCHED)
 
     def begin(self, settings: TrainingSettings, first_weights: Tensors) -> None:
-        """Refuses to go on with a run that began otherwise."""
-        self._inputs.update(
-            {
-                "preset": self.preset,
-                "max_minutes": self.max_minutes,
-                "the first weights": _weights_checksum(first_weights),
-                "the documents or their labels": _checksum(self.split.train + self.split.valid),
-            }
+        """Refuse to go on with a run that began otherwise."""
+        documents = self.split.train + self.split.valid
+        self._inputs.update(preset=self.preset, max_minutes=self.max_minutes)
+        self._inputs["the first weights"] = _checksum(
+            first_weights[name].numpy().tobytes() for name in sorted(first_weights)
+        )
+        self._inputs["the documents or their labels"] = _checksum(
+            json.dumps([d.title, d.text, d.keyphrases]).encode() for d in documents
         )
         # A stored run that names no language is in English.
         language = self.split.language
@@ -75,7 +75,7 @@ class Lesson:
         self.checkpoints.check({**asdict(settings), **self._inputs})
 
     def prepare(self, examples_of: Callable[[Document], Iterable[T]]) -> tuple[list[T], int]:
-        """The examples, and how many of the documents there was time for."""
+        """Return the examples, and how many of the documents there was time for."""
         begun = self.checkpoints.recipe()
         share = _SHARE_FOR_EXAMPLES.get(self.device.type, _SHARE_FOR_EXAMPLES["other"])
         until = math.inf if begun else time.monotonic() + share * self._seconds
@@ -90,10 +90,10 @@ class Lesson:
                     break
         return examples, count
 
-    def run(
+    def train(
         self, task: Task, settings: TrainingSettings, documents: int, **options: Any
     ) -> dict[str, Any]:
-        """Leaves the task's model with its best weights, and returns the facts of the run."""
+        """Leave the task's model with its best weights, and return the facts of the run."""
         state = train(
             task,
             settings,
@@ -118,16 +118,8 @@ class Lesson:
         return math.inf if self.max_minutes is None else 60 * self.max_minutes
 
 
-def _weights_checksum(weights: Tensors) -> int:
+def _checksum(parts: Iterable[bytes]) -> int:
     checksum = 0
-    for name in sorted(weights):
-        checksum = zlib.crc32(weights[name].numpy().tobytes(), checksum)
-    return checksum
-
-
-def _checksum(documents: Sequence[Document]) -> int:
-    checksum = 0
-    for document in documents:
-        line = json.dumps([document.title, document.text, document.keyphrases])
-        checksum = zlib.crc32(line.encode(), checksum)
+    for part in parts:
+        checksum = zlib.crc32(part, checksum)
     return checksum

@@ -1,4 +1,4 @@
-"""A generator as a whole: what it writes, and how it is stored."""
+"""A trained generator: its hypotheses for documents, and how it is stored."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -8,14 +8,17 @@ import torch
 
 from keyphrase_toolkit.runtime.progress import batches
 from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
-from keyphrase_toolkit.supervised.backbone import Backbone
-from keyphrase_toolkit.supervised.generator.hypotheses import Hypothesis, hypotheses_of
-from keyphrase_toolkit.supervised.generator.inputs import Opening, batch_of
+from keyphrase_toolkit.supervised.backbone import Backbone, read_weights, write_weights
+from keyphrase_toolkit.supervised.generator.inputs import Opening, inputs_of
 from keyphrase_toolkit.supervised.generator.lexicon import Lexicon
-from keyphrase_toolkit.supervised.generator.network import GeneratorNetwork, Source
-from keyphrase_toolkit.supervised.generator.search import beam_search, greedy
-from keyphrase_toolkit.supervised.generator.settings import GeneratorSettings
-from keyphrase_toolkit.supervised.weights import read_weights, write_weights
+from keyphrase_toolkit.supervised.generator.network import Encoded, GeneratorNetwork
+from keyphrase_toolkit.supervised.generator.search import (
+    Hypothesis,
+    beam_search,
+    greedy,
+    hypotheses_of,
+)
+from keyphrase_toolkit.supervised.settings import GeneratorSettings
 from keyphrase_toolkit.text.languages import Language
 from keyphrase_toolkit.training.schedule import seeded
 
@@ -47,20 +50,20 @@ class Generator:
     def description(self) -> dict[str, Any]:
         return {"settings": asdict(self.settings), "training": self.training}
 
-    def encode(self, openings: Sequence[Opening]) -> Source:
+    def encode(self, openings: Sequence[Opening]) -> Encoded:
         device = self.network.device
         return self.network.encode(
-            batch_of(openings, self.backbone, self.lexicon, self.settings, device)
+            inputs_of(openings, self.backbone, self.lexicon, self.settings, device)
         )
 
     @torch.no_grad()
     def hypotheses(self, openings: Sequence[Opening], beam: int) -> list[list[Hypothesis]]:
         """Return each document's, from a beam of this width."""
-        sources = map(self.encode, batches(openings, DOCUMENTS_AT_ONCE))
-        return [found for source in sources for found in self.decode(source, beam)]
+        encoded = map(self.encode, batches(openings, DOCUMENTS_AT_ONCE))
+        return [found for batch in encoded for found in self.decode(batch, beam)]
 
-    def decode(self, source: Source, beam: int) -> list[list[Hypothesis]]:
+    def decode(self, encoded: Encoded, beam: int) -> list[list[Hypothesis]]:
         decoder = self.network.decoder
-        found = greedy(decoder, source) if beam == 1 else beam_search(decoder, source, beam)
+        found = greedy(decoder, encoded) if beam == 1 else beam_search(decoder, encoded, beam)
         documents = zip(found.tokens.tolist(), found.log_probabilities.tolist(), strict=True)
-        return [list(hypotheses_of(*own)) for own in documents]
+        return [list(hypotheses_of(*beams)) for beams in documents]

@@ -2,7 +2,7 @@ import pytest
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit.supervised.model import SupervisedModel
-from keyphrase_toolkit.supervised.plan import plan_for
+from keyphrase_toolkit.supervised.training import plan_for
 
 
 def test_a_setting_reaches_each_network_that_has_it_unless_a_table_says_otherwise(tmp_path):
@@ -33,5 +33,5 @@ def test_a_mistake_is_named(settings, message):
 def test_an_earlier_generator_keeps_its_shape(whole_folder):
     earlier = SupervisedModel.load(whole_folder)
     assert plan_for("default", None, None, None, earlier).generator.units == 3
-    with pytest.raises(kptk.KptkError, match="units is 4, but the model given to --init has 3"):
+    with pytest.raises(kptk.KptkError, match="units is 4, but the model given to init has 3"):
         plan_for("default", None, {"units": 4}, None, earlier)
