@@ -125,7 +125,7 @@ def _in_processes(worker: Worker, chunks: Iterable[Any], count: int) -> Reports:
         raise WorkerError(
             "a worker process died, perhaps for lack of memory",
             f"Run this again with a lower {spelled('workers')}"
-            + ("; `kptk extract --out` can --resume" if ON_COMMAND_LINE.get() else ""),
+            + ("; `kptk extract --resume` goes on with a file" if ON_COMMAND_LINE.get() else ""),
         ) from error
     finally:
         pool.shutdown(kill_workers=True)
