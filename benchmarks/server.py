@@ -98,7 +98,7 @@ def main() -> None:
             for _ in range(args.clients)
         ]
         checks = repeatedly(lambda: check_health(client))
-        answers = [outcome for client in clients for outcome in client.result()]
+        answers = [outcome for future in clients for outcome in future.result()]
     header = ["", "requests", "not 200", "wrong", "median ms", "95th percentile ms", "longest ms"]
     print(pages.table(header, [row("`/extract`", answers), row("`/health`", checks)]))
     sys.exit(not all(outcome.right for outcome in answers + checks))
