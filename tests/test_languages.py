@@ -13,10 +13,9 @@ from tokenizers import SentencePieceBPETokenizer
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit.core.errors import KptkWarning
 from keyphrase_toolkit.core.settings import MULTILINGUAL_EMBEDDING_MODEL
+from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.text.languages import language_for
 from phrase_bank.generator.decoding import PhraseGenerator
-from phrase_bank.mining.miner import mine
-from phrase_bank.mining.tagger import load_tagger
 
 # A sentence, the places that it may name, and each subject's term with the things that it has.
 CORPORA = {
@@ -104,7 +103,7 @@ def warnings_of(job):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         job()
-    return [str(own.message) for own in caught if "seem" in str(own.message)]
+    return [str(warning.message) for warning in caught if "seem" in str(warning.message)]
 
 
 @pytest.mark.parametrize("code", CORPORA)
@@ -159,7 +158,7 @@ def test_a_banks_generator_writes_the_language(code, tmp_path):
     check_offsets_and_keys(kptk.label(corpus(code)[:4], bank=bank), code)
 
     generator = PhraseGenerator(bank.generators["default"], 2.0, whole_beam=False)
-    [written] = generator.generate(mine(corpus(code)[:1], load_tagger(None, language_for(code))))
+    [written] = generator.generate([Analysis.of(corpus(code)[0], language_for(code))])
     assert all(phrase.key == kptk.phrase_key(phrase.text, code) for phrase in written)
     assert corpus(code)[0].keyphrases[-1] in [phrase.text for phrase in written]
 
@@ -194,7 +193,7 @@ def test_a_model_learns_both_kinds_and_keeps_its_language(code, train_small, tmp
 
     with pytest.raises(kptk.KptkError, match="language is es, but the model"):
         kptk.SupervisedExtractor.load(tmp_path / "m", language="es")
-    with pytest.raises(kptk.KptkError, match="language is es, but the model given to --init"):
+    with pytest.raises(kptk.KptkError, match="language is es, but the model given to init"):
         train_small(documents, tmp_path / "n", init=tmp_path / "m", language="es")
     train_small(asked, tmp_path / "n", init=tmp_path / "m", settings={"max_steps": 1})
     assert kptk.SupervisedExtractor.load(tmp_path / "n").info()["language"] == code
