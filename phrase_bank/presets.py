@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from operator import itemgetter
 
 from keyphrase_toolkit.core.settings import DEFAULT_ABSENT_K, DEFAULT_TOP_K
+from keyphrase_toolkit.ranking.concepts import by_concept, join_short_forms
+from keyphrase_toolkit.ranking.duplicates import whole_terms
 from keyphrase_toolkit.ranking.pipeline import Linear, Pipeline
 from keyphrase_toolkit.ranking.redundancy import RepeatPenalty
 from keyphrase_toolkit.ranking.selection import (
@@ -59,7 +61,7 @@ _PRESENT = _VECTORS | {
     "text": "best_spelling",
     "counted": "occurrences",
     "commonness": "typical_commonness",
-    "typical": "best_spelled_occurrence",
+    "typical": "best_spelled",
     "document_frequency": "holders",
 }
 _ABSENT = _VECTORS | {"key": "bank_key", "text": "bank_spelling", "spans": "no_spans"}
@@ -103,14 +105,25 @@ def _default(present: Linear, absent: Linear, w: Weights) -> Preset:
     ranked = Pipeline(
         sources=("noun_phrases",),
         variants=_PRESENT,
-        pruning=(Where("fit"), Shortlist(_SHORTLIST, present.without("relatedness"))),
+        pruning=(
+            Where("fit"),
+            join_short_forms,
+            Shortlist(_SHORTLIST, present.without("relatedness")),
+            by_concept,
+        ),
         scorer=present,
-        selection=(RepeatPenalty(w.repetition, checks=("adds_enough",), by_words=True), best_first),
+        selection=(
+            whole_terms,
+            RepeatPenalty(w.repetition, checks=("no_near_duplicate",)),
+            best_first,
+        ),
         count=DEFAULT_TOP_K,
     )
     return Preset(
         present=ranked,
-        candidates=ranked.changed(pruning=(Where("fit"),), selection=(best_first, First())),
+        candidates=ranked.changed(
+            pruning=(Where("fit"), join_short_forms, by_concept), selection=(best_first, First())
+        ),
         absent=Pipeline(
             sources=("scattered", "neighbours", "nearest", "generated_shareable"),
             variants=_ABSENT | {"source": "strongest_source"},
@@ -131,17 +144,18 @@ def _default(present: Linear, absent: Linear, w: Weights) -> Preset:
 
 def _fast(present: Linear, absent: Linear, w: Weights, default: Preset) -> Preset:
     sums = {"document_vector": "document_word_sum"}
-    as_tagged = {"counted": "tagged", "typical": "first"}
+    as_tagged = {"counted": "tagged", "typical": "first_named"}
     cheap = absent.without("relatedness", "coverage", "commonness")
     return Preset(
         present=default.present.changed(
             variants=_PRESENT | sums | as_tagged | {"vector": "phrase_word_sum"},
-            pruning=(Shortlist(_SHORTLIST, present.without("relatedness")),),
-            scorer=present,
-            selection=(
-                RepeatPenalty(w.repetition, checks=("fit", "adds_enough"), tries=Size(plus=10)),
-                best_first,
+            pruning=(
+                join_short_forms,
+                Shortlist(_SHORTLIST, present.without("relatedness")),
+                Where("fit"),
+                by_concept,
             ),
+            scorer=present,
         ),
         candidates=default.candidates,
         absent=default.absent.changed(

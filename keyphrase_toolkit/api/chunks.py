@@ -92,14 +92,25 @@ def labelled_chunks(
 
 def unpack(packed: Packed) -> tuple[Keyphrase, ...]:
     return tuple(
-        Keyphrase(text, key, score, present, source, tuple([Span(*span) for span in spans]), term)
-        for text, key, score, present, source, spans, term in packed
+        Keyphrase(text, key, score, present, source, tuple([Span(*span) for span in spans]), *rest)
+        for text, key, score, present, source, spans, *rest in packed
     )
 
 
 def _pack(phrases: Iterable[Keyphrase]) -> Packed:
     return [
-        [p.text, p.key, p.score, p.present, p.source, _extents(p.spans), p.term_id] for p in phrases
+        [
+            p.text,
+            p.key,
+            p.score,
+            p.present,
+            p.source,
+            _extents(p.spans),
+            p.term_id,
+            p.concept,
+            p.acronym,
+        ]
+        for p in phrases
     ]
 
 

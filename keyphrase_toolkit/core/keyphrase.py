@@ -33,6 +33,8 @@ class Keyphrase:
         present, spans: Whether the document has it, and where.
         source: What proposed it, such as "bank" or "tagger".
         term_id: Its id in the vocabulary, if it is a term of one.
+        concept: Its dictionary form, the same in every document; see `phrase_concept`.
+        acronym: Its short form, if the document or the bank's corpus defines one.
 
     >>> Keyphrase("heat pumps", "heat pump", 0.9, False, "memory").to_dict()["spans"]
     []
@@ -45,16 +47,20 @@ class Keyphrase:
     source: str
     spans: tuple[Span, ...] = ()
     term_id: str | None = None
+    concept: str = ""
+    acronym: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "text": self.text,
             "key": self.key,
+            "concept": self.concept,
             "score": self.score,
             "present": self.present,
             "source": self.source,
             "spans": [{"field": s.field, "start": s.start, "end": s.end} for s in self.spans],
             **({} if self.term_id is None else {"term_id": self.term_id}),
+            **({} if self.acronym is None else {"acronym": self.acronym}),
         }
 
 

@@ -41,6 +41,9 @@ class Batch:
     def __getitem__(self, kind: type[T]) -> T:
         return self._parts[kind]
 
+    def __contains__(self, kind: type) -> bool:
+        return kind in self._parts
+
     def changed(self, *parts: object, **attributes: Any) -> Self:
         """Return a view with more parts or other attributes, which shares all work done."""
         view = copy(self)

@@ -13,7 +13,7 @@ from keyphrase_toolkit.ranking.registry import Registry
 feature: Registry[Callable[["Candidates"], np.ndarray]] = Registry()
 """A feature computes one column of a table."""
 
-_FIELDS = ("text", "key", "score", "present", "source", "spans", "term_id")
+_FIELDS = ("text", "key", "score", "present", "source", "spans", "term_id", "concept", "acronym")
 
 
 class Candidates:
@@ -67,6 +67,12 @@ class Candidates:
         taken = type(self)(self.batch, self.owners[rows])
         taken.columns = {name: column[rows] for name, column in self.columns.items()}
         return taken
+
+    def as_proposed(self) -> Self:
+        """Return the table without its features, for a step that changes what they depend on."""
+        computed = feature.keys() | self.batch.variants.keys()
+        given = {name: cells for name, cells in self.columns.items() if name not in computed}
+        return type(self)(self.batch, self.owners, **given)
 
     def with_columns(self, **columns: Any) -> Self:
         changed = type(self)(self.batch, self.owners, **columns)

@@ -1,14 +1,16 @@
 """Features and checks that need nothing but a phrase, its document and the embedder."""
 
+from functools import lru_cache
+
 import numpy as np
 
+from keyphrase_toolkit.core.document import stable_hash
+from keyphrase_toolkit.core.settings import CACHED_WORDS
 from keyphrase_toolkit.index.lookup import hashes_of
 from keyphrase_toolkit.ranking.candidates import Candidates, feature, objects
 from keyphrase_toolkit.ranking.selection import check
 
-# A short list leaves out a mere part of a chosen phrase if it scores below this. Whoever asks
-# for a long one wants recall.
-_WEAK, _SHORT_LIST = 0.4, 20
+_key_hash = lru_cache(CACHED_WORDS)(stable_hash)
 
 
 @feature
@@ -18,7 +20,7 @@ def bias(candidates: Candidates) -> np.ndarray:
 
 @feature
 def key_hash(candidates: Candidates) -> np.ndarray:
-    return hashes_of(candidates["key"])
+    return hashes_of(candidates["key"], _key_hash)
 
 
 @feature
@@ -51,19 +53,6 @@ def embedding(candidates: Candidates) -> np.ndarray:
 def is_absent(candidates: Candidates, row: int, chosen: list[int]) -> bool:
     analysis = candidates.batch.analyses[candidates.owners[row]]
     return not analysis.contains(candidates["key"][row], candidates["text"][row])
-
-
-@check
-def adds_enough(candidates: Candidates, row: int, chosen: list[int]) -> bool:
-    """After "heat pump", a weak "pump" adds little unless the text also uses it on its own."""
-    if candidates["score"][row] >= _WEAK or candidates.batch.count > _SHORT_LIST:
-        return True
-    keys, reach = candidates["key"], dict[int, int]()
-    for other in chosen:
-        if keys[row] in keys[other] and f" {keys[row]} " in f" {keys[other]} ":
-            for start, end in candidates["occurrences"][other]:
-                reach |= {word: max(end, reach.get(word, 0)) for word in range(start, end)}
-    return not reach or any(reach.get(a, 0) < b for a, b in candidates["occurrences"][row])
 
 
 @check

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy.special import expit
 
-import keyphrase_toolkit.ranking.features  # noqa: F401 (it registers them)
 from keyphrase_toolkit.core.keyphrase import Keyphrase
+from keyphrase_toolkit.ranking import concepts, features, spelling  # noqa: F401 (they register)
 from keyphrase_toolkit.ranking.batch import Batch
 from keyphrase_toolkit.ranking.candidates import Candidates
 from keyphrase_toolkit.ranking.registry import Registry

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from operator import itemgetter
 
+from keyphrase_toolkit.ranking.concepts import by_concept, join_short_forms
+from keyphrase_toolkit.ranking.duplicates import whole_terms
 from keyphrase_toolkit.ranking.pipeline import Pipeline, Pipelines
 from keyphrase_toolkit.ranking.selection import AtLeast, First, Size, Where, best_first, merge
 from keyphrase_toolkit.supervised.features import absent_as_labelled
@@ -32,9 +34,11 @@ def _present(parts: ModelParts, rescorer: Rescorer) -> Pipeline:
     threshold = parts.tagger.threshold if parts.tagger and parts.ranker else 0.0
     tagged = Pipeline(
         sources=("tagger",) if parts.tagger else (),
+        variants={"counted": "tagged", "occurrences": "tagged", "text": "best_spelling"},
+        pruning=(join_short_forms, by_concept),
         scorer=itemgetter("score"),
-        deciding=(AtLeast(threshold, or_first=True),),
-        selection=(First(),),
+        deciding=(best_first, AtLeast(threshold, or_first=True)),
+        selection=(whole_terms, best_first, First(checks=("no_near_duplicate",))),
         count=MOST_CHOSEN,
     )
     if parts.memory is None:
@@ -42,7 +46,6 @@ def _present(parts: ModelParts, rescorer: Rescorer) -> Pipeline:
     return tagged.changed(
         scorer=rescorer.scorer,
         deciding=(best_first, AtLeast(rescorer.threshold, or_first=True)),
-        selection=(best_first, First()),
     )
 
 

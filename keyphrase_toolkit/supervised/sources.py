@@ -13,6 +13,7 @@ from keyphrase_toolkit.supervised.generator.inputs import opening_of
 from keyphrase_toolkit.supervised.generator.model import Generator
 from keyphrase_toolkit.supervised.generator.search import Generated, absent_phrases
 from keyphrase_toolkit.supervised.memory import LabelMemory
+from keyphrase_toolkit.supervised.tagger.model import SOURCE as TAGGER
 from keyphrase_toolkit.supervised.tagger.model import Tagger
 from keyphrase_toolkit.supervised.threshold import MOST_CHOSEN
 
@@ -48,7 +49,20 @@ def tagger(batch: Batch) -> Candidates:
             [a.compact for a in batch.analyses], count, ranker=parts.ranker
         )
         batch.cache[tagger, parts.ranker] = count, lists
-    return Candidates.of_phrases(batch, lists)
+    phrases = [phrase for phrases in lists for phrase in phrases]
+    return Candidates(
+        batch,
+        owners_of(lists),
+        key=[phrase.key for phrase in phrases],
+        score=np.array([phrase.score for phrase in phrases]),
+        tagged=[
+            list(map(analysis.occurrence_at, phrase.spans))
+            for analysis, phrases in zip(batch.analyses, lists, strict=True)
+            for phrase in phrases
+        ],
+        present=True,
+        source=TAGGER,
+    )
 
 
 @source

@@ -1,9 +1,11 @@
 """A document cut into words, with the keys, terms and stems that every later step reads."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain, compress, count, repeat
+from operator import attrgetter
 from typing import Self
 
 from keyphrase_toolkit.core.document import FIELDS, Document
@@ -19,6 +21,7 @@ Occurrence = tuple[int, int]
 LONGEST_PHRASE = 12
 """In words and marks."""
 
+_START = attrgetter("start")
 _TITLE_END = Word(BREAK, 0, 0)
 _INNER_MARKS = frozenset(["'s", "'S", "'", "’", "-", "‐", "‑", "–", "/", "&", "+"])
 
@@ -90,6 +93,16 @@ class Analysis:
         start, end = self.words[first].start, self.words[end - 1].end
         return Span("title" if first < self.title_length else "text", start, end)
 
+    def occurrence_at(self, span: Span) -> Occurrence:
+        """Return the words of a span that `span_at` gave."""
+        field = (
+            (0, self.title_length) if span.field == "title" else (self.title_length + 1, len(self))
+        )
+        first, end = (
+            bisect_left(self.words, at, *field, key=_START) for at in (span.start, span.end)
+        )
+        return first, end
+
     def text_at(self, occurrence: Occurrence) -> str:
         """The words, spaced as they were written unless they would then read as other words."""
         text = "".join(map(self.spaced, range(*occurrence))).lstrip()
@@ -159,6 +172,15 @@ class Analysis:
     def _by_scoring_key(self) -> str:
         keys = (scoring_key(getattr(self.document, field), self.language) for field in FIELDS)
         return f" {' | '.join(keys)} "
+
+
+def apart(occurrences: Iterable[Occurrence]) -> list[Occurrence]:
+    """Return them in order, without those that overlap an earlier one."""
+    kept: list[Occurrence] = []
+    for occurrence in sorted(occurrences):
+        if not kept or occurrence[0] >= kept[-1][1]:
+            kept.append(occurrence)
+    return kept
 
 
 _scoring_key = lru_cache(CACHED_WORDS)(scoring_key)

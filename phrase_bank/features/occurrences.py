@@ -20,7 +20,7 @@ from keyphrase_toolkit.ranking.candidates import Candidates, feature, objects
 from keyphrase_toolkit.text.analysis import Analysis, Occurrence
 from keyphrase_toolkit.text.grammar.base import NOUNS
 from keyphrase_toolkit.text.languages import ENGLISH, Language
-from phrase_bank.mining.miner import best_spelled, spelling, with_missed
+from phrase_bank.mining.miner import with_missed
 from phrase_bank.parts import mentions_of
 
 # With no title, the first words play its part.
@@ -54,13 +54,8 @@ def first(candidates: Candidates) -> np.ndarray:
 
 
 @feature
-def best_spelled_occurrence(candidates: Candidates) -> np.ndarray:
-    return _pairs(best_spelled(*cells) for cells in candidates.each("occurrences"))
-
-
-@feature
-def best_spelling(candidates: Candidates) -> np.ndarray:
-    return objects(spelling(*cells) for cells in candidates.each("best_spelled_occurrence"))
+def first_named(candidates: Candidates) -> np.ndarray:
+    return _pairs(map(itemgetter(0), candidates["named"]))
 
 
 @feature

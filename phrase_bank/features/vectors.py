@@ -50,7 +50,7 @@ def passages_vector(candidates: Candidates) -> np.ndarray:
 
 @feature
 def phrase_word_sum(candidates: Candidates) -> np.ndarray:
-    starts, ends = in_batch(candidates, "first")
+    starts, ends = in_batch(candidates, "first_named")
     return _word_sums(candidates.batch, starts, ends - starts, np.ones((ends - starts).sum()))
 
 

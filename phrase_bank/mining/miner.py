@@ -1,12 +1,10 @@
 """A document's noun phrases: where they occur, and how they are spelled."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import compress
 
-from keyphrase_toolkit.text.analysis import Analysis, Occurrence
+from keyphrase_toolkit.text.analysis import Analysis, Occurrence, apart
 from keyphrase_toolkit.text.grammar.base import Place, WordClass
-from keyphrase_toolkit.text.words import BREAK
 from phrase_bank.mining.tagger import PosTagger
 
 
@@ -53,32 +51,3 @@ def with_missed(
             if classes[start] != WordClass.VERB and analysis.forms[start].lower() in spellings
         ]
     return apart({*tagged, *runs})
-
-
-def apart(occurrences: Iterable[Occurrence]) -> list[Occurrence]:
-    """Return them in order, without those that overlap an earlier one."""
-    kept: list[Occurrence] = []
-    for occurrence in sorted(occurrences):
-        if not kept or occurrence[0] >= kept[-1][1]:
-            kept.append(occurrence)
-    return kept
-
-
-def spelling(analysis: Analysis, occurrence: Occurrence) -> str:
-    return analysis.language.join(analysis.forms[occurrence[0] : occurrence[1]])
-
-
-def best_spelled(analysis: Analysis, occurrences: Sequence[Occurrence]) -> Occurrence:
-    """Return the first with the spelling that is commonest where capitals mean something."""
-    if len(occurrences) == 1:
-        return occurrences[0]
-    spellings = [spelling(analysis, occurrence) for occurrence in occurrences]
-    if len(set(spellings)) == 1:
-        return occurrences[0]
-    votes: Counter[str] = Counter()
-    for text, (start, end) in zip(spellings, occurrences, strict=True):
-        before = analysis.forms[start - 1]
-        is_heading = text.isupper() and (end - start > 1 or before.isupper())
-        opens = start < analysis.title_length or before in (".", "?", "!", ":", BREAK)
-        votes[text] += 1 if is_heading else 10 if opens else 1000
-    return occurrences[spellings.index(votes.most_common(1)[0][0])]

@@ -5,7 +5,7 @@ import numpy as np
 from keyphrase_toolkit.ranking.batch import Batch, per_batch
 from keyphrase_toolkit.ranking.candidates import Candidates, owners_of
 from keyphrase_toolkit.ranking.pipeline import source
-from phrase_bank.mining.miner import apart
+from keyphrase_toolkit.text.analysis import apart
 from phrase_bank.parts import GENERATOR, BankParts, Generated
 from phrase_bank.sources.noun_phrases import plain_noun_phrases
 
@@ -26,7 +26,6 @@ def generated_present(batch: Batch) -> Candidates:
         owners_of(found),
         key=[key for pairs in found for key, _ in pairs],
         tagged=places,
-        occurrences=places,
         alone=False,
         plain=False,
         present=True,

@@ -3,7 +3,7 @@
 from keyphrase_toolkit.ranking.batch import Batch, per_batch
 from keyphrase_toolkit.ranking.candidates import Candidates, objects
 from keyphrase_toolkit.ranking.pipeline import source
-from phrase_bank.parts import BANK, BankParts, mentions_of
+from phrase_bank.parts import BANK, mentions_of
 
 
 @source
@@ -25,7 +25,6 @@ def _columns(batch: Batch) -> dict[str, object]:
     keys = mentions.distinct_keys.to_pylist()
     return {
         "key": objects(keys)[mentions.key],
-        "row": batch[BankParts].tables.rows_of(keys)[mentions.key],
         "tagged": objects(mentions.occurrences()),
         "alone": mentions.alone > 0,
         "plain": mentions.plain > 0,

@@ -111,7 +111,6 @@ def stopped_after(steps, task):
 def checkpoints():
     """Each network is stopped after 4 of its 6 steps. Beside each run are its settings."""
     import transformers
-
     from keyphrase_toolkit.supervised.generator.task import GeneratorTask
     from keyphrase_toolkit.supervised.tagger.task import TaggerTask
     from phrase_bank.generator.task import GeneratorTask as BankGeneratorTask
