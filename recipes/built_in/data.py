@@ -14,6 +14,7 @@ from heapq import nsmallest
 from itertools import chain, filterfalse, islice
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 from keyphrase_toolkit.core.document import Document, stable_hash
 
@@ -38,10 +39,11 @@ PLANS = {
     "news-en": Plan("news", held_out=25),
 }
 TEST_SPLITS = ("*/test.jsonl.gz", "news-en/valid.jsonl.gz")
+CACHE = Path.home() / ".cache" / "kptk-recipes"
 
 # A whole paper is compared by its opening, which is where its abstract stands.
 _COMPARED_CHARACTERS = 2000
-_RARE_WORDS, _SHARED_RARE_WORDS = 16, 3
+_RARE_WORDS, _SHARED_WORDS = 16, 3
 _COPY_OVERLAP = 0.6
 _WORD = re.compile(r"[a-z]{4,}")
 _NOT_A_LETTER = re.compile(r"[\W\d_]+")
@@ -62,34 +64,50 @@ class LabelledSet:
         return [document for document in self.train if document.id not in reserved]
 
 
-def labelled_sets(data: Path) -> dict[str, LabelledSet]:
+def labelled_sets(data: Path, cache: Path = CACHE) -> dict[str, LabelledSet]:
     """Return each set of `PLANS`. Documents stand in the order of a hash of their ids.
 
     No training document is a near-copy of a valid or a test document of any set, and no
-    unreserved one is a near-copy of a reserved one.
+    unreserved one is a near-copy of a reserved one. The search for copies takes over a minute, so
+    the ids that pass it are kept in the folder `cache`.
     """
     pools, valid = {}, {}
     for name, plan in PLANS.items():
         pool = _labelled(data / name / f"{plan.source}.jsonl.gz")
         valid[name] = pool[: plan.held_out] or _labelled(data / name / "valid.jsonl.gz")
-        pools[name] = iter(pool[plan.held_out :])
-    tests = sorted(path for pattern in TEST_SPLITS for path in data.glob(pattern))
+        pools[name] = pool[plan.held_out :]
+    saved = _cache_file(data, cache)
+    if not saved.exists():
+        tests = sorted(path for pattern in TEST_SPLITS for path in data.glob(pattern))
+        ids = _training_ids(pools, chain(*map(_unlabelled, tests), *valid.values()))
+        cache.mkdir(parents=True, exist_ok=True)
+        saved.with_suffix(".part").write_text(json.dumps(ids))
+        saved.with_suffix(".part").replace(saved)
+    kept = {name: set(ids) for name, ids in json.loads(saved.read_text()).items()}
+    sets = {}
+    for name, plan in PLANS.items():
+        train = [document for document in pools[name] if document.id in kept[name]]
+        sets[name] = LabelledSet(plan.genre, train, valid[name], train[: plan.reserved])
+    return sets
+
+
+def _training_ids(
+    pools: dict[str, list[Document]], held_out: Iterable[Document]
+) -> dict[str, list[str]]:
     kept_out = NearCopies()
-    kept_out.add(chain(*map(_unlabelled, tests), *valid.values()))
-    reserved = {
-        name: list(islice(filterfalse(kept_out.has, pools[name]), plan.reserved))
-        for name, plan in PLANS.items()
-    }
+    kept_out.add(held_out)
+    passing = {name: filterfalse(kept_out.has, pool) for name, pool in pools.items()}
+    reserved = {name: list(islice(passing[name], PLANS[name].reserved)) for name in pools}
     kept_out.add(chain(*reserved.values()))
-    return {
-        name: LabelledSet(
-            plan.genre,
-            [*reserved[name], *filterfalse(kept_out.has, pools[name])],
-            valid[name],
-            reserved[name],
-        )
-        for name, plan in PLANS.items()
-    }
+    return {name: [each.id for each in chain(reserved[name], passing[name])] for name in pools}
+
+
+def _cache_file(data: Path, cache: Path) -> Path:
+    """Return a path that changes with the data and with the rules of the split."""
+    files = sorted(data.glob("*/*.jsonl.gz"))
+    sums = [(path.parent.name, path.name, crc32(path.read_bytes())) for path in files]
+    rules = (PLANS, TEST_SPLITS, _COMPARED_CHARACTERS, _RARE_WORDS, _SHARED_WORDS, _COPY_OVERLAP)
+    return cache / f"training-ids-{stable_hash(repr((sums, rules))):016x}.json"
 
 
 class NearCopies:
@@ -117,7 +135,7 @@ class NearCopies:
             return True
         words = _words(document)
         shared = Counter(chain.from_iterable(filter(None, map(self._by_rare_word.get, words))))
-        others = (self._words[row] for row, count in shared.items() if count >= _SHARED_RARE_WORDS)
+        others = (self._words[row] for row, count in shared.items() if count >= _SHARED_WORDS)
         return any(
             2 * len(words & other) >= _COPY_OVERLAP * (len(words) + len(other)) for other in others
         )
