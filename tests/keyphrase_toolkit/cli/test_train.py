@@ -109,4 +109,4 @@ def test_mistakes_leave_nothing_behind(command, message, run, small, indexed, tm
 def test_a_number_out_of_range_is_a_mistake_of_usage(run):
     status, out, err = run("extract", "papers.csv", "--model", "m", "--beam", 0)
     assert (status, out) == (2, "")
-    assert "1<=x<=50" in err
+    assert "Invalid value for '--beam'" in err
