@@ -32,7 +32,12 @@ def termhood(candidates: Candidates) -> np.ndarray:
 def buckets_of(key: str) -> list[int]:
     """Return the hashes of the whole key, of its head and of each modifier."""
     *modifiers, head = key.split() or [""]
-    parts = [(key, 0), *([(head, 1)] if modifiers else []), *((word, 2) for word in modifiers), (head, 3)]
+    parts = [
+        (key, 0),
+        *([(head, 1)] if modifiers else []),
+        *((word, 2) for word in modifiers),
+        (head, 3),
+    ]
     return [zlib.crc32(text.encode(), role) % BUCKETS for text, role in parts]
 
 

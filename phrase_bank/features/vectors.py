@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from keyphrase_toolkit.index.embedding import Embedder
 from keyphrase_toolkit.index.sparse import bounds_of, ranges
 from keyphrase_toolkit.index.static_embedding import StaticEmbedder, unit
 from keyphrase_toolkit.ranking.batch import Batch, per_batch
@@ -51,13 +52,12 @@ def passages_vector(candidates: Candidates) -> np.ndarray:
 @feature
 def phrase_word_sum(candidates: Candidates) -> np.ndarray:
     starts, ends = in_batch(candidates, "first_named")
-    return _word_sums(candidates.batch, starts, ends - starts, np.ones((ends - starts).sum()))
+    return word_sums(candidates.batch, candidates.batch.embedder, starts, ends - starts)
 
 
 @feature
 def document_word_sum(candidates: Candidates) -> np.ndarray:
-    """The sum of the document's word vectors, in which early words weigh most."""
-    return _document_sums(candidates.batch)[candidates.owners]
+    return document_sums(candidates.batch, candidates.batch.embedder)[candidates.owners]
 
 
 @per_batch
@@ -78,22 +78,32 @@ def _passages(analysis: Analysis) -> list[str]:
 
 
 @per_batch
-def _document_sums(batch: Batch) -> np.ndarray:
+def document_sums(batch: Batch, embedder: Embedder) -> np.ndarray:
+    """Return the sum of each document's word vectors, in which early words weigh most."""
     bounds = mentions_of(batch).first_words
     lengths = np.diff(bounds)
     places = ranges(np.zeros_like(lengths), lengths)
-    return _word_sums(batch, bounds[:-1], lengths, 1 / (places + OPENING))
+    return word_sums(batch, embedder, bounds[:-1], lengths, 1 / (places + OPENING))
 
 
-def _word_sums(
-    batch: Batch, starts: np.ndarray, lengths: np.ndarray, weights: np.ndarray
+def word_sums(
+    batch: Batch,
+    embedder: Embedder,
+    starts: np.ndarray,
+    lengths: np.ndarray,
+    weights: np.ndarray | None = None,
 ) -> np.ndarray:
-    words, vectors = mentions_of(batch).numbered_forms[1], _word_vectors(batch)
-    cells = (weights.astype(np.float32), words[ranges(starts, lengths)], bounds_of(lengths))
+    """Return a unit vector for each run of the batch's words."""
+    words, vectors = (
+        mentions_of(batch).numbered_forms[1][ranges(starts, lengths)],
+        _word_vectors(batch, embedder),
+    )
+    shares = np.ones(len(words)) if weights is None else weights
+    cells = (shares.astype(np.float32), words, bounds_of(lengths))
     return unit(csr_array(cells, shape=(len(starts), len(vectors))) @ vectors)
 
 
 @per_batch
-def _word_vectors(batch: Batch) -> np.ndarray:
-    assert isinstance(batch.embedder, StaticEmbedder)
-    return batch.embedder.word_vectors(mentions_of(batch).numbered_forms[0])
+def _word_vectors(batch: Batch, embedder: Embedder) -> np.ndarray:
+    assert isinstance(embedder, StaticEmbedder)
+    return embedder.word_vectors(mentions_of(batch).numbered_forms[0])

@@ -26,6 +26,7 @@ def _columns(batch: Batch) -> dict[str, object]:
     return {
         "key": objects(keys)[mentions.key],
         "tagged": objects(mentions.occurrences()),
+        "wholes": mentions.alone,
         "alone": mentions.alone > 0,
         "plain": mentions.plain > 0,
     }

@@ -1,0 +1,53 @@
+"""A learned scorer: a small feed-forward network over named features. It runs in NumPy."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import safetensors.numpy
+from scipy.special import expit
+
+from keyphrase_toolkit.ranking.candidates import Candidates
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Its log-odds are the `offset` feature plus what its layers make of the others."""
+
+    features: tuple[str, ...]
+    offset: str
+    hashed: str | None
+    """A feature of whole numbers, each of which picks a row of the weights' `embeddings`."""
+    weights: Mapping[str, np.ndarray]
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with safetensors.safe_open(path, "numpy") as file:
+            features, offset, hashed = json.loads(file.metadata()["inputs"])
+        stored = safetensors.numpy.load_file(path)
+        weights = {n: w if n == "embeddings" else w.astype(np.float32) for n, w in stored.items()}
+        return cls(tuple(features), offset, hashed, weights)
+
+    def save(self, path: Path) -> None:
+        inputs = json.dumps([self.features, self.offset, self.hashed])
+        safetensors.numpy.save_file(dict(self.weights), path, {"inputs": inputs})
+
+    def __call__(self, candidates: Candidates) -> np.ndarray:
+        return expit(self.log_odds(candidates))
+
+    def log_odds(self, candidates: Candidates) -> np.ndarray:
+        columns = [candidates[name] for name in self.features]
+        if self.hashed:
+            columns.append(self.weights["embeddings"][candidates[self.hashed]])
+        hidden = side_by_side(columns)
+        for layer in ("first", "second"):
+            hidden = np.maximum(hidden @ self.weights[layer] + self.weights[f"{layer}_bias"], 0)
+        return candidates[self.offset] + hidden @ self.weights["last"] + self.weights["last_bias"]
+
+
+def side_by_side(columns: list[np.ndarray]) -> np.ndarray:
+    """Return one row of numbers for each candidate."""
+    return np.concatenate([c.reshape(len(c), -1) for c in columns], axis=1, dtype=np.float32)
