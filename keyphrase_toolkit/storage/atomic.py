@@ -45,6 +45,7 @@ def replacing_bytes(path: Path, *, staging: Path | None = None) -> Iterator[IO[b
                 yield raw
             flush_to_disk(partial)
             partial.replace(target)
+            sync_folder(target.parent)
         finally:
             partial.unlink(missing_ok=True)
 
@@ -115,3 +116,13 @@ def partial_name(folder: Path) -> Path:
 def flush_to_disk(path: Path) -> None:
     with path.open("r+b") as file:
         os.fsync(file.fileno())
+
+
+def sync_folder(folder: Path) -> None:
+    """Make the renames in a folder survive a power cut, where the system can."""
+    with suppress(OSError):  # Windows opens no folder, and some network disks sync none
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -4,6 +4,7 @@ A file's name holds its checksum, so a new version never overwrites the old one'
 moved in beside them, and replacing the manifest is the single step that changes the version.
 """
 
+import filecmp
 import hashlib
 import json
 import re
@@ -23,12 +24,19 @@ from filelock import FileLock
 from safetensors import SafetensorError
 
 from keyphrase_toolkit.core.errors import StorageError, first_line
-from keyphrase_toolkit.storage.atomic import flush_to_disk, is_staged, staging_folder, write_errors
+from keyphrase_toolkit.storage.atomic import (
+    flush_to_disk,
+    is_staged,
+    staging_folder,
+    sync_folder,
+    write_errors,
+)
 
 MANIFEST = "manifest.json"
 
 # Opening stays quick: past this many bytes, smallest files first, only sizes are checked.
 _MOST_BYTES_CHECKED = 1 << 29
+_NO_MANIFEST = b""
 _NEW_FOLDER = "Choose a new or an empty folder"
 _STORED_NAME = re.compile(r"[\w-]+\.[0-9a-f]{8}\.(arrow|json|npy|faiss|safetensors)")
 
@@ -227,42 +235,81 @@ def save_folder(
     write: Callable[[FolderWriter], None],
     *,
     replacing: bytes | None = None,
+    overwrite: bool = True,
 ) -> bytes:
-    """Save atomically, and return the manifest. Fail if the old one differs from `replacing`."""
+    """Save atomically, and return the new manifest.
+
+    It fails and writes nothing if the folder's manifest is not `replacing`, where that is given;
+    or if it has one at all, where it had none at the start or `overwrite` is false.
+    """
     check_destination(path, folder_format)
     with write_errors(path):
-        existed = path.exists()
-        with staging_folder(path if existed else path.parent) as staging:
+        if not overwrite or (replacing is None and not (path / MANIFEST).exists()):
+            replacing = _NO_MANIFEST
+        with staging_folder(path if path.exists() else path.parent) as staging:
             writer = FolderWriter(staging, path.resolve())
             write(writer)
             header = {"kind": folder_format.kind, "format_version": folder_format.version}
             manifest = json.dumps({**header, **description, "files": writer.files}, indent=1)
             (staging / MANIFEST).write_bytes(manifest.encode())
             flush_to_disk(staging / MANIFEST)
-            if existed or path.exists():  # another process may have made it meanwhile
+            if not _rename_to_new(staging, path):
                 check_destination(path, folder_format)
-                _move_in(staging, path, replacing)
-            else:
-                staging.rename(path)
+                _check_version(path, replacing)  # before the lock too, which is a file
+                with FileLock(path / ".lock"):
+                    _check_version(path, replacing)
+                    _move_in(staging, path)
     return manifest.encode()
 
 
-def _move_in(staging: Path, path: Path, replacing: bytes | None) -> None:
-    with FileLock(path / ".lock"):
-        current = path / MANIFEST
-        if replacing is not None and current.exists() and current.read_bytes() != replacing:
-            raise StorageError(
-                f"{path} was changed by another process after it was opened here",
-                "Nothing was written; run this again",
-            )
-        names = {file.name for file in staging.iterdir()} - {MANIFEST}
-        for name in names:
+def _rename_to_new(staging: Path, path: Path) -> bool:
+    """Return False if `path` exists, even if another process has only just made it."""
+    if path.exists():
+        return False
+    sync_folder(staging)
+    try:
+        staging.rename(path)
+    except OSError:
+        if path.exists():
+            return False
+        raise
+    sync_folder(path.parent)
+    return True
+
+
+def _check_version(path: Path, expected: bytes | None) -> None:
+    if expected is None or not (path / MANIFEST).exists():
+        return
+    if expected == _NO_MANIFEST:
+        raise StorageError(
+            f"{path} was saved by another process first",
+            "Nothing was written; choose another folder",
+        )
+    if (path / MANIFEST).read_bytes() != expected:
+        raise StorageError(
+            f"{path} was changed by another process after it was opened here",
+            "Nothing was written; run this again",
+        )
+
+
+def _move_in(staging: Path, path: Path) -> None:
+    names = {file.name for file in staging.iterdir()} - {MANIFEST}
+    for name in names:
+        # An unchanged file stays: Windows cannot replace one that an open bank maps.
+        if not _is_same(staging / name, path / name):
             (staging / name).replace(path / name)
-        (staging / MANIFEST).replace(current)
-        for file in path.iterdir():
-            if _STORED_NAME.fullmatch(file.name) and file.name not in names:
-                with suppress(OSError):  # Windows keeps a mapped file; the next save removes it
-                    file.unlink()
+    sync_folder(path)
+    (staging / MANIFEST).replace(path / MANIFEST)
+    sync_folder(path)
+    for file in path.iterdir():
+        if _STORED_NAME.fullmatch(file.name) and file.name not in names:
+            with suppress(OSError):  # Windows keeps a mapped file; the next save removes it
+                file.unlink()
+
+
+def _is_same(new: Path, old: Path) -> bool:
+    """Compare the content, since a damaged file still has its checksum in its name."""
+    return old.exists() and (new.samefile(old) or filecmp.cmp(new, old, shallow=False))
 
 
 def _checksum(path: Path) -> str:
