@@ -1,7 +1,14 @@
-"""Unit vectors in a faiss index, searched by cosine: exact while they are few, then compressed."""
+"""Unit vectors searched by cosine: exactly with NumPy, or compressed by faiss when they are many.
 
+On macOS the wheels of faiss and torch each bundle OpenMP, and a process that runs both aborts. So
+faiss is never imported there: an index is built exact at any size, and NumPy searches a compressed
+one that was built elsewhere.
+"""
+
+import os
+import sys
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from importlib.metadata import distributions
 from itertools import chain
 from pathlib import Path
@@ -10,13 +17,17 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from keyphrase_toolkit.core.errors import ModelError
+from keyphrase_toolkit.index.faiss_files import FLAT, InvertedLists, flat_vectors
 from keyphrase_toolkit.index.lookup import MISSING
+from keyphrase_toolkit.index.sparse import largest
 from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
 
 MOST_EXACT = 250_000
 MOST_ON_GPU = 2048
 """The most results that faiss gives for a query there."""
 
+_USES_FAISS = sys.platform != "darwin"
+_MOST_SCORES = 1 << 24
 _BATCH = 16
 _TRAINING_VECTORS_PER_LIST = 40
 _PROBED_LISTS = 128
@@ -30,6 +41,27 @@ class Step(NamedTuple):
     new: np.ndarray
 
 
+class _Exact:
+    """Compares a query with every vector. The names are those of a faiss index."""
+
+    def __init__(self, vectors: np.ndarray) -> None:
+        self.vectors = vectors
+        self.ntotal, self.d = vectors.shape
+
+    def reconstruct_batch(self, rows: np.ndarray) -> np.ndarray:
+        return self.vectors[rows]
+
+    def search(self, queries: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+        # In a .faiss file they are not aligned, and NumPy would copy them for each product.
+        self.vectors = np.require(self.vectors, requirements="A")
+        size, cosines, rows = max(_MOST_SCORES // self.ntotal, 1), [], []
+        for first in range(0, len(queries), size):
+            for scores in queries[first : first + size] @ self.vectors.T:
+                rows.append(largest(scores, count))
+                cosines.append(scores[rows[-1]])
+        return np.array(cosines), np.array(rows)
+
+
 class VectorIndex:
     def __init__(self, index: Any, searched: Any = None) -> None:
         self._index = index
@@ -41,15 +73,16 @@ class VectorIndex:
     ) -> Self:
         """Build an index. The first vectors train a compressed one, so must be a fair sample."""
         filled = ((step.places, _filled(step, dimensions, earlier)) for step in steps)
-        if count <= MOST_EXACT:
-            index = _faiss().IndexFlatIP(dimensions)
+        if count <= MOST_EXACT or not _USES_FAISS:
+            whole, end = np.empty((count, dimensions), np.float32), 0
             for _, vectors in filled:
-                index.add(vectors)
-            return cls(index)
-
-        from faiss.contrib.ivf_tools import add_preassigned
+                whole[end : end + len(vectors)] = vectors
+                end += len(vectors)
+            return cls(_Exact(whole))
 
         index, sample = _compressed(count, dimensions), []
+        from faiss.contrib.ivf_tools import add_preassigned
+
         if earlier is not None and earlier.is_compressed and earlier._index.nlist == index.nlist:
             _copy_training(earlier._index, index)
         else:
@@ -70,21 +103,36 @@ class VectorIndex:
 
     @classmethod
     def read(cls, folder: SavedFolder, name: str) -> Self:
-        return cls(_faiss().read_index(str(folder.file(name)), _faiss().IO_FLAG_MMAP_IFC))
+        if folder.file(name).suffix == ".npy":
+            return cls(_Exact(folder.array(name)))
+        content = np.asarray(np.memmap(folder.file(name), mode="r"))
+        if content[:4].tobytes() == FLAT:  # an exact index of bank formats 1 to 3
+            return cls(_Exact(flat_vectors(content)))
+        return cls(_from_bytes(content) if _USES_FAISS else InvertedLists(content))
 
     def write(self, folder: FolderWriter, name: str) -> None:
         def write(path: Path) -> None:
             with path.open("wb") as file:  # through Python, so that a full disk is an OSError
-                _faiss().write_index(self._index, _faiss().PyCallbackIOWriter(file.write))
+                if isinstance(self._index, InvertedLists):
+                    file.write(self._index.content.data)
+                else:
+                    _faiss().write_index(self._index, _faiss().PyCallbackIOWriter(file.write))
 
-        folder.file(name, "faiss", write)
+        if self.is_compressed:
+            folder.file(name, "faiss", write)
+        else:
+            folder.array(name, self._index.vectors)
 
     @cached_property
     def on_gpu(self) -> Self:
         """The same index, searched on the GPU if faiss can. It still saves the CPU's copy."""
         if not len(self) or not _faiss().get_num_gpus():
             return self
-        return type(self)(self._index, _faiss().index_cpu_to_all_gpus(self._index, ngpu=1))
+        index = self._index
+        if not self.is_compressed:
+            index = _faiss().IndexFlatIP(self.dimensions)
+            index.add(self._index.vectors)
+        return type(self)(self._index, _faiss().index_cpu_to_all_gpus(index, ngpu=1))
 
     def __len__(self) -> int:
         return self._index.ntotal
@@ -108,11 +156,13 @@ class VectorIndex:
         count = min(count, len(self))
         if not count or not len(queries):
             return np.empty((len(queries), 0), np.float32), np.empty((len(queries), 0), np.int64)
-        # Under this many cells faiss scans once for each query: five times slower on a batch.
-        settings = _faiss().cvar
-        settings.distance_compute_blas_threshold = min(
-            settings.distance_compute_blas_threshold, _BATCH * self.dimensions
-        )
+        queries = np.asarray(queries, np.float32)
+        if self.is_compressed and _USES_FAISS:
+            # Under this many cells faiss scans once for each query: five times slower on a batch.
+            settings = _faiss().cvar
+            settings.distance_compute_blas_threshold = min(
+                settings.distance_compute_blas_threshold, _BATCH * self.dimensions
+            )
         return (self._searched if count <= MOST_ON_GPU else self._index).search(queries, count)
 
     @cached_property
@@ -142,6 +192,14 @@ def _compressed(count: int, dimensions: int) -> Any:
     return index
 
 
+def _from_bytes(content: np.ndarray) -> Any:
+    """Open an index in its mapped bytes: on Windows, faiss cannot open a path that is not ASCII."""
+    faiss = _faiss()
+    index = faiss.read_index(faiss.ZeroCopyIOReader(faiss.swig_ptr(content), len(content)))
+    index.referenced_objects = [content]
+    return index
+
+
 def _copy_training(trained: Any, index: Any) -> None:
     index.quantizer.add(trained.quantizer.reconstruct_n(0, trained.nlist))
     _faiss().copy_array_to_vector(_faiss().vector_to_array(trained.sq.trained), index.sq.trained)
@@ -158,4 +216,6 @@ def _faiss() -> Any:
         )
     import faiss
 
+    if hasattr(os, "register_at_fork"):  # OpenMP's threads do not survive a fork
+        os.register_at_fork(after_in_child=partial(faiss.omp_set_num_threads, 1))
     return faiss
