@@ -48,11 +48,30 @@ def test_a_cluster_needs_a_saved_bank(sample):
         kptk.label(sample, ray="auto")
 
 
+def test_a_cluster_with_no_workers_yet_is_waited_for(monkeypatch):
+    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+    utilities = pytest.importorskip("ray.cluster_utils")
+    small = {"node_ip_address": "127.0.0.1", "object_store_memory": 80 << 20}
+    cluster = utilities.Cluster()
+    try:
+        cluster.add_node(num_cpus=0, include_dashboard=False, **small)
+
+        def chunks():
+            cluster.add_node(num_cpus=1, **small)
+            yield from range(6)
+
+        with pytest.warns(kptk.KptkWarning, match="Ray has 0 cores"):
+            results = list(Workers(2, cluster.address).map(lambda: str, chunks()))
+        assert results == list("012345")
+    finally:
+        cluster.shutdown()
+
+
 class TestOnRay:
     @pytest.fixture(scope="class", autouse=True)
     @classmethod
     def instance(cls):
-        pytest.importorskip("ray.data")
+        pytest.importorskip("ray")
         from keyphrase_toolkit.runtime.cluster import _connected
 
         with _connected("local", 2):
@@ -77,6 +96,13 @@ class TestOnRay:
         assert list(Workers(ray="local").map(start, range(20))) == [n * n for n in range(20)]
         assert (tmp_path / "killed").exists()
         assert len(list(tmp_path.glob("started-*"))) <= 3
+
+    def test_only_a_few_chunks_are_read_ahead(self):
+        chunks = iter(range(1000))
+        results = Workers(2, "local").map(lambda: str, chunks)
+        assert next(results) == "0"
+        assert next(chunks) < 10
+        results.close()
 
     def test_more_workers_than_cores_are_refused(self):
         with pytest.raises(kptk.KptkError, match="Ray has 2 cores"):
