@@ -1,20 +1,30 @@
 """Unit vectors for phrases and documents, from a sentence-transformers model."""
 
+import re
 import threading
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from keyphrase_toolkit.core.errors import spelled
+from keyphrase_toolkit.core.errors import ModelError, spelled
 from keyphrase_toolkit.runtime.pretrained import load_pretrained
 from keyphrase_toolkit.runtime.progress import batches
 
+EMBEDDER_VERSION = 2
+"""A bank records it. Version 1 gave no prompts, and cut off a passage at the model's limit."""
+
 _CACHED_PHRASES = 50_000
 _WORDS_PER_BATCH = 800
+# A passage is sized for this many tokens. A model that takes fewer reads it in parts.
+_PASSAGE_TOKENS = 256
+# These were trained with prompts, which only their model cards give.
+_E5 = re.compile(r"(multilingual-)?e5-(small|base|large)(-v2|-unsupervised)?")
 
 _UNRELATED = (
     "glacier", "tax return", "violin sonata", "kidney", "football match", "tomato soup",
@@ -25,14 +35,28 @@ _UNRELATED = (
 class Embedder:
     """Loads its model on first use, and remembers the latest phrases."""
 
-    def __init__(self, model_name: str, device: str = "cpu") -> None:
-        self.model_name, self.device = model_name, device
+    def __init__(
+        self, model_name: str, device: str = "cpu", version: int = EMBEDDER_VERSION
+    ) -> None:
+        self.model_name, self.device, self.version = model_name, device, version
         self._phrases: OrderedDict[str, np.ndarray] = OrderedDict()
         self._lock = threading.RLock()
 
     @cached_property
     def _model(self) -> Any:
         return _load_model(self.model_name, self.device)
+
+    @cached_property
+    def _prompts(self) -> tuple[str | None, str | None]:
+        """For a phrase and for a passage. None leaves the model's default, if it has one."""
+        if self.version == 1:
+            return None, None
+        named = self._model.prompts
+        query = named.get("query")
+        passage = named.get("document") or named.get("passage") or named.get("corpus")
+        if not query and not passage and _E5.fullmatch(Path(self.model_name).name):
+            return "query: ", "passage: "
+        return query or None, passage or None
 
     @cached_property
     def _unrelated(self) -> np.ndarray:
@@ -58,9 +82,7 @@ class Embedder:
         if not texts:
             return np.empty((0, self.dimensions), dtype=np.float32)
         with self._lock:
-            groups = list(self._batches_of_like_length(texts))
-            encoded = [self._encode([texts[i] for i in group]) for group in groups]
-        return np.concatenate(encoded)[np.argsort(np.concatenate(groups))]
+            return self._embed(texts, self._prompts[0])
 
     def embed_phrases(self, phrases: Sequence[str]) -> np.ndarray:
         with self._lock:
@@ -80,9 +102,37 @@ class Embedder:
 
     def embed_passages(self, documents: Sequence[Sequence[str]]) -> list[np.ndarray]:
         """Return an array for each document, with a row for each of its passages."""
-        vectors = self.embed([passage for passages in documents for passage in passages])
+        vectors = self._passage_vectors([passage for passages in documents for passage in passages])
         bounds = np.cumsum([0, *map(len, documents)])
         return [vectors[start:end] for start, end in pairwise(bounds)]
+
+    def _passage_vectors(self, passages: list[str]) -> np.ndarray:
+        if not passages:
+            return self.embed([])
+        with self._lock:
+            parts = list(map(self._parts, passages))
+            vectors = self._embed([part for texts in parts for part in texts], self._prompts[1])
+        if len(vectors) == len(passages):
+            return vectors
+        return unit(np.add.reduceat(vectors, np.cumsum([0, *map(len, parts[:-1])])))
+
+    def _parts(self, passage: str) -> list[str]:
+        """Halve a passage, at a space if it has one, until each part fits the model."""
+        limit = self._model.max_seq_length or _PASSAGE_TOKENS
+        if self.version == 1 or limit >= _PASSAGE_TOKENS or len(passage) < 2:
+            return [passage]
+        prompted = (self._prompts[1] or "") + passage
+        if len(self._model.tokenizer(prompted, verbose=False)["input_ids"]) <= limit:
+            return [passage]
+        half = len(passage) // 2
+        space = passage.find(" ", half, half + half // 2)
+        cut = half if space < 0 else space
+        return self._parts(passage[:cut]) + self._parts(passage[cut:].lstrip())
+
+    def _embed(self, texts: Sequence[str], prompt: str | None) -> np.ndarray:
+        groups = list(self._batches_of_like_length(texts))
+        encoded = [self._encode([texts[i] for i in group], prompt) for group in groups]
+        return np.concatenate(encoded)[np.argsort(np.concatenate(groups))]
 
     def _batches_of_like_length(self, texts: Sequence[str]) -> Iterator[list[int]]:
         """Batch by token count. The library sorts by characters, and then a third is padding."""
@@ -101,23 +151,45 @@ class Embedder:
             size = _WORDS_PER_BATCH // max(length, lengths[group[len(group) // 2]], 1)
             yield from batches(group, max(size, 1))
 
-    def _encode(self, texts: list[str]) -> np.ndarray:
+    def _encode(self, texts: list[str], prompt: str | None) -> np.ndarray:
         vectors = self._model.encode(
-            texts, batch_size=len(texts), normalize_embeddings=True, show_progress_bar=False
+            texts,
+            prompt=prompt,
+            batch_size=len(texts),
+            normalize_embeddings=True,
+            show_progress_bar=False,
         )
         return vectors.astype(np.float32, copy=False)
 
 
-def load_embedder(model_name: str, device: str = "auto") -> Embedder:
+def unit(vectors: np.ndarray) -> np.ndarray:
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    return vectors / np.maximum(lengths, 1e-12)[:, None]
+
+
+def load_embedder(
+    model_name: str, device: str = "auto", version: int = EMBEDDER_VERSION
+) -> Embedder:
     from keyphrase_toolkit.runtime.device import choose_device
 
-    return _embedder_on(model_name, choose_device(device).type)
+    return _embedder_on(model_name, choose_device(device).type, version)
 
 
 _embedder_on = lru_cache(maxsize=2)(Embedder)
 
 
 def _load_model(name: str, device: str) -> Any:
+    if not name or "/" in name or Path(name).is_dir():
+        return _load_named(name, device)
+    try:  # the library's own short names
+        return _load_named(f"sentence-transformers/{name}", device)
+    except ModelError:
+        with suppress(ModelError):
+            return _load_named(name, device)
+        raise
+
+
+def _load_named(name: str, device: str) -> Any:
     from keyphrase_toolkit.runtime.device import use_onednn
 
     remedy = (
@@ -125,12 +197,12 @@ def _load_model(name: str, device: str) -> Any:
         "with safetensors weights; a name needs the network on first use"
     )
 
-    def load(**where: bool) -> Any:
+    def load(**where: Any) -> Any:
         from sentence_transformers import SentenceTransformer
 
         options = {"use_safetensors": True}
         return SentenceTransformer(name, device=device, model_kwargs=options, **where)
 
-    model = load_pretrained(load, name, "embedding model", remedy)
+    model = load_pretrained(load, name, "embedding model", remedy, complete=True)
     use_onednn(model)
     return model

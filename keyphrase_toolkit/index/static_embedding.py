@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from keyphrase_toolkit.core.errors import spelled
 from keyphrase_toolkit.core.settings import BUILT_IN_VECTORS
-from keyphrase_toolkit.index.embedding import Embedder
+from keyphrase_toolkit.index.embedding import Embedder, unit
 from keyphrase_toolkit.index.sparse import bounds_of
 from keyphrase_toolkit.index.word_table import WordTable
 from keyphrase_toolkit.runtime.pretrained import fetch_pretrained
@@ -32,6 +32,9 @@ class StaticEmbedder(Embedder):
     def embed_phrases(self, phrases: Sequence[str]) -> np.ndarray:
         return self.embed(phrases)
 
+    def _passage_vectors(self, passages: list[str]) -> np.ndarray:
+        return self.embed(passages)
+
     def word_vectors(self, words: Sequence[str]) -> np.ndarray:
         """Return a vector for each word, whose length is the word's weight."""
         return self._model.rows(words)
@@ -49,11 +52,6 @@ class StaticEmbedder(Embedder):
 @lru_cache(maxsize=2)
 def load_static_embedder(model_name: str) -> StaticEmbedder:
     return StaticEmbedder(model_name)
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    return vectors / np.maximum(lengths, 1e-12)[:, None]
 
 
 def _open(name: str, where: dict[str, Any]) -> WordTable:

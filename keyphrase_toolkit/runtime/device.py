@@ -1,11 +1,17 @@
 """Where a model runs, at what precision, and with which library's arithmetic."""
 
+import os
 from functools import partial
 
 import torch
 
 from keyphrase_toolkit.core.errors import SettingError, spelled
 from keyphrase_toolkit.core.settings import DEVICES, check_choice
+
+# OpenMP's threads do not survive a fork, as in `nlp.pipe(n_process=2)`, and torch would wait for
+# them for ever. Its own data loader takes the same way out.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=partial(torch.set_num_threads, 1))
 
 
 def devices_here() -> list[str]:
@@ -35,7 +41,7 @@ def autocast(device: torch.device, precision: str) -> torch.autocast:
 def _has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return device.type == "cpu" and bool(_cpu_features().get("avx512_bf16"))
 
 
 def use_onednn(model: torch.nn.Module) -> None:
@@ -53,9 +59,13 @@ def use_onednn(model: torch.nn.Module) -> None:
 
 def _does_mkl_waste_avx512() -> bool:
     has_both = torch.backends.mkl.is_available() and torch.backends.mkldnn.is_available()
-    features: dict[str, object] = getattr(torch.cpu, "get_capabilities", dict)()  # new in torch
+    features = _cpu_features()
     is_amd = bool(features.get("sse4a"))
     return has_both and is_amd and bool(features.get("avx512_f"))
+
+
+def _cpu_features() -> dict[str, object]:
+    return dict(getattr(torch.cpu, "get_capabilities", dict)())  # new in torch
 
 
 def _linear(layer: torch.nn.Linear, inputs: torch.Tensor) -> torch.Tensor:

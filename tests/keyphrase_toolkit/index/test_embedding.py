@@ -20,3 +20,41 @@ def test_a_phrase_is_embedded_once_while_the_cache_has_room(monkeypatch):
     assert embedder.embed_phrases(["a", "bb", "a", "ccc"]).tolist() == [[1], [2], [1], [3]]
     embedder.embed_phrases(["a", "bb"])
     assert asked == ["a", "bb", "ccc", "bb"]
+
+
+def saved_model(backbones, folder, *, limit=128, **options):
+    from sentence_transformers import SentenceTransformer
+
+    model = SentenceTransformer(str(backbones["wordpiece"]), **options)
+    model.max_seq_length = limit
+    model.save(str(folder), create_model_card=False)
+    return lambda text: model.encode(text, normalize_embeddings=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "prompts", "expected"),
+    [
+        ("plain", None, ("", "")),
+        ("declared", {"query": "find: ", "passage": "text: "}, ("find: ", "text: ")),
+        ("e5-small-v2", None, ("query: ", "passage: ")),
+    ],
+)
+def test_a_model_gets_its_prompts_but_in_version_1(backbones, tmp_path, name, prompts, expected):
+    encode = saved_model(backbones, tmp_path / name, prompts=prompts)
+    for version, (query, passage) in {1: ("", ""), 2: expected}.items():
+        embedder = Embedder(str(tmp_path / name), version=version)
+        assert embedder.embed(["oven"])[0] == pytest.approx(encode(f"{query}oven"), abs=1e-5)
+        [[vector]] = embedder.embed_passages([["oven"]])
+        assert vector == pytest.approx(encode(f"{passage}oven"), abs=1e-5)
+
+
+@pytest.mark.parametrize("opening", ["the oven " * 30, "the,oven," * 30])
+def test_the_end_of_a_passage_counts_with_a_short_model(backbones, tmp_path, opening):
+    encode = saved_model(backbones, tmp_path, limit=32)
+    documents = [[f"{opening}yeast", "loaf"], [f"{opening}cello"]]
+    [yeast, loaf], [cello] = Embedder(str(tmp_path)).embed_passages(documents)
+    assert yeast != pytest.approx(cello, abs=1e-4)
+    assert np.linalg.norm(yeast) == pytest.approx(1)
+    assert loaf == pytest.approx(encode("loaf"), abs=1e-5)
+    [yeast, _], [cello] = Embedder(str(tmp_path), version=1).embed_passages(documents)
+    assert yeast == pytest.approx(cello, abs=1e-5)
