@@ -7,7 +7,16 @@ import signal
 import pytest
 
 import keyphrase_toolkit as kptk
+from keyphrase_toolkit.core.errors import KptkWarning
 from keyphrase_toolkit.runtime.workers import Workers
+
+
+@pytest.fixture(scope="module", autouse=True)
+def ray_on_loopback():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+        patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+        yield
 
 
 @pytest.fixture
@@ -48,8 +57,7 @@ def test_a_cluster_needs_a_saved_bank(sample):
         kptk.label(sample, ray="auto")
 
 
-def test_a_cluster_with_no_workers_yet_is_waited_for(monkeypatch):
-    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+def test_a_cluster_with_no_workers_yet_is_waited_for():
     utilities = pytest.importorskip("ray.cluster_utils")
     small = {"node_ip_address": "127.0.0.1", "object_store_memory": 80 << 20}
     cluster = utilities.Cluster()
@@ -60,7 +68,7 @@ def test_a_cluster_with_no_workers_yet_is_waited_for(monkeypatch):
             cluster.add_node(num_cpus=1, **small)
             yield from range(6)
 
-        with pytest.warns(kptk.KptkWarning, match="Ray has 0 cores"):
+        with pytest.warns(KptkWarning, match="Ray has 0 cores"):
             results = list(Workers(2, cluster.address).map(lambda: str, chunks()))
         assert results == list("012345")
     finally:

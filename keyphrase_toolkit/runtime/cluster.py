@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any
 
 from keyphrase_toolkit.core.errors import (
+    ON_COMMAND_LINE,
     KptkWarning,
     SettingError,
     WorkerError,
@@ -121,6 +122,9 @@ class _Pool:
 def _connected(address: str, count: int | None) -> Iterator[Any]:
     """Connect to Ray. A connection that the user's program has made is used, and left open."""
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    if address == LOCAL and ON_COMMAND_LINE.get():
+        # Or Ray swaps 127.0.0.1 for the network's address. It is read once, for the whole process.
+        os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     try:
         import ray
     except ImportError as error:
