@@ -103,6 +103,10 @@ class NeighbourIndex:
         write_matrix(folder, "document-terms", self.by_document)
         write_matrix(folder, "term-documents", self.by_term)
 
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Pickle without the caches."""
+        return type(self), (self.term_hashes, self.by_document, self.by_term)
+
     def term_rows(self, terms: Iterable[str]) -> np.ndarray:
         return find_rows(self.term_hashes, hashes_of(terms, _term_hash))
 

@@ -23,6 +23,10 @@ class Scratch:
         self._stack = ExitStack()
         weakref.finalize(self, self._stack.close)
 
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        """A copy, perhaps on another machine, gets a temporary folder of its own."""
+        return type(self), ()
+
     def __enter__(self) -> None:
         pass
 

@@ -54,6 +54,12 @@ class Language(ABC):
     def split(self, text: str) -> list[Word]:
         return split_words(text)
 
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        """Pickle by code: there is one of each language, and it holds caches."""
+        from keyphrase_toolkit.text.languages import language_for
+
+        return language_for, (self.code,)
+
     def touches(self, before: str, form: str) -> bool:
         """Whether two words are written with no space between them."""
         return False

@@ -99,3 +99,21 @@ def test_it_takes_columns_beside_other_features(bank):
 def test_mistakes_are_named(options, documents, cause):
     with pytest.raises(kptk.KptkError, match=cause):
         KeyphraseVectorizer(**options).fit(documents)
+
+
+@pytest.mark.parametrize("source", ["learned", "bank", "generator", "model", "vocabulary"])
+def test_a_fitted_one_survives_joblib(source, subjects, request, tmp_path):
+    (tmp_path / "terms.txt").write_text("Heat Pump\nrye flour\n")
+    options = {
+        "learned": dict,
+        "bank": lambda: {"bank": kptk.PhraseBank.build(subjects[:20], preset="fast")},
+        "generator": lambda: {"bank": request.getfixturevalue("taught_folder")},
+        "model": lambda: {"model": request.getfixturevalue("model_folder")},
+        "vocabulary": lambda: {"preset": "fast", "vocabulary": tmp_path / "terms.txt"},
+    }[source]()
+    fitted = KeyphraseVectorizer(**options).fit(subjects[200:212])
+    expected = fitted.transform(subjects[212:216]).toarray()
+    joblib.dump(fitted, tmp_path / "fitted")
+    loaded = joblib.load(tmp_path / "fitted", mmap_mode="r")
+    assert expected.any()
+    assert loaded.transform(subjects[212:216]).toarray() == pytest.approx(expected, abs=1e-3)

@@ -1,5 +1,7 @@
 import ast
 import copy
+import subprocess
+import sys
 from configparser import ConfigParser
 from importlib.metadata import EntryPoint
 from pathlib import Path
@@ -102,3 +104,21 @@ def test_the_language_is_the_pipelines(bank_folder):
     with pytest.raises(kptk.KptkError, match="the bank"):
         pipeline("de", bank=str(bank_folder))
     assert pipeline("xx", bank=str(bank_folder))(TEXT).spans["keyphrases"]
+
+
+def test_processes_can_be_forked_after_torch_has_used_two_threads(tmp_path):
+    (tmp_path / "program.py").write_text(f"""
+import faulthandler, os, spacy, torch, keyphrase_toolkit.integrations.spacy
+
+if __name__ == "__main__":
+    if hasattr(os, "register_at_fork"):  # a worker that hangs is ended
+        os.register_at_fork(after_in_child=lambda: faulthandler.dump_traceback_later(90, exit=True))
+    torch.set_num_threads(2)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("kptk")
+    texts = [{TEXT!a} * 20] * 2
+    found = [[span.text for span in doc.spans["keyphrases"]] for doc in nlp.pipe(texts)]
+    shared = nlp.pipe(texts, n_process=2, batch_size=1)
+    assert found[0] and [[s.text for s in doc.spans["keyphrases"]] for doc in shared] == found
+""")
+    subprocess.run([sys.executable, tmp_path / "program.py"], check=True, timeout=300)
