@@ -40,7 +40,12 @@ class Backbone:
             tokenizer = Tokenizer.from_file(str(folder.file("tokenizer")))
         except Exception as error:  # the library raises nothing more exact
             raise ValueError(error) from error
-        return cls(str(folder.manifest["backbone"]), config, Splitter(tokenizer))
+        splitter = Splitter(tokenizer, folder.manifest.get("subwords_version", 1))
+        return cls(str(folder.manifest["backbone"]), config, splitter)
+
+    def description(self) -> dict[str, int]:
+        """Return what a manifest records of the splitter. Nothing means version 1."""
+        return {"subwords_version": self.splitter.version} if self.splitter.version > 1 else {}
 
     def write(self, folder: FolderWriter) -> None:
         folder.json("encoder-config", json.dumps(self.config, sort_keys=True))
@@ -88,7 +93,7 @@ class Backbone:
 def pretrained_backbone(name: str) -> tuple[Backbone, dict[str, torch.Tensor]]:
     """With the encoder's weights."""
 
-    def load(**where: bool) -> tuple[Backbone, dict[str, torch.Tensor]]:
+    def load(**where: Any) -> tuple[Backbone, dict[str, torch.Tensor]]:
         options = {"trust_remote_code": False, **where}
         config = AutoConfig.from_pretrained(name, **options)
         if config.is_encoder_decoder:

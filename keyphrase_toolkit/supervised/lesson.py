@@ -64,6 +64,7 @@ class Lesson:
         self._inputs.update(
             {
                 "preset": self.preset,
+                **self.backbone.description(),
                 "max_minutes": self.max_minutes,
                 "the first weights": _weights_checksum(first_weights),
                 "the documents or their labels": _checksum(self.split.train + self.split.valid),

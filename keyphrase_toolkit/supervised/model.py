@@ -126,6 +126,7 @@ class SupervisedModel:
             "preset": self.preset,
             "language": self.language,
             "backbone": self.backbone.name,
+            **self.backbone.description(),
             **{name: part.description() for name, part in self.parts.items()},
             "rescorers": {name: asdict(rescorer) for name, rescorer in self.rescorers.items()},
         }

@@ -16,6 +16,8 @@ MOST_PIECES = 8
 """Of one word. The rest of a longer one is not read, so that any word fits in any window."""
 LENGTH_STEP = 16
 """Batches are padded to a multiple of it: kernels are compiled for each shape."""
+SUBWORDS_VERSION = 2
+"""A model records it. In version 1, SentencePiece marked a space before every word."""
 
 
 class Subwords(NamedTuple):
@@ -27,8 +29,11 @@ class Subwords(NamedTuple):
 class Splitter:
     """Each word is cut on its own, so no subword crosses two words, whatever the tokenizer."""
 
-    def __init__(self, tokenizer: Tokenizer) -> None:
+    def __init__(self, tokenizer: Tokenizer, version: int = SUBWORDS_VERSION) -> None:
         self.tokenizer = tokenizer
+        pieces = tokenizer.pre_tokenizer.pre_tokenize_str("a") if tokenizer.pre_tokenizer else []
+        self.version = version if [piece for piece, _ in pieces] == ["▁a"] else 1
+        """For other tokenizers the versions are the same."""
         tokenizer.no_padding()
         tokenizer.no_truncation()
         framed = tokenizer.encode("a")
@@ -53,6 +58,13 @@ class Splitter:
         ids = np.array([row + [self.padding] * (width - len(row)) for row in rows])
         return ids, np.arange(width) < np.array(list(map(len, rows)))[:, None]
 
+    def ids(self, word: str) -> list[int]:
+        """Return the subwords of a word, which starts with a space if one comes before it."""
+        if self.version == 1 or word.startswith(" "):
+            return self.tokenizer.encode(word, add_special_tokens=False).ids
+        normalizer = self.tokenizer.normalizer  # the pre-tokenizer would add the mark of a space
+        word = normalizer.normalize_str(word).strip() if normalizer else word
+        return [token.id for token in self.tokenizer.model.tokenize(word)] if word else []
+
     def _cut(self, word: str) -> list[int]:
-        ids = [] if BREAK in word else self.tokenizer.encode(word, add_special_tokens=False).ids
-        return ids[:MOST_PIECES] or self._full_stop
+        return ([] if BREAK in word else self.ids(word))[:MOST_PIECES] or self._full_stop

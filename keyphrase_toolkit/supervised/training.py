@@ -1,6 +1,7 @@
 """From a split to the model that is stored: the networks, the memory, and what is fitted last."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -17,6 +18,7 @@ from keyphrase_toolkit.supervised.memory import LabelMemory
 from keyphrase_toolkit.supervised.model import MODEL_PRESETS, SupervisedModel
 from keyphrase_toolkit.supervised.plan import Plan
 from keyphrase_toolkit.supervised.split import Split
+from keyphrase_toolkit.supervised.subwords import Splitter
 from keyphrase_toolkit.supervised.tagger.training import teach_tagger
 from keyphrase_toolkit.training.checkpoints import Checkpoints, Tensors
 
@@ -54,6 +56,11 @@ def teach(
     progress: bool,
 ) -> tuple[SupervisedModel, list[Batch]]:
     """What is not trained is kept from the earlier model. The memory goes with the generator."""
+    # A stopped run, or the earlier model, goes on with the subwords that it began with.
+    begun = [recipe for run in checkpoints.values() if (recipe := run.recipe())]
+    if begun := begun or ([earlier.backbone.description()] if earlier else []):
+        splitter = Splitter(backbone.splitter.tokenizer, begun[0].get("subwords_version", 1))
+        backbone = replace(backbone, splitter=splitter)
     tagger, generator, memory = (
         getattr(earlier, n, None) for n in ("tagger", "generator", "memory")
     )

@@ -8,9 +8,9 @@ from itertools import pairwise
 from typing import Self
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
+from keyphrase_toolkit.supervised.subwords import Splitter
 from keyphrase_toolkit.text.languages import ENGLISH, Language
 
 START, END, SEPARATOR = range(3)
@@ -30,22 +30,20 @@ class Lexicon:
 
     def __init__(
         self,
-        tokenizer: Tokenizer,
+        splitter: Splitter,
         words: Iterable[str],
         subwords: Iterable[int],
         language: Language,
     ) -> None:
         """Words come commonest first. Subwords that they need are added after those given."""
-        self.language = language
+        self.language, tokenizer = language, splitter.tokenizer
         added = tokenizer.get_added_tokens_decoder()
         special = {number for number, token in added.items() if token.special}
         words = list(dict.fromkeys(words))
-        cuts = tokenizer.encode_batch([f" {word}" for word in words], add_special_tokens=False)
-        known = {
-            word: cut.ids
-            for word, cut in zip(words, cuts, strict=True)
-            if cut.ids and special.isdisjoint(cut.ids)
-        }
+        # A word is cut as it is in a text, so that its subwords can be copied from there.
+        unspaced = {word for word in words if splitter.version > 1 and language.touches("a", word)}
+        cuts = {word: splitter.ids(word if word in unspaced else f" {word}") for word in words}
+        known = {word: ids for word, ids in cuts.items() if ids and special.isdisjoint(ids)}
         needed = sorted({number for ids in known.values() for number in ids})
         self.subwords = np.array(list(dict.fromkeys([*subwords, *needed])), dtype=np.int64)
         self.by_subword = np.full(max(tokenizer.get_vocab().values()) + 1, UNKNOWN)
@@ -56,7 +54,7 @@ class Lexicon:
     @classmethod
     def of(
         cls,
-        tokenizer: Tokenizer,
+        splitter: Splitter,
         phrases: Iterable[str],
         *,
         whole: bool,
@@ -69,15 +67,18 @@ class Lexicon:
         usable = (w for w in counts if _WORD.fullmatch(w) or w.lower() in elided)
         words = sorted(usable, key=lambda word: (-counts[word], word))
         if earlier:
-            return cls(tokenizer, [*words, *earlier._tokens], earlier.subwords.tolist(), language)
+            return cls(splitter, [*words, *earlier._tokens], earlier.subwords.tolist(), language)
         return cls(
-            tokenizer, words, sorted(tokenizer.get_vocab().values()) if whole else (), language
+            splitter,
+            words,
+            sorted(splitter.tokenizer.get_vocab().values()) if whole else (),
+            language,
         )
 
     @classmethod
-    def read(cls, folder: SavedFolder, tokenizer: Tokenizer, language: Language) -> Self:
+    def read(cls, folder: SavedFolder, splitter: Splitter, language: Language) -> Self:
         words = json.loads(folder.file("generator-words").read_bytes())
-        return cls(tokenizer, words, folder.array("generator-subwords").tolist(), language)
+        return cls(splitter, words, folder.array("generator-subwords").tolist(), language)
 
     def write(self, folder: FolderWriter) -> None:
         folder.json("generator-words", json.dumps(list(self._tokens)))

@@ -32,7 +32,7 @@ def teach_generator(
     )
     lesson.begin(settings, earlier.network.state_dict() if earlier else encoder)
     lexicon = Lexicon.of(
-        backbone.splitter.tokenizer,
+        backbone.splitter,
         (phrase for document in split.train for phrase in document.keyphrases),
         whole=settings.whole_vocabulary,
         earlier=earlier.lexicon if earlier else None,

@@ -34,7 +34,7 @@ class Generator:
     def read(cls, folder: SavedFolder, backbone: Backbone, language: Language) -> Self:
         entry = folder.manifest["generator"]
         settings = GeneratorSettings().changed_by(dict(entry["settings"]))
-        lexicon = Lexicon.read(folder, backbone.splitter.tokenizer, language)
+        lexicon = Lexicon.read(folder, backbone.splitter, language)
         with seeded(0, 0, torch.device("cpu")):
             network = GeneratorNetwork(backbone.encoder(), len(lexicon), settings)
         read_weights(folder, "generator-weights", network)

@@ -34,7 +34,7 @@ def pretrained(request, backbones):
 
 @pytest.fixture(scope="module")
 def lexicon(pretrained):
-    return Lexicon.of(pretrained[0].splitter.tokenizer, LABELS, whole=False, earlier=None)
+    return Lexicon.of(pretrained[0].splitter, LABELS, whole=False, earlier=None)
 
 
 def test_a_label_comes_back_as_it_was_spelled(lexicon):
@@ -57,9 +57,7 @@ def test_any_tokens_spell_whole_words_or_nothing(lexicon, data):
 
 
 def test_a_grown_lexicon_keeps_its_numbers(lexicon, pretrained):
-    grown = Lexicon.of(
-        pretrained[0].splitter.tokenizer, ["bank quiz"], whole=False, earlier=lexicon
-    )
+    grown = Lexicon.of(pretrained[0].splitter, ["bank quiz"], whole=False, earlier=lexicon)
     assert len(grown) > len(lexicon)
     assert list(map(grown.tokens, LABELS)) == list(map(lexicon.tokens, LABELS))
 
