@@ -38,7 +38,7 @@ from phrase_bank.shards import Shard, mined_shards
 from phrase_bank.tables import BankTables, repeated
 from phrase_bank.vectors import PhraseVectors
 
-BANK_FORMAT = FolderFormat("phrase bank", 3, "Make one with `kptk bank build`")
+BANK_FORMAT = FolderFormat("phrase bank", 4, "Make one with `kptk bank build`")
 
 # Up to this many phrases, those seen once are embedded too, so that `search` finds them.
 _SMALL_BANK = 20_000
@@ -162,8 +162,8 @@ class PhraseBank:
         bank._stored_as[Path(path).resolve()] = folder.manifest_bytes
         return bank
 
-    def save(self, path: Folder) -> None:
-        """Write to a new folder, or over a bank. A failure or a kill leaves the old one whole."""
+    def save(self, path: Folder, *, overwrite: bool = True) -> None:
+        """Write to a new folder, or with `overwrite` over a bank, which a failure leaves whole."""
 
         def write(folder: FolderWriter) -> None:
             for number, shard in enumerate(self._shards_as_written()):
@@ -182,8 +182,9 @@ class PhraseBank:
         if generators:
             description["generators"] = {name: g.description() for name, g in generators.items()}
         place = Path(path).resolve()
+        opened = self._stored_as.get(place)
         self._stored_as[place] = save_folder(
-            Path(path), BANK_FORMAT, description, write, replacing=self._stored_as.get(place)
+            Path(path), BANK_FORMAT, description, write, replacing=opened, overwrite=overwrite
         )
         self._format_version = BANK_FORMAT.version
 
@@ -269,7 +270,7 @@ class PhraseBank:
         if not isinstance(query, str) or not query.strip():
             raise SettingError("the query is empty", "Give a word, a phrase or a sentence")
         embedder = self.settings.embedder()
-        self.vectors.check_model(embedder)
+        self.vectors.check_model(self.tables, embedder)
         vector = embedder.embed([Document(query).text.lower()])
         [cosines], [rows] = self.vectors.nearest(vector, top_k)
         cosines, rows = cosines[rows != MISSING], rows[rows != MISSING]

@@ -44,7 +44,7 @@ class UnsupervisedExtractor(PipelineExtractor):
         # Static vectors are made as they are needed, which is how any bank can serve them.
         none = PhraseVectors.none(embedder.dimensions) if preset.static else None
         vectors = none or bank.vectors.on(embedder.device)
-        vectors.check_model(embedder)
+        vectors.check_model(bank.tables, embedder)
         generate = _generator_of(bank, settings.preset, chosen) if chosen.generator else None
         parts = BankParts(
             bank.tables, vectors, settings.tagger(), PrivacyRules(bank.tables), generate

@@ -6,7 +6,7 @@ from typing import Self
 from keyphrase_toolkit.core.errors import SettingError, spelled
 from keyphrase_toolkit.core.options import Options
 from keyphrase_toolkit.core.settings import DEVICES, check_choice, default_embedding_model
-from keyphrase_toolkit.index.embedding import Embedder, load_embedder
+from keyphrase_toolkit.index.embedding import EMBEDDER_VERSION, Embedder, load_embedder
 from keyphrase_toolkit.index.static_embedding import load_static_embedder
 from keyphrase_toolkit.runtime.pretrained import lasting_name
 from keyphrase_toolkit.text.languages import ENGLISH, language_for
@@ -22,6 +22,7 @@ class BankSettings:
     embedding_model: str
     spacy_model: str | None
     embed_rare: bool
+    embedder_version: int = 1
 
     @classmethod
     def of(cls, options: Options, *, embed_rare: bool = False) -> Self:
@@ -30,7 +31,7 @@ class BankSettings:
         usual = default_embedding_model(language, static=PRESETS[preset].static)
         tagger = None if options.spacy_model is None else lasting_name(options.spacy_model)
         embedder = lasting_name(options.embedding_model or usual)
-        return cls(preset, language, embedder, tagger, embed_rare)
+        return cls(preset, language, embedder, tagger, embed_rare, EMBEDDER_VERSION)
 
     @property
     def static(self) -> bool:
@@ -58,7 +59,7 @@ class BankSettings:
 
     def embedder(self, device: str = "auto") -> Embedder:
         if not self.static:
-            return load_embedder(self.embedding_model, device)
+            return load_embedder(self.embedding_model, device, self.embedder_version)
         if check_choice("device", device, DEVICES) not in ("auto", "cpu"):
             raise SettingError(
                 f"the {self.preset} preset runs on the CPU alone",

@@ -17,6 +17,9 @@ from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
 from phrase_bank.tables import BankTables
 
 _STEP = 2048
+_CHECKED_PHRASES = 7
+# Between unit vectors. Compression and another device's rounding move one by about 0.01.
+_MOST_DISTANCE = 0.05
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class PhraseVectors:
     ) -> Self:
         """Vectors for `rows`, taken from the `earlier` state of the bank where it has them."""
         if earlier:
-            earlier[1].check_model(embedder)
+            earlier[1].check_model(earlier[0], embedder)
 
         def steps() -> Iterator[Step]:
             with progress_bar("Embedding", "phrases", len(rows), show=progress) as bar:
@@ -73,7 +76,6 @@ class PhraseVectors:
         self, tables: BankTables, rows: np.ndarray, texts: list[str], embedder: Embedder
     ) -> np.ndarray:
         """Stored where the spelling is the stored one: "universe" must not get "university"'s."""
-        self.check_model(embedder)
         texts = [text.lower() for text in texts]
         held = np.flatnonzero(find_rows(self.rows, rows) != MISSING)
         spellings = zip(held, tables.strings("text", rows[held]), strict=True)
@@ -92,13 +94,20 @@ class PhraseVectors:
     def on(self, device: str) -> Self:
         return replace(self, index=self.index.on_gpu) if device == "cuda" else self
 
-    def check_model(self, embedder: Embedder) -> None:
+    def check_model(self, tables: BankTables, embedder: Embedder) -> None:
+        """Fail if the model no longer gives the stored vectors, going by a few of them."""
+        remedy = "Put back the model that the bank was built with, or build the bank again"
         if embedder.dimensions != self.index.dimensions:
             raise ModelError(
                 f"the embedding model {embedder.model_name!r} gives {embedder.dimensions} "
                 f"dimensions, but the bank's vectors have {self.index.dimensions}",
-                "Put back the model that the bank was built with, or build the bank again",
+                remedy,
             )
+        if len(rows := self.rows[:_CHECKED_PHRASES]):
+            now = embedder.embed_phrases([text.lower() for text in tables.strings("text", rows)])
+            if np.median(np.linalg.norm(now - self.of_rows(rows), axis=1)) > _MOST_DISTANCE:
+                cause = f"the embedding model {embedder.model_name!r} has changed"
+                raise ModelError(f"{cause} since the bank was built", remedy)
 
 
 def _places_in(earlier: tuple[BankTables, PhraseVectors], phrases: pa.Table) -> np.ndarray:

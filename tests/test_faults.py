@@ -167,6 +167,22 @@ def test_of_two_writers_each_is_taken_in_or_told(here, start):
         assert writer.status == 0 or "changed by another process" in writer.told
 
 
+def test_of_two_builds_to_one_new_folder_one_fails(here, start):
+    command = "bank build {}.jsonl --out new --preset fast"
+    builds = {12: start(command.format("a")), 8: start(command.format("b"))}
+    [built] = [number for number, build in builds.items() if build.wait().status == 0]
+    assert (documents_in(here / "new"), left_over(here)) == (built, [])
+
+
+def test_of_two_trainings_to_one_new_folder_one_fails(here, start, backbones):
+    (here / "short.toml").write_text('max_steps = 2\nprecision = "float32"')
+    command = "train all.jsonl --out new --only tagger --no-baseline --settings short.toml"
+    runs = {n: start(f"{command} --backbone {backbones['wordpiece']} --seed {n}") for n in (1, 2)}
+    [seed] = [seed for seed, run in runs.items() if run.wait().status == 0]
+    assert re.search("another process is training|already holds a model", runs[3 - seed].told)
+    assert kptk.SupervisedExtractor.load(here / "new").info()["tagger"]["settings"]["seed"] == seed
+
+
 def test_with_no_network_a_missing_model_is_named_with_the_way_to_fetch_it(start):
     child = start("extract a.jsonl --embedding-model example/not-here").wait()
     assert child.status == 1

@@ -59,8 +59,7 @@ def build(
         ray=ray,
         scratch=next(folder for folder in out.absolute().parents if folder.exists()),
     )
-    _check_free(out, overwrite)  # another build may have ended first
-    bank.save(out)
+    bank.save(out, overwrite=overwrite)
     repeats = count - bank.info()["documents"]
     skipped = f" Skipped {counted(repeats, 'repeated document')}." if repeats else ""
     tell(f"Built {out}: {_size(bank)}.{skipped}")

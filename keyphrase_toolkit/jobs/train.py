@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from keyphrase_toolkit.core.document import Document
-from keyphrase_toolkit.core.errors import SettingError, StorageError
+from keyphrase_toolkit.core.errors import SettingError, StorageError, spelled
 from keyphrase_toolkit.core.options import Folder
 from keyphrase_toolkit.core.printable import printable
 from keyphrase_toolkit.core.settings import (
@@ -87,10 +87,7 @@ def train(
     if not isinstance(out, str | PathLike):
         raise SettingError(f"out is {type(out).__name__}", "Pass the path of the model's folder")
     out, on_device = Path(out), choose_device(device)
-    if check_destination(out, MODEL_FORMAT) and not overwrite:
-        raise StorageError(
-            f"{out} already holds a model", "Choose another folder, or replace it with --overwrite"
-        )
+    _check_free(out, overwrite)
     steering = read_options(vocabulary=vocabulary, vocabulary_only=vocabulary_only)
     earlier = None if init is None else SupervisedModel.load(init)
     preset = check_choice("preset", preset or (earlier.preset if earlier else "default"), PRESETS)
@@ -116,6 +113,9 @@ def train(
 
     runs = {network: Checkpoints(out / TRAINING_FOLDER / network) for network in plan.networks}
     with ExitStack() as reservations:
+        # One run at a time, whichever networks it trains; and another may have ended meanwhile.
+        reservations.enter_context(Checkpoints(out / TRAINING_FOLDER).reserved())
+        _check_free(out, overwrite)
         for checkpoints in runs.values():
             reservations.enter_context(checkpoints.reserved())
             if restart:
@@ -151,6 +151,12 @@ def train(
         progress,
     )
     return facts
+
+
+def _check_free(out: Path, overwrite: bool) -> None:
+    if check_destination(out, MODEL_FORMAT) and not overwrite:
+        remedy = f"Choose another folder, or replace it with {spelled('overwrite', True)}"
+        raise StorageError(f"{out} already holds a model", remedy)
 
 
 def _check_fits(earlier: SupervisedModel, preset: str, backbone: str | None) -> None:

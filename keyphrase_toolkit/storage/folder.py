@@ -282,7 +282,7 @@ def _check_version(path: Path, expected: bytes | None) -> None:
         return
     if expected == _NO_MANIFEST:
         raise StorageError(
-            f"{path} was saved by another process first",
+            f"{path} already exists; another process may have saved it first",
             "Nothing was written; choose another folder",
         )
     if (path / MANIFEST).read_bytes() != expected:

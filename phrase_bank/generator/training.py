@@ -80,6 +80,7 @@ def teach(
     check_size(len(examples), "those with labels that it can learn are")
     held_out = min(int(_HELD_OUT_SHARE * len(examples)), _MOST_HELD_OUT)
     embedder = bank.settings.embedder(device.type)
+    bank.vectors.check_model(bank.tables, embedder)
     task = GeneratorTask(vocabulary, examples[held_out:], examples[:held_out], settings, embedder)
     state = train(
         task,

@@ -141,3 +141,30 @@ def test_a_model_in_a_pickle_is_refused(tmp_path):
     torch.save(model[0].auto_model.state_dict(), tmp_path / "pytorch_model.bin")
     with pytest.raises(KptkError, match="safetensors"):
         PhraseBank.build(PUMPS, embedding_model=tmp_path)
+
+
+def test_a_changed_model_is_noticed(backbones, tmp_path):
+    model = SentenceTransformer(str(backbones["wordpiece"]))
+    model.save(str(tmp_path / "model"), create_model_card=False)
+    PhraseBank.build(PUMPS, embedding_model=tmp_path / "model").save(tmp_path / "bank")
+    with torch.no_grad():
+        model[0].auto_model.get_input_embeddings().weight.neg_()
+    model.save(str(tmp_path / "other"), create_model_card=False)
+    manifest = tmp_path / "bank" / "manifest.json"
+    stored = json.loads(manifest.read_text())
+    stored["settings"]["embedding_model"] = str(tmp_path / "other")
+    manifest.write_text(json.dumps(stored))
+    bank = PhraseBank.load(tmp_path / "bank")
+    for use in (UnsupervisedExtractor, lambda b: b.search("roof"), lambda b: b.add(["A door."])):
+        with pytest.raises(KptkError, match="has changed since the bank was built"):
+            use(bank)
+
+
+def test_a_bank_with_no_embedder_version_keeps_the_first(tmp_path):
+    PhraseBank.build(PUMPS).save(tmp_path)
+    assert PhraseBank.load(tmp_path).settings.embedder().version == 2
+    stored = json.loads((tmp_path / "manifest.json").read_text())
+    del stored["settings"]["embedder_version"]
+    (tmp_path / "manifest.json").write_text(json.dumps(stored))
+    PhraseBank.load(tmp_path).save(tmp_path)
+    assert PhraseBank.load(tmp_path).settings.embedder().version == 1

@@ -33,7 +33,7 @@ def test_export_train_extract_and_add(run, untaught_folder, settings, tmp_path):
     assert (status, out) == (0, "")
     assert "150 steps on 240 documents, 0 not seen" in err
     stored = json.loads((bank / "manifest.json").read_text())
-    assert (stored["format_version"], stored["generators"]["default"]["settings"]["seed"]) == (3, 7)
+    assert (stored["format_version"], stored["generators"]["default"]["settings"]["seed"]) == (4, 7)
     assert sources(run, text, "--bank", bank)["battery turbine"] == "generator"
     assert "generator" not in sources(run, text, "--bank", bank, "--no-generator").values()
 

@@ -100,7 +100,7 @@ def test_a_model_is_replaced_only_when_asked_and_only_at_the_end(
     model_folder, indexed, train_small, tmp_path, monkeypatch
 ):
     folder = shutil.copytree(model_folder, tmp_path / "m")
-    with pytest.raises(kptk.KptkError, match="--overwrite"):
+    with pytest.raises(kptk.KptkError, match="overwrite=True"):
         train_small(indexed, folder)
     stop_at(2, monkeypatch)
     options = {"init": folder, "overwrite": True, "settings": BRIEF}
@@ -109,6 +109,18 @@ def test_a_model_is_replaced_only_when_asked_and_only_at_the_end(
     assert weights(folder) == weights(model_folder)
     train_small(indexed, folder, **options)
     assert weights(folder) != weights(model_folder)
+
+
+def test_a_model_saved_while_a_run_was_starting_is_kept(
+    model_folder, indexed, train_small, tmp_path
+):
+    def documents():
+        shutil.copytree(model_folder, tmp_path / "m", dirs_exist_ok=True)
+        yield from indexed
+
+    with pytest.raises(kptk.KptkError, match="already holds a model"):
+        train_small(documents(), tmp_path / "m", settings=BRIEF)
+    assert weights(tmp_path / "m") == weights(model_folder)
 
 
 def test_a_bank_and_a_model_never_replace_each_other(

@@ -77,7 +77,7 @@ def test_of_two_processes_saving_to_one_new_folder_one_fails(tmp_path, name):
     for child in children.values():
         child.stdin.close()
     [winner] = [number for number, child in children.items() if child.wait() == 0]
-    assert "saved by another process first" in children[3 - winner].stderr.read()
+    assert "another process may have saved it first" in children[3 - winner].stderr.read()
     assert stored(tmp_path / name) == (winner, winner)
     assert len(list(tmp_path.rglob("*.npy"))) == 2
 
