@@ -1,6 +1,6 @@
 """What a bank was built with, and the models that this names."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from keyphrase_toolkit.core.errors import SettingError, spelled
@@ -22,7 +22,7 @@ class BankSettings:
     embedding_model: str
     spacy_model: str | None
     embed_rare: bool
-    embedder_version: int = 1
+    embedder_version: int = field(default=1, repr=False)  # stored checkpoints hash the repr
 
     @classmethod
     def of(cls, options: Options, *, embed_rare: bool = False) -> Self:

@@ -98,7 +98,9 @@ def teach(
 
 
 def _identity(bank: PhraseBank, fingerprints: np.ndarray) -> str:
-    return f"{stable_hash(f'{bank.settings} {fingerprints.tobytes().hex()}'):016x}"
+    version = bank.settings.embedder_version
+    settings = f"{bank.settings}{'' if version == 1 else version}"
+    return f"{stable_hash(f'{settings} {fingerprints.tobytes().hex()}'):016x}"
 
 
 def _only_silver_file(folder: Path, name: str) -> Path:
