@@ -48,13 +48,23 @@ def examples(documents: list[kptk.Document]) -> Iterator[tuple[list[str], np.nda
         return noun_phrases(extractor.batch(some).changed(variants=variants))
 
     for batch in document_batches(documents, 128):
-        titles, texts = phrases([replace(d, text="") for d in batch]), phrases([replace(d, title="") for d in batch])
+        titles, texts = (
+            phrases([replace(d, text="") for d in batch]),
+            phrases([replace(d, title="") for d in batch]),
+        )
         titled = set(zip(titles.owners.tolist(), titles["key"], strict=True))
-        right = np.array([pair in titled for pair in zip(texts.owners.tolist(), texts["key"], strict=True)])
+        right = np.array(
+            [pair in titled for pair in zip(texts.owners.tolist(), texts["key"], strict=True)]
+        )
         # A title that shares nothing with its text is mostly in another language.
         kept = np.isin(texts.owners, texts.owners[right])
         words = texts["words"]
-        columns = [np.log(texts["count"]), texts["log_earliness"], np.log(texts["document_words"]) - 5, texts["alone"]]
+        columns = [
+            np.log(texts["count"]),
+            texts["log_earliness"],
+            np.log(texts["document_words"]) - 5,
+            texts["alone"],
+        ]
         columns += [words == 1, words == 2, words == 3, words > 3]
         yield texts["key"][kept].tolist(), np.column_stack(columns)[kept], right[kept]
 
@@ -66,7 +76,9 @@ def fit(keys: list[str], others: np.ndarray, right: np.ndarray) -> np.ndarray:
     cells = np.concatenate(hashed)
     uses = np.bincount(cells, np.repeat(np.bincount(rows), list(map(len, hashed))), BUCKETS)
     used = np.flatnonzero(uses >= LEAST_USES)
-    matrix = csr_array((np.ones(len(cells)), cells, bounds_of(map(len, hashed))), (len(hashed), BUCKETS))[:, used]
+    matrix = csr_array(
+        (np.ones(len(cells)), cells, bounds_of(map(len, hashed))), (len(hashed), BUCKETS)
+    )[:, used]
     # Each weight is searched for on the scale of its own error, which takes far fewer steps.
     scale = (0.05 * np.r_[uses[used], np.full(others.shape[1], len(rows))] + SHRINKAGE) ** -0.5
 
@@ -78,7 +90,9 @@ def fit(keys: list[str], others: np.ndarray, right: np.ndarray) -> np.ndarray:
         by_key = np.bincount(rows, errors, len(hashed))
         return loss, scale * np.r_[by_key @ matrix + SHRINKAGE * lexical, errors @ others]
 
-    found = minimize(cost, np.zeros(len(scale)), jac=True, method="L-BFGS-B", options={"maxiter": 80})
+    found = minimize(
+        cost, np.zeros(len(scale)), jac=True, method="L-BFGS-B", options={"maxiter": 80}
+    )
     weights = np.zeros(BUCKETS)
     weights[used] = (found.x * scale)[: len(used)]
     return weights
@@ -95,7 +109,9 @@ def main() -> None:
         for document in islice(kptk.read_corpus(args.data / name / f"{split}.jsonl.gz"), *extent)
     ]
     keys, others, right = zip(*examples(documents), strict=True)
-    weights = fit([key for some in keys for key in some], np.concatenate(others), np.concatenate(right))
+    weights = fit(
+        [key for some in keys for key in some], np.concatenate(others), np.concatenate(right)
+    )
     steps = (weights / STEP).round().clip(-127, 127).astype(np.int8)
     buckets = np.flatnonzero(steps).astype(np.int32)
     safetensors.numpy.save_file({"buckets": buckets, "weights": steps[buckets]}, args.out)
