@@ -110,7 +110,7 @@ def stopped_after(steps, task):
 
 def checkpoints():
     """Each network is stopped after 4 of its 6 steps. Beside each run are its settings."""
-    import transformers
+    import transformers  # noqa: I001 (these modules are the released commit's)
 
     from keyphrase_toolkit.supervised.generator.task import GeneratorTask
     from keyphrase_toolkit.supervised.tagger.task import TaggerTask
