@@ -25,12 +25,11 @@ from keyphrase_toolkit.index.vector_index import VectorIndex
 from keyphrase_toolkit.runtime.device import devices_here
 from keyphrase_toolkit.text.languages import Language
 from phrase_bank.mining.fast_tagger import FastTagger
-from phrase_bank.mining.tagger import WordClassTagger
 
 DOCUMENTS = {"fast": 5000, "default": 500, "paper": 500, "supervised": 500}
 STAGES: dict[str, list[tuple[type, str]]] = {
     "words": [(Language, "split")],
-    "tags": [(FastTagger, "tag"), (WordClassTagger, "tag")],
+    "tags": [(FastTagger, "tag")],
     "vectors": [(Embedder, "embed"), (StaticEmbedder, "word_vectors")],
     "search": [(NeighbourIndex, "search"), (VectorIndex, "nearest")],
 }

@@ -1,6 +1,6 @@
 """Train the small word-class tagger that ships with kptk, and report how it follows its teacher.
 
-    python recipes/train_tagger.py CORPUS... --out phrase_bank/mining/tagger_en
+    python recipes/train_tagger.py CORPUS... --out phrase_bank/mining/fast_tagger_en.safetensors
 
 Only titles and texts are read. The teacher tags them, so the training tags are model-labelled.
 """
@@ -8,48 +8,40 @@ Only titles and texts are read. The teacher tags them, so the training tags are 
 import argparse
 import random
 import re
-import time
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import chain, count
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import spacy
-from spacy.tokens import Doc
-from thinc.api import Adam, fix_random_seed, set_dropout_rate
+import safetensors.numpy
+import torch
+from torch.nn.functional import cross_entropy, dropout, embedding_bag
 
 from keyphrase_toolkit import Document, read_corpus
 from keyphrase_toolkit.text.grammar.base import WordClass
-from keyphrase_toolkit.text.lexicon import FUNCTION_WORDS
+from keyphrase_toolkit.text.lexicon import FUNCTION_WORDS, inflections, word_set
 from keyphrase_toolkit.text.words import split_words
-from phrase_bank.mining.tagger import PosTagger, load_tagger, load_word_class_tagger
+from phrase_bank.mining.fast_tagger import CLASSES, MARGIN, ROWS, feature_rows, load_fast_tagger
+from phrase_bank.mining.tagger import PosTagger, load_tagger
 
 Tagged = tuple[list[str], str]
 
-WIDTH = 48
-ARCHITECTURE = {
-    "@architectures": "spacy.Tagger.v2",
-    "tok2vec": {
-        "@architectures": "spacy.Tok2Vec.v2",
-        "embed": {
-            "@architectures": "spacy.MultiHashEmbed.v2",
-            "width": WIDTH,
-            "attrs": ["NORM", "PREFIX", "SUFFIX", "SHAPE"],
-            "rows": [9000, 150, 1500, 200],
-            "include_static_vectors": False,
-        },
-        "encode": {
-            "@architectures": "spacy.MaxoutWindowEncoder.v2",
-            "width": WIDTH,
-            "depth": 3,
-            "window_size": 1,
-            "maxout_pieces": 2,
-        },
-    },
-}
-CLASSES = "".join(WordClass)
+WIDTH, HIDDEN = 32, 48
+BATCH_WORDS = 4096
+NO_CLASS = -100
+# The first two features are the word itself. Hiding them teaches the tagger unknown words.
+HIDDEN_WORDS = 0.06
+SWAPPED_WORDS = 0.12
+
+ARTICLES, COPULAS = word_set("a an the"), word_set("is are was were")
+# What follows one of these reads as an order ("Whisk eggs") or a note ("Bought two").
+BEFORE_A_BARE_VERB = word_set("to i we you can will should must")
 HELD_OUT_SHARE = 0.04
 NOUN_PHRASE = re.compile("[AGNP]*[NP]")
+
+cached_rows = cache(feature_rows)
 
 
 def teach(teacher: PosTagger, documents: list[Document]) -> list[Tagged]:
@@ -76,6 +68,20 @@ def lower_case(forms: list[str]) -> list[str]:
     return [form.lower() for form in forms]
 
 
+def clipped(words: list[str], tags: str, rng: random.Random) -> Tagged:
+    """Rewrite a sentence as headlines, recipes and tickets are written, which the corpora lack."""
+    openings = [
+        i + 1
+        for i, word in enumerate(words[:-2])
+        if word.lower() in BEFORE_A_BARE_VERB and tags[i + 1] == WordClass.VERB
+    ]
+    start = rng.choice(openings) if openings and rng.random() < 0.5 else 0
+    dropped = ARTICLES | COPULAS if rng.random() < 0.25 else ARTICLES
+    kept = [i for i in range(start, len(words)) if words[i].lower() not in dropped] or [start]
+    first, *rest = (words[i].replace("n't", "nt") for i in kept)
+    return [first[0].upper() + first[1:], *rest], "".join(tags[i] for i in kept)
+
+
 def passages(tagged: list[Tagged], rng: random.Random) -> Iterator[Tagged]:
     """A sentence or two at a time, in each letter case that people write, and some bare phrases."""
     for forms, classes in tagged:
@@ -87,6 +93,8 @@ def passages(tagged: list[Tagged], rng: random.Random) -> Iterator[Tagged]:
             stop = stop if rng.random() < 0.2 else end
             words, tags = forms[start:stop], classes[start:stop]
             start = end
+            if rng.random() < 0.3:
+                words, tags = clipped(words, tags, rng)
             case = rng.random()
             if case < 0.1:
                 words = lower_case(words)
@@ -101,41 +109,79 @@ def passages(tagged: list[Tagged], rng: random.Random) -> Iterator[Tagged]:
                 yield [first[0].upper() + first[1:], *rest], phrase[0]
 
 
-def train(tagged: list[Tagged], epochs: int) -> Any:
-    fix_random_seed(0)
+def stand_ins(tagged: list[Tagged]) -> dict[tuple[str, str], list[str]]:
+    """Return, for a word and its class, the words that have that class and the same ending.
+
+    Trained on now and then in its place, a rare verb or noun is learned as well as a common one.
+    """
+    uses = Counter(chain.from_iterable(zip(forms, tags, strict=True) for forms, tags in tagged))
+    totals = Counter(chain.from_iterable(forms for forms, _ in tagged))
+    pools: dict[tuple[str, str], list[str]] = defaultdict(list)
+    found = {}
+    for (form, tag), number in uses.items():
+        if tag in "NVA" and form.isalpha() and form.islower() and form not in FUNCTION_WORDS:
+            found[form, tag] = pool = pools[inflections(form).ending, tag]
+            if number > 1 and number >= 0.85 * totals[form]:
+                pool.append(form)
+    return {word: pool for word, pool in found.items() if pool}
+
+
+def varied(
+    tagged: list[Tagged], pools: dict[tuple[str, str], list[str]], rng: random.Random
+) -> Iterator[Tagged]:
+    for forms, tags in tagged:
+        words = list(forms)
+        for row in rng.sample(range(len(words)), int(SWAPPED_WORDS * len(words))):
+            if pool := pools.get((words[row], tags[row])):
+                words[row] = rng.choice(pool)
+        yield words, tags
+
+
+def encoded(examples: list[Tagged]) -> tuple[torch.Tensor, torch.Tensor]:
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    forms = [numbers[form] for words, _ in examples for form in (*MARGIN, *words)]
+    tags = "".join(" " * len(MARGIN) + tags for _, tags in examples)
+    features = np.array(list(map(cached_rows, numbers)), np.int32)[forms]
+    wanted = np.full(128, NO_CLASS)
+    wanted[list(CLASSES.encode())] = range(len(CLASSES))
+    return torch.tensor(features), torch.tensor(wanted[np.frombuffer(tags.encode(), np.uint8)])
+
+
+def train(tagged: list[Tagged], epochs: int) -> dict[str, np.ndarray]:
+    torch.manual_seed(0)
     rng = random.Random(0)
-    nlp = spacy.blank("en")
-    tagger = nlp.add_pipe("tagger", config={"model": ARCHITECTURE})
-    for label in CLASSES:
-        tagger.add_label(label)
-    nlp.initialize()
-    model = tagger.model
-    set_dropout_rate(model, 0.05)
-    optimizer = Adam(0.0)
-    one_hot = np.eye(len(CLASSES), dtype=np.float32)
+    shapes = {
+        "features": (ROWS, WIDTH),
+        "first": (3 * WIDTH, HIDDEN),
+        "first_bias": (HIDDEN,),
+        "second": (3 * HIDDEN, HIDDEN),
+        "second_bias": (HIDDEN,),
+        "classes": (HIDDEN, len(CLASSES)),
+    }
+    weights = {name: (0.08 * torch.randn(shape)).requires_grad_() for name, shape in shapes.items()}
+    optimiser = torch.optim.AdamW(weights.values(), weight_decay=0.03, fused=True)
+    pools = stand_ins(tagged)
     for epoch in range(epochs):
-        examples = list(passages(tagged, rng))
+        examples = list(passages(list(varied(tagged, pools, rng)), rng))
         rng.shuffle(examples)
-        loss = 0.0
-        for first in range(0, len(examples), 64):
-            batch = examples[first : first + 64]
-            optimizer.learn_rate = 0.004 * (1 - (epoch + first / len(examples)) / epochs)
-            guesses, backprop = model.begin_update([Doc(nlp.vocab, words) for words, _ in batch])
-            errors = [
-                guess - one_hot[[tagger.labels.index(tag) for tag in tags]]
-                for guess, (_, tags) in zip(guesses, batch, strict=True)
-            ]
-            backprop(errors)
-            model.finish_update(optimizer)
-            loss += sum(float((error**2).sum()) for error in errors)
-        print(f"epoch {epoch + 1}: squared error {loss:,.0f}", flush=True)
-    return nlp
-
-
-def save(nlp: Any, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    nlp.config.to_disk(folder / "config.cfg")
-    (folder / "tagger.msgpack").write_bytes(nlp.get_pipe("tagger").to_bytes(exclude=["vocab"]))
+        features, wanted = encoded(examples)
+        starts = range(0, len(wanted) - 2 * len(MARGIN), BATCH_WORDS)
+        for first in starts:
+            optimiser.param_groups[0]["lr"] = 0.015 * (1 - (epoch + first / len(wanted)) / epochs)
+            batch = slice(first, first + BATCH_WORDS)
+            rows = features[batch].clone()
+            unknown = torch.rand(len(rows)) < HIDDEN_WORDS
+            rows[unknown, :2] = torch.randint(ROWS, (int(unknown.sum()), 2), dtype=rows.dtype)
+            hidden = dropout(embedding_bag(rows, weights["features"], mode="sum"), 0.05)
+            for layer in ("first", "second"):
+                windows = torch.hstack([hidden[:-2], hidden[1:-1], hidden[2:]])
+                hidden = (windows @ weights[layer] + weights[f"{layer}_bias"]).relu()
+            loss = cross_entropy(hidden @ weights["classes"], wanted[batch][2:-2])
+            optimiser.zero_grad()
+            loss.backward()
+            optimiser.step()
+        print(f"epoch {epoch + 1}: last loss {loss.item():.3f}", flush=True)
+    return {name: tensor.detach().half().numpy() for name, tensor in weights.items()}
 
 
 def agreement(
@@ -148,23 +194,6 @@ def agreement(
     same = sum(a == b for a, b in zip(ours, theirs, strict=True)) / len(ours)
     found, wanted = ({m.span() for m in NOUN_PHRASE.finditer(tags)} for tags in (ours, theirs))
     return 100 * same, 200 * len(found & wanted) / (len(found) + len(wanted))
-
-
-def words_per_second(tagger: PosTagger, tagged: list[Tagged]) -> float:
-    texts = [forms for forms, _ in tagged]
-    started = time.perf_counter()
-    tagger.tag(texts)
-    return sum(map(len, texts)) / (time.perf_counter() - started)
-
-
-def options(description: str | None, teacher: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("corpora", nargs="+", type=Path)
-    parser.add_argument("--out", required=True, type=Path)
-    parser.add_argument("--teacher", default=teacher)
-    parser.add_argument("--documents", type=int, default=5000, help="at most, from each corpus")
-    parser.add_argument("--epochs", type=int, default=5)
-    return parser
 
 
 def tagged_corpora(
@@ -184,22 +213,24 @@ def tagged_corpora(
     return training, held_out
 
 
-def report(student: PosTagger, teacher: PosTagger, held_out: dict[Path, list[Tagged]]) -> None:
+def report(student: PosTagger, held_out: dict[Path, list[Tagged]]) -> None:
     print("agreement on held-out text (word classes / noun phrases): as written, lower, title")
     for path, tagged in held_out.items():
         figures = (agreement(student, tagged, case) for case in (list, lower_case, title_case))
         print(path, *(f"{classes:.1f} / {phrases:.1f}" for classes, phrases in figures))
-    timed = next(iter(held_out.values()))
-    for name, tagger in (("student", student), ("teacher", teacher)):
-        print(f"{name}: {words_per_second(tagger, timed):,.0f} words a second")
 
 
 def main() -> None:
-    args = options(__doc__, teacher="en_core_web_sm").parse_args()
-    teacher = load_tagger(args.teacher)
-    training, held_out = tagged_corpora(teacher, args.corpora, args.documents)
-    save(train(training, args.epochs), args.out)
-    report(load_word_class_tagger(args.out), teacher, held_out)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", nargs="+", type=Path)
+    parser.add_argument("--out", required=True, type=Path)
+    parser.add_argument("--teacher", default="en_core_web_md", help="a spaCy pipeline")
+    parser.add_argument("--documents", type=int, default=3000, help="at most, from each corpus")
+    parser.add_argument("--epochs", type=int, default=5)
+    args = parser.parse_args()
+    training, held_out = tagged_corpora(load_tagger(args.teacher), args.corpora, args.documents)
+    safetensors.numpy.save_file(train(training, args.epochs), args.out)
+    report(load_fast_tagger(args.out), held_out)
 
 
 if __name__ == "__main__":

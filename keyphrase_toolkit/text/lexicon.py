@@ -2,7 +2,8 @@
 
 import re
 import threading
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import Stemmer
 
@@ -42,12 +43,16 @@ VAGUE_MODIFIERS = word_set(
     presented given following aforementioned corresponding resulting respective numerous
     additional further latter former so-called well-known state-of-the-art important interesting
     promising good better best excellent usual typical suitable appropriate entire
+    popular great nice lovely amazing awesome wonderful fantastic terrible awful horrible weird
+    main crucial useful powerful huge tremendous considerable substantial overall actual whole
     """
 )
 """Adjectives that open a noun phrase without being part of the term."""
 
 ASKING_WORDS = word_set("i me my ?")
 """What sets a post or a ticket apart from an article: its writer asks in their own voice."""
+
+_HESITATION = re.compile("(?:(?:u+[hm]+|e+r+m*|a+h+|o+h+|h+m+|m+h+m*|mm+|huh)(?:-|$))+")
 
 _IRREGULAR_PLURALS = {
     "analyses": "analysis", "bacteria": "bacterium", "children": "child", "corpora": "corpus",
@@ -60,9 +65,15 @@ _IRREGULAR_PLURALS = {
     "automata": "automaton", "thesauri": "thesaurus",
 }  # fmt: skip
 _BRITISH_SUFFIX = re.compile(r"isation(?=s?$)")
+_INFLECTED = re.compile("(?![^aeiouy]+ing$)(.{2,}?)(ed|ing|es|(?<![isu])s)")
 
 _STEMMER = Stemmer.Stemmer("english", 0)
 _STEMMER_LOCK = threading.Lock()  # a Snowball stemmer keeps its work in progress inside itself
+
+
+def is_hesitation(word: str) -> bool:
+    """Whether a lower-case word is a sound such as "um" or "mm-hmm", however long drawn out."""
+    return word != "err" and bool(_HESITATION.fullmatch(word))
 
 
 def stem(word: str) -> str:
@@ -78,3 +89,41 @@ def word_frequency(word: str) -> float:
     import wordfreq  # slow to import, and not needed by every command
 
     return wordfreq.word_frequency(word, "en")
+
+
+class Inflections(NamedTuple):
+    """How a word is inflected, and the frequencies of its base and of the base's regular forms."""
+
+    ending: str
+    base: float
+    plural: float
+    verb: float
+    """The rarer of the forms in -ed and -ing."""
+    adverb: float
+
+
+def inflections(word: str) -> Inflections:
+    """Return what general English shows of a lower-case word: "unveils" has "unveiled"."""
+    frequency = _frequencies().get
+    ending, base = "", word
+    if match := _INFLECTED.fullmatch(word):
+        root, ending = match[1], match[2].removeprefix("e") if word[-1] == "s" else match[2]
+        bases = [word[:-1], root] if ending == "s" else [f"{root}e", root]
+        if root[-1] == "i":
+            bases.append(f"{root[:-1]}y")
+        elif root[-1] == root[-2]:
+            bases.append(root[:-1])
+        base = max(bases, key=lambda form: frequency(form, 0.0))
+    root, soft = base.removesuffix("e"), f"{base[:-1]}i" if base[-1:] == "y" else base + base[-1:]
+    past = frequency(f"{root}ed", 0.0) + frequency(f"{soft}ed", 0.0)
+    gerund = frequency(f"{root}ing", 0.0) + frequency(f"{soft}ing", 0.0)
+    plural = frequency(f"{base}s", 0.0) + frequency(f"{base}es", 0.0) + frequency(f"{soft}es", 0.0)
+    adverb = frequency(f"{base}ly", 0.0) + frequency(f"{base}ally", 0.0)
+    return Inflections(ending, frequency(base, 0.0), plural, min(past, gerund), adverb)
+
+
+@cache
+def _frequencies() -> dict[str, float]:
+    import wordfreq
+
+    return wordfreq.get_frequency_dict("en", "best")  # as word_frequency asks, so it is loaded once

@@ -1,39 +1,52 @@
-"""The fast preset's English tagger: two small convolutions in NumPy, with no spaCy or torch."""
+"""The English tagger that ships with kptk: two small convolutions in NumPy, without spaCy."""
 
 import re
 import zlib
 from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import accumulate
+from math import frexp
 from pathlib import Path
+from string import ascii_lowercase, ascii_uppercase, digits
 
 import numpy as np
 import safetensors.numpy
 
 from keyphrase_toolkit.index.word_table import WordTable
 from keyphrase_toolkit.text.grammar.base import WordClass
+from keyphrase_toolkit.text.lexicon import inflections
 from phrase_bank.mining.tagger import PosTagger
 
 SHIPPED_FAST_TAGGER = Path(__file__).with_name("fast_tagger_en.safetensors")
-ROWS = 24_000
+ROWS = 32_000
 CLASSES = "".join(WordClass)
 MARGIN = ["", ""]
 """Stands between texts. A class depends on two words to each side, so no text affects another."""
 
 _LETTERS = np.frombuffer(CLASSES.encode(), np.uint8)
-_SHAPES = [
-    (re.compile(kind), sign) for kind, sign in (("[a-z]+", "x"), ("[A-Z]", "X"), (r"\d+", "d"))
-]
+_SHAPES = str.maketrans(ascii_lowercase + ascii_uppercase + digits, "x" * 26 + "X" * 26 + "d" * 10)
+_REPEATS = re.compile("(?<=x)x+|(?<=d)d+")
 _STEP = 4096
 
 
 def feature_rows(form: str) -> list[int]:
-    """Return the rows of the word (twice, against a clash of hashes), its ends and its shape."""
-    lower, shape = form.lower(), form
-    for kind, sign in _SHAPES:
-        shape = kind.sub(sign, shape)
-    features = (lower, lower[::-1], lower[:2], lower[-2:], lower[-3:], lower[-5:], shape[:6])
+    """Return the rows of the word, its ends, its shape and its inflections in general English."""
+    lower = form.lower()
+    shape = _REPEATS.sub("", form.translate(_SHAPES))
+    ending, base, plural, verb, adverb = inflections(lower.rpartition("-")[2])
+    features = (
+        *(lower, lower[::-1]),  # twice, so that a clash of hashes does little harm
+        *(lower[:2], lower[-2:], lower[-3:], lower[-5:], shape[:6]),
+        f"{ending}{_ratio(verb, base)}",
+        f"{ending}{_ratio(plural, base)}{base > 1e-6}",
+        f"{ending}{_ratio(adverb, base)}",
+    )
     return [zlib.crc32(text.encode(), seed) % ROWS for seed, text in enumerate(features)]
+
+
+def _ratio(frequency: float, base: float) -> int | bool:
+    """Return the power of two between them or, if one is unknown, whether the base is known."""
+    return frexp(frequency / base)[1] if frequency and base else bool(base)
 
 
 class FastTagger(PosTagger):

@@ -1,10 +1,9 @@
-"""Word classes from spaCy: by the small tagger that ships with kptk, or by any pipeline."""
+"""Word classes: by the small tagger that ships with kptk, or by any spaCy pipeline."""
 
 import threading
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain, islice
-from pathlib import Path
 from typing import Any
 
 from keyphrase_toolkit.core.errors import ModelError, first_line, spelled
@@ -13,11 +12,8 @@ from keyphrase_toolkit.text.language import LANGUAGES
 from keyphrase_toolkit.text.languages import ENGLISH, Language
 from keyphrase_toolkit.text.words import BREAK
 
-SHIPPED_TAGGER = Path(__file__).with_name("tagger_en")
-
 # Long texts are tagged in pieces, so that memory does not grow with their length.
 _PIECE_WORDS = 2000
-_BATCH_PIECES = 32
 
 
 _BY_UNIVERSAL_TAG = {
@@ -51,21 +47,6 @@ class PosTagger:
         return [_align(forms, doc) for forms, doc in zip(texts, docs, strict=True)]
 
 
-class WordClassTagger(PosTagger):
-    """A spaCy tagger that was trained on our own words and classes."""
-
-    def _tag_pieces(self, pieces: list[Sequence[str]]) -> list[str]:
-        from spacy.tokens import Doc
-
-        tagger = self._nlp.get_pipe("tagger")
-        classes = []
-        for first in range(0, len(pieces), _BATCH_PIECES):
-            docs = [Doc(self._nlp.vocab, forms) for forms in pieces[first : first + _BATCH_PIECES]]
-            labels = tagger.labels
-            classes += ["".join([labels[i] for i in ids.tolist()]) for ids in tagger.predict(docs)]
-        return classes
-
-
 class NoTagger(PosTagger):
     """Leaves every word to the language's grammar."""
 
@@ -76,13 +57,13 @@ class NoTagger(PosTagger):
 @lru_cache(maxsize=8)
 def load_tagger(spacy_model: str | None = None, language: Language = ENGLISH) -> PosTagger:
     """Load a spaCy pipeline by name or folder; with no name, the shipped tagger, if any."""
-    if spacy_model is None and language is not ENGLISH:
-        return NoTagger(None, language)
+    if spacy_model is None:
+        from phrase_bank.mining.fast_tagger import load_fast_tagger  # which imports this module
+
+        return load_fast_tagger() if language is ENGLISH else NoTagger(None, language)
 
     import spacy
 
-    if spacy_model is None:
-        return load_word_class_tagger(SHIPPED_TAGGER)
     try:
         nlp = spacy.load(spacy_model, exclude=["ner", "lemmatizer"])
     except Exception as error:  # loading runs the pipeline's own code, which may raise anything
@@ -102,15 +83,6 @@ def load_tagger(spacy_model: str | None = None, language: Language = ENGLISH) ->
             f"Choose one that does, such as {usual}, or leave out {spelled('spacy_model')}",
         )
     return PosTagger(nlp, language)
-
-
-def load_word_class_tagger(folder: Path) -> PosTagger:
-    """Open what `recipes/train_tagger.py` wrote."""
-    import spacy
-
-    nlp = spacy.util.load_model_from_config(spacy.util.load_config(folder / "config.cfg"))
-    nlp.get_pipe("tagger").from_bytes((folder / "tagger.msgpack").read_bytes(), exclude=["vocab"])
-    return WordClassTagger(nlp)
 
 
 def _pieces(forms: Sequence[str]) -> Iterator[Sequence[str]]:
