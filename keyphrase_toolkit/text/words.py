@@ -90,8 +90,8 @@ def split_unescaped(text: str, split: Callable[[str], list[Word]]) -> list[Word]
 
 
 def join_words(forms: Iterable[str]) -> str:
-    """Return the words as a phrase is written, with no space before a possessive ending."""
-    return " ".join(forms).replace(" '", "'")
+    """Return the words as a phrase is written, with no space before a possessive or a full stop."""
+    return " ".join(forms).replace(" '", "'").replace(" . ", ". ")
 
 
 def _content_words(text: str) -> list[Word]:

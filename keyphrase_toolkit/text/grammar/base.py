@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
+from keyphrase_toolkit.text.genres import Genre
+
 if TYPE_CHECKING:
     from keyphrase_toolkit.text.languages.base import Language
 
@@ -49,7 +51,7 @@ class Grammar(ABC):
         self.language = language
 
     @abstractmethod
-    def classes(self, forms: Sequence[str], tagged: str) -> str:
+    def classes(self, forms: Sequence[str], tagged: str, genre: Genre = Genre.ARTICLE) -> str:
         """Return a letter for each word. `tagged` has a tagger's, or is empty with no tagger."""
 
     @abstractmethod

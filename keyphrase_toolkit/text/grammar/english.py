@@ -1,44 +1,47 @@
-"""English: corrections to the tagger's classes, and which runs of them are noun phrases."""
+"""English: which runs of word classes are candidate phrases.
+
+Beside those of `WordClass`, the classes are the letters that `corrections` and `complaints` give.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import compress, count
 
-from keyphrase_toolkit.core.settings import CACHED_WORDS
-from keyphrase_toolkit.text.grammar.base import NOUNS, Extent, Extents, Grammar, Place, WordClass
+from keyphrase_toolkit.text.genres import Genre
+from keyphrase_toolkit.text.grammar.base import Extent, Extents, Grammar, Place
+from keyphrase_toolkit.text.grammar.complaints import mark_complaints, mark_negations
+from keyphrase_toolkit.text.grammar.corrections import corrected
 from keyphrase_toolkit.text.languages.base import Language
-from keyphrase_toolkit.text.lexicon import FUNCTION_WORDS, VAGUE_MODIFIERS, word_frequency
-from keyphrase_toolkit.text.words import BREAK
 
 MAX_WORDS = 5
 _MAX_PART_WORDS = 4
 _MAX_PLAIN_WORDS = 4
 
-# Classes that only the word's form can tell, beside those of `WordClass`.
-_VAGUE, _POSSESSIVE, _OF, _VERSION = "v", "'", "o", "9"
-
-_MODIFIERS = re.compile("[AGNP]+")
-_PLAIN_RUN = re.compile("[AvNP]+")
-_SPECIAL = re.compile(
+_RUN = re.compile("[AGNPn][AGNPnl.]*")
+_PLAIN_RUN = re.compile("[AvNPn][AvNPnl.]*")
+_SAYS_NOTHING = re.compile("v*nl?")  # "method", "popular tool", "phase I"
+_SET_PATTERNS = re.compile(
     r"""
-    (?<!P) P{1,2} ' A? [NP]{1,2} (?![NP])      # Parkinson's disease
-  | (?<!P) P{1,2} 9 (?![AGNP])                 # Windows 11
-  | (?<![AGNP]) [NP] 9 [NP] (?![NP])           # type 2 diabetes
+    (?<!P) P{1,2} ' A? [NPn]{1,2} (?![NPn])        # Parkinson's disease
+  | (?<![NP]) [NP]?P 9 (?![AGNPn])                    # Windows 11
+  | (?<![AGNPn]) [NP] 9 [NPn] (?![NPn])            # Windows 11 update
     """,
     re.VERBOSE,
 )
-_WITH_OF = re.compile("(?<![NP])(?=([NP]o[NP])(?![NP]))")  # quality of service
-_VERSION_NUMBER = re.compile(r"\d{1,2}(\.\d{1,2})?|\d{3}(\.\d{1,2})?")
-_COINED_NAME = re.compile(r"[A-Za-z]+(\+\+|#)\d*|[a-z]+[A-Z]\w*|[A-Z]+-?\d\w*|[A-Z]+(_[A-Z\d]+)+")
-_NOT_A_TERM = re.compile(r"[\W\d_]*|\d+(st|nd|rd|th|s|am|pm|x|k|m)|'.*", re.IGNORECASE)
-_RUN_AFTER_A_FUNCTION_WORD = re.compile("(?<=x)[AGNPv]*[AN](?![AGNPv])")
-_RARE = 1e-5
-_PLURAL = re.compile("[^isu]s$")
-_DETERMINERS = {"a", "an", "the", "its", "their", "your", "our", "my", "each", "every", "no"}
-_AFTER_A_GERUND = {".", ",", ";", ":", "?", "(", ")", BREAK, "is", "has", "can"}
-_AFTER_A_NOUN = {".", ";", "?", "!", BREAK, "is", "was", "has", "of", "in", "on", "at", "with"}
-_BEFORE_A_VERB = {"is", "are", "was", "were", "be", "been", "am", "'m", "not", "still", "keep"}
+_LOOSE_PATTERNS = re.compile(
+    r"""
+    (?=( (?<![NPn]) [NP] o [NPn] (?![NPnl])        # quality of service
+       | [NPn] O [AGNPn]? [NPn] (?![NPnl])         # locus of control, in "internal locus of ..."
+       | (?<![AGNPn]) N ' [NP] (?![NPn])           # prisoner's dilemma
+       | r [AG] [AGNPn]? [NPn] (?![NPnl]) ))       # minimally invasive surgery
+    """,
+    re.VERBOSE,
+)
+_LINKED = re.compile("(?<![AGNPn])[AGNPn]{1,3}(?:O[AGNPn]{0,3}[NPn]){1,2}")  # Bank of England
+
+_NOUN_PHRASE = "(?:[AGNPnv][AGNPnvl.]{0,4})?[NPnl]"
+_NEGATED = re.compile(f"(?P<negation>[Kk]+)(?P<first>[AGNPnvl.]+)(?:J{_NOUN_PHRASE})?")
+_COMPLAINT = re.compile(f"[Cc]+(?:j?{_NOUN_PHRASE})?|[AGNPnl]{{1,3}}[Ss]+")
 
 # No pattern crosses or looks past these classes, and the same few stretches recur.
 _STRETCH = re.compile("[^xVD]+")
@@ -46,14 +49,17 @@ _LONGEST_CACHED = 12
 
 
 class EnglishGrammar(Grammar):
-    longest = MAX_WORDS + 1
+    longest = MAX_WORDS + 2
 
     def __init__(self, language: Language) -> None:
         super().__init__(language)
         self._cached_places = lru_cache(maxsize=1 << 14)(super().places)
 
-    def classes(self, forms: Sequence[str], tagged: str) -> str:
-        return refine(forms, tagged)
+    def classes(self, forms: Sequence[str], tagged: str, genre: Genre = Genre.ARTICLE) -> str:
+        classes = corrected(forms, tagged)
+        if genre != Genre.ARTICLE:
+            classes = mark_complaints(forms, classes, weak=genre == Genre.POST)
+        return mark_negations(forms, classes, weak=genre in (Genre.ARTICLE, Genre.POST))
 
     def places(self, classes: str) -> list[Place]:
         places = []
@@ -65,51 +71,48 @@ class EnglishGrammar(Grammar):
         return places
 
     def extents(self, classes: str) -> Extents:
-        kinds = (whole_phrases, parts_of_phrases, plain_phrases)
-        return Extents(*(set(kind(classes)) for kind in kinds))
+        found = Extents(set(), set(), set())
+        for match in _NEGATED.finditer(classes):
+            if match["first"].strip("AGv") not in ("", "n") or "J" in match[0]:
+                end = match.start() + len(match[0].rstrip("AGv."))
+                (found.whole if "K" in match[0] else found.parts).add((match.start(), end))
+        classes = _NEGATED.sub(lambda match: "x" * len(match[0]), classes)
+        for match in _COMPLAINT.finditer(classes):
+            is_strong = "C" in match[0] or "S" in match[0]
+            (found.whole if is_strong else found.parts).add(match.span())
 
+        found.whole.update(whole_phrases(classes))
+        found.parts.update(parts_of_phrases(classes))
+        found.plain.update(plain_phrases(classes))
+        for match in _LINKED.finditer(classes):
+            start, end = match.span()
+            first, last = classes.index("O", start), classes.rindex("O", start, end)
+            found.whole.difference_update([(start, first), (last + 1, end)])
+            found.whole.add((start, end))
+        return Extents(*({span for span in kind if self._fits(classes, *span)} for kind in found))
 
-def refine(forms: Sequence[str], tagged: str) -> str:
-    """Overrule the tagger wherever a word's form or plain grammar is better evidence."""
-    classes = list(map(_by_form, forms, tagged))
-    padded = ["", *forms, "."]
-    for i in compress(count(), map(_is_in_doubt, forms, classes)):
-        classes[i] = _by_neighbours(
-            padded[i], forms[i], padded[i + 2], classes[i], tagged[i + 1 : i + 2]
-        )
-    for match in _RUN_AFTER_A_FUNCTION_WORD.finditer("".join(classes)):
-        first, end = match.span()
-        article, last, after = forms[first - 1].lower(), forms[end - 1], padded[end + 1]
-        if article in _DETERMINERS and classes[end - 1] == WordClass.ADJECTIVE:
-            # "In the estuary." needs a noun, and the tagger knows rare words only by their endings.
-            if after in _AFTER_A_NOUN and word_frequency(last) < _RARE and not last.endswith("est"):
-                classes[end - 1] = WordClass.NOUN
-        elif (
-            article in ("a", "an")
-            and end - first > 1
-            and _PLURAL.search(last)
-            and after in _DETERMINERS
-        ):
-            # In "a clay oven needs a floor", "a" rules out a plural, so "needs" is the verb.
-            classes[end - 2 : end] = [WordClass.NOUN, WordClass.VERB]
-    if len(forms) == 1 and classes[0] in "AGV":  # with no context, a heading is the best guess
-        return WordClass.NOUN
-    return "".join(classes)
+    def _fits(self, classes: str, start: int, end: int) -> bool:
+        return end - start <= self.longest and not _SAYS_NOTHING.fullmatch(classes, start, end)
 
 
 def whole_phrases(classes: str) -> Iterator[Extent]:
     """Yield the longest runs of modifiers and nouns that end in a noun, and a few set patterns."""
-    yield from (run for run in _runs(_MODIFIERS, classes) if run[1] - run[0] <= MAX_WORDS)
-    yield from (match.span() for match in _SPECIAL.finditer(classes))
+    for start, end in _runs(_RUN, classes):
+        if end - start - classes.count(".", start, end) <= MAX_WORDS:
+            yield start, end
+    yield from (match.span() for match in _SET_PATTERNS.finditer(classes))
 
 
 def parts_of_phrases(classes: str) -> Iterator[Extent]:
-    """Yield shorter runs inside those that also end in a noun, and two nouns joined by "of"."""
-    for first, last in _runs(_MODIFIERS, classes):
+    """Yield the shorter runs inside those that also end in a noun, and a few looser patterns."""
+    for first, last in _runs(_RUN, classes):
         for end in range(first + 1, last + 1):
-            if classes[end - 1] in NOUNS:
-                yield from ((start, end) for start in range(max(first, end - _MAX_PART_WORDS), end))
-    yield from (match.span(1) for match in _WITH_OF.finditer(classes))
+            if classes[end - 1] in "NPnl" and classes[end : end + 1] not in ("l", "."):
+                for start in range(max(first, end - _MAX_PART_WORDS), end):
+                    # Neither "A deficiency" nor the "coli" of "E. coli" is a phrase.
+                    if classes[start] not in "l." and classes[start - 1 : start + 1] != ".N":
+                        yield start, end
+    yield from (match.span(1) for match in _LOOSE_PATTERNS.finditer(classes))
 
 
 def plain_phrases(classes: str) -> Iterator[Extent]:
@@ -119,59 +122,5 @@ def plain_phrases(classes: str) -> Iterator[Extent]:
 
 def _runs(pattern: re.Pattern[str], classes: str) -> Iterator[Extent]:
     for match in pattern.finditer(classes):
-        if run := match[0].rstrip("AGv"):
+        if run := match[0].rstrip("AGv."):
             yield match.start(), match.start() + len(run)
-
-
-@lru_cache(CACHED_WORDS)
-def _by_form(form: str, tagged: str) -> str:
-    lower = form.lower()
-    if lower in ("'s", "of"):
-        return _OF if lower == "of" else _POSSESSIVE
-    if _NOT_A_TERM.fullmatch(form):
-        return _VERSION if _VERSION_NUMBER.fullmatch(form) else WordClass.OTHER
-    if lower in FUNCTION_WORDS:
-        return WordClass.OTHER
-    if lower in VAGUE_MODIFIERS and tagged != WordClass.NAME:
-        return _VAGUE if tagged == WordClass.ADJECTIVE else WordClass.OTHER
-    if tagged not in "NAG" and (lower == ".net" or _COINED_NAME.fullmatch(form)):
-        return WordClass.NAME
-    return tagged
-
-
-@lru_cache(CACHED_WORDS)
-def _is_in_doubt(form: str, kind: str) -> bool:
-    return kind == "G" or (kind == "V" and "-" in form) or form.isupper() or form.endswith("ing")
-
-
-def _by_neighbours(before: str, form: str, after: str, kind: str, next_class: str) -> str:
-    if form.isupper():
-        return WordClass.NAME if _is_acronym(before, form, after, kind) else kind
-    if kind == WordClass.VERB and "-" in form and next_class in NOUNS:
-        return WordClass.PARTICIPLE
-    if form.endswith("ing"):
-        if kind in "VG" and _is_gerund(before, form, after):
-            return WordClass.NOUN
-        opens_a_run = kind == WordClass.PARTICIPLE or (kind in NOUNS and before in ("", ".", ":"))
-        if opens_a_run and next_class in (WordClass.ADJECTIVE, WordClass.PARTICIPLE):
-            return WordClass.VERB  # "ranking social images" has an object
-    follows_its_subject = _PLURAL.search(before) and before.lower() not in FUNCTION_WORDS
-    if kind == WordClass.PARTICIPLE and before.istitle() and follows_its_subject and form.islower():
-        return WordClass.VERB  # "Shepherds sheared sheep"
-    return kind
-
-
-def _is_acronym(before: str, form: str, after: str, word_class: str) -> bool:
-    """Capitals make "the WHO" a name, but not "do NOT click" or a heading in capitals."""
-    shouting = any(word.isupper() and len(word) > 1 for word in (before, after))
-    if shouting or len(form) < 2 or not form.isalpha():
-        return False
-    if form.lower() in FUNCTION_WORDS:
-        return form in ("IT", "US", "WHO") or before.lower() in ("the", "a", "an", "(")
-    return word_class in (WordClass.OTHER, WordClass.NUMBER) or len(form) <= 4
-
-
-def _is_gerund(before: str, form: str, after: str) -> bool:
-    """With no object, "question answering" names a thing; "users browsing" does not."""
-    has_no_object = after in _AFTER_A_GERUND or ("-" in form and after in FUNCTION_WORDS)
-    return has_no_object and before not in _BEFORE_A_VERB and not _PLURAL.search(before)

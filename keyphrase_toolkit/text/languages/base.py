@@ -4,9 +4,10 @@ import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from keyphrase_toolkit.core.settings import CACHED_WORDS
+from keyphrase_toolkit.text.genres import Genre
 from keyphrase_toolkit.text.grammar.base import Grammar
 from keyphrase_toolkit.text.words import Word, join_words, split_words
 
@@ -37,6 +38,15 @@ class Language(ABC):
     def __init__(self) -> None:
         self.word_key = lru_cache(CACHED_WORDS)(self._word_key)
         """The stems of one word's parts; empty for a mark or a possessive ending."""
+
+    @cached_property
+    def genre_cues(self) -> dict[str, str]:
+        """The words that point to a genre, in each letter case."""
+        cues = {word: genre for genre, words in self.genre_words().items() for word in words}
+        return {case(word): cues[word] for word in cues for case in (str, str.capitalize)}
+
+    def genre_words(self) -> dict[str, frozenset[str]]:
+        return {Genre.POST: self.asking_words}
 
     @property
     @abstractmethod

@@ -7,17 +7,19 @@ from spacy.language import Language
 from keyphrase_toolkit import Document, KptkError, phrase_key
 from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.text.languages import language_for
-from phrase_bank.mining.miner import mine
+from phrase_bank.mining.miner import keyed_places, spelling, word_classes
 from phrase_bank.mining.tagger import load_tagger
 
 
-def mined(code, document, spacy_model=None):
-    return mine([document], load_tagger(spacy_model, language_for(code)))[0]
+def mined(analysis, spacy_model=None):
+    [classes] = word_classes([analysis], load_tagger(spacy_model, analysis.language))
+    return zip(*keyed_places(analysis, classes), strict=True)
 
 
 def phrases(code, text, spacy_model=None, *, whole=True):
-    own = mined(code, Document(text), spacy_model)
-    return [own.spelling(p.occurrences[0]) for p in own.phrases.values() if p.alone or not whole]
+    analysis = Analysis.of(Document(text), language_for(code))
+    places = (place for _, place in mined(analysis, spacy_model) if place[2] or not whole)
+    return [spelling(analysis, place[:2]) for place in places]
 
 
 @pytest.mark.parametrize(
@@ -111,11 +113,11 @@ def test_spans_and_spellings_have_their_phrases_key_in_both_tiers(code, data):
         st.tuples(st.sampled_from(WORDS[code].split()), GAPS).map("".join), max_size=20
     )
     document = Document("".join(data.draw(pieces)), title="".join(data.draw(pieces)))
-    own, analysis = mined(code, document), Analysis.of(document, language_for(code)).compact
-    for key in own.phrases:
-        for occurrence in own.all_occurrences(key):
-            assert phrase_key(own.span(occurrence).text_in(document), code) == key
-            assert phrase_key(own.spelling(occurrence), code) == key
+    whole = Analysis.of(document, language_for(code))
+    analysis = whole.compact
+    for key, (start, end, *_) in mined(whole):
+        assert phrase_key(whole.span_at((start, end)).text_in(document), code) == key
+        assert phrase_key(spelling(whole, (start, end)), code) == key
         assert analysis.occurrences(key)
         for place in analysis.occurrences(key):
             assert phrase_key(analysis.span_at(place).text_in(document), code) == key
