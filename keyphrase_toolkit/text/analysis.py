@@ -9,6 +9,7 @@ from typing import Self
 from keyphrase_toolkit.core.document import FIELDS, Document
 from keyphrase_toolkit.core.keyphrase import Span
 from keyphrase_toolkit.core.settings import CACHED_WORDS
+from keyphrase_toolkit.text.genres import Genre, genre_of, without_speakers
 from keyphrase_toolkit.text.keys import scoring_key
 from keyphrase_toolkit.text.languages import ENGLISH, Language
 from keyphrase_toolkit.text.words import BREAK, Word
@@ -29,6 +30,8 @@ class Analysis:
     The first `title_length` are the title's. `keys` has each word's key, and "" for a mark.
     """
 
+    genre = Genre.ARTICLE
+
     def __init__(
         self, document: Document, language: Language, words: list[Word], title_length: int
     ) -> None:
@@ -39,9 +42,16 @@ class Analysis:
         self.word_count = len(words) - self.keys.count("")
 
     @classmethod
-    def of(cls, document: Document, language: Language = ENGLISH) -> Self:
+    def of(cls, document: Document, language: Language = ENGLISH, genre: str | None = None) -> Self:
+        """Cut a document into words, as a text of the genre that is given, or else guessed."""
         title, text = language.split(document.title), language.split(document.text)
-        return cls(document, language, [*title, _TITLE_END, *text], len(title))
+        analysis = cls(document, language, [*title, _TITLE_END, *text], len(title))
+        kind = Genre(genre) if genre else genre_of(analysis)
+        if kind == Genre.TRANSCRIPT:
+            words = [*title, _TITLE_END, *without_speakers(document.text, text)]
+            analysis = cls(document, language, words, len(title))
+        analysis.genre = kind
+        return analysis
 
     def __len__(self) -> int:
         return len(self.words)

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import compress
 
+from keyphrase_toolkit.core.document import FIELDS
 from keyphrase_toolkit.text.analysis import Analysis, Occurrence
 from keyphrase_toolkit.text.grammar.base import Place, WordClass
+from keyphrase_toolkit.text.grammar.complaints import NEGATING
 from keyphrase_toolkit.text.words import BREAK
 from phrase_bank.mining.tagger import PosTagger
 
@@ -17,7 +19,8 @@ def word_classes(analyses: Sequence[Analysis], tagger: PosTagger) -> list[str]:
         for a in analyses
         for forms in (a.forms[: a.title_length], a.forms[a.title_length + 1 :])
     ]
-    classes = list(map(tagger.language.grammar.classes, fields, tagger.tag(fields)))
+    genres = [analysis.genre for analysis in analyses for _ in FIELDS]
+    classes = list(map(tagger.language.grammar.classes, fields, tagger.tag(fields), genres))
     return list(map(WordClass.OTHER.join, zip(classes[::2], classes[1::2], strict=True)))
 
 
@@ -44,6 +47,7 @@ def with_missed(
     """Add the runs that the tagger missed. A lone word must not be a verb or a pronoun."""
     if runs == tagged:
         return apart(tagged)
+    runs = [run for run in runs if classes[run[0] - 1] not in NEGATING]
     if " " not in key:
         spellings = {analysis.forms[start].lower() for start, _ in tagged}
         spellings -= analysis.language.function_words
