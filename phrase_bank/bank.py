@@ -29,6 +29,7 @@ from keyphrase_toolkit.text.keys import KEY_VERSION
 from keyphrase_toolkit.text.language import LANGUAGES
 from keyphrase_toolkit.text.languages import language_for
 from keyphrase_toolkit.text.languages.detection import LanguageCheck
+from phrase_bank.acronyms import learn_acronyms, read_acronyms, write_acronyms
 from phrase_bank.generator.stored import StoredGenerator
 from phrase_bank.presets import PRESETS
 from phrase_bank.settings import BankSettings
@@ -88,6 +89,8 @@ class PhraseBank:
         self.vectors = vectors
         self._scratch = scratch
         self._format_version = BANK_FORMAT.version
+        self.acronyms: dict[str, str] = {}
+        """The long form of each acronym that has one meaning in the corpus."""
         self.generators: dict[str, StoredGenerator] = {}
         self._stored_as: dict[Path, bytes] = {}
 
@@ -163,6 +166,7 @@ class PhraseBank:
                 raise ValueError("its shards and its tables differ in their documents")
             bank = cls(settings, shards, tables, PhraseVectors.read(folder), Scratch(path))
             bank._format_version = manifest["format_version"]
+            bank.acronyms = read_acronyms(folder)
             for preset in manifest.get("generators", ()):
                 bank.generators[preset] = StoredGenerator.read(folder, preset, bank.language)
         bank._stored_as[Path(path).resolve()] = folder.manifest_bytes
@@ -176,6 +180,7 @@ class PhraseBank:
                 shard.write(folder, number)
             self.tables.write(folder)
             self.vectors.write(folder)
+            write_acronyms(folder, self.acronyms)
             for preset, generator in generators.items():
                 generator.write(folder, preset)
 
@@ -237,11 +242,13 @@ class PhraseBank:
             for shard, full in mined_shards(new_documents(), self.settings, workers, bar.update):
                 shards.append(self._spilled(shard, len(shards)) if full else shard)
         if seen:
+            shards = [shard.with_definitions(self.language) for shard in shards]
             tables = BankTables.derive(shards, self._scratch)
             everything = self.settings.embed_rare and len(tables.phrases) <= _SMALL_BANK
             rows = np.flatnonzero(repeated(tables.phrases) | everything)
             earlier = (self.tables, self.vectors)
             vectors = PhraseVectors.build(tables, rows, embedder, earlier, progress=progress)
+            self.acronyms = learn_acronyms(shards, tables, self.language)
             self._shards, self.tables, self.vectors = shards, tables, vectors
         languages.warn()
         return Added(len(seen), skipped)
@@ -260,6 +267,7 @@ class PhraseBank:
             "phrases": len(self.tables.phrases),
             "repeated_phrases": int(repeated(self.tables.phrases).sum()),
             "embedded_phrases": len(self.vectors.index),
+            "acronyms": len(self.acronyms),
             "preset": self.settings.preset,
             "language": self.settings.language,
             "embedding_model": self.settings.embedding_model,

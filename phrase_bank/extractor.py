@@ -7,6 +7,7 @@ from typing import Any
 from keyphrase_toolkit.core.document import Document, as_document
 from keyphrase_toolkit.core.errors import KptkWarning, SettingError, spelled
 from keyphrase_toolkit.core.options import Options, takes_options
+from keyphrase_toolkit.ranking.concepts import CorpusAcronyms
 from keyphrase_toolkit.ranking.extractor import PipelineExtractor
 from keyphrase_toolkit.ranking.pipeline import Pipelines
 from keyphrase_toolkit.ranking.registry import import_modules
@@ -53,7 +54,10 @@ class UnsupervisedExtractor(PipelineExtractor):
         if chosen.scorer:
             present = preset.candidates.changed(scorer=partial(scores_by, chosen.scorer))
         pipelines = Pipelines(present, preset.absent)
-        super().__init__(chosen, settings.preset, pipelines, bank.language, embedder, parts)
+        acronyms = CorpusAcronyms(bank.acronyms)
+        super().__init__(
+            chosen, settings.preset, pipelines, bank.language, embedder, parts, acronyms
+        )
 
     def candidates(self, document: str | Document) -> list[Candidate]:
         """Return every present candidate with its features, in order of first occurrence."""

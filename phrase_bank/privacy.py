@@ -18,8 +18,8 @@ _DOCUMENTS_COMPARED = 12
 class PrivacyRules:
     def __init__(self, tables: BankTables) -> None:
         self._tables, cache = tables, lru_cache(maxsize=1 << 16)
-        self._phrase_is_shared = cache(partial(_is_shared, tables, tables.phrase_documents))
-        self._term_is_shared = cache(partial(_is_shared, tables, tables.neighbours.by_term))
+        self._phrase_is_shared = cache(partial(is_shared, tables, tables.phrase_documents))
+        self._term_is_shared = cache(partial(is_shared, tables, tables.neighbours.by_term))
 
     def frequent_enough(self, rows: np.ndarray) -> np.ndarray:
         return values_at(self._tables.counts["alone"], rows) >= LEAST_DOCUMENTS
@@ -67,8 +67,12 @@ class PrivacyRules:
         return not all(stem in analysis.stems for stem in stems)
 
 
-def _is_shared(tables: BankTables, holders: csr_array, row: int) -> bool:
+def is_shared(tables: BankTables, holders: csr_array, row: int) -> bool:
     """Return whether enough documents hold it that are not near-copies of each other."""
-    documents = holders.indices[holders.indptr[row] : holders.indptr[row + 1]]
+    return are_enough(tables, holders.indices[holders.indptr[row] : holders.indptr[row + 1]])
+
+
+def are_enough(tables: BankTables, documents: np.ndarray) -> bool:
+    """Return whether enough of these documents are not near-copies of each other."""
     spread = documents[:: max(len(documents) // _DOCUMENTS_COMPARED, 1)]
     return tables.neighbours.has_distinct(spread, LEAST_DOCUMENTS)

@@ -22,6 +22,8 @@ from keyphrase_toolkit.runtime.workers import Workers
 from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder, mapped_table
 from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.text.grammar.base import WordClass
+from keyphrase_toolkit.text.languages import Language
+from phrase_bank.mining.definitions import definitions_table
 from phrase_bank.mining.mentions import Mentions
 from phrase_bank.mining.miner import word_classes
 from phrase_bank.settings import BankSettings
@@ -35,22 +37,28 @@ COUNTS = ("documents", "occurrences", *FLAGS)
 # Bits of a mention's `value`.
 OCCURS, ALONE, IN_TITLE = 1, 2, 4
 
-_TABLES = ("documents", "vocabulary", "terms", "keys", "mentions", "spellings")
+_TABLES = ("documents", "vocabulary", "terms", "keys", "mentions", "spellings", "definitions")
 _FIRST_CONDENSED_VERSION = 3
+_UNCONDENSED_TABLES = ("documents", "terms", "mentions", "spellings")
 
 
 class ChunkCounts(NamedTuple):
-    """`document` counts from the chunk's first. Format versions 1 and 2 stored just these."""
+    """`document` counts from the chunk's first. Format versions 1 and 2 stored the first four."""
 
     documents: pa.Table
     terms: pa.Table
     mentions: pa.Table
     spellings: pa.Table
+    definitions: pa.Table | None = None
 
     @classmethod
     def of(cls, mentions: Mentions) -> Self:
         return cls(
-            _documents(mentions), _term_counts(mentions), _mentions(mentions), _spellings(mentions)
+            _documents(mentions),
+            _term_counts(mentions),
+            _mentions(mentions),
+            _spellings(mentions),
+            definitions_table(mentions.analyses),
         )
 
     @classmethod
@@ -153,13 +161,20 @@ class Shard:
         spellings = pa.concat_tables(part.spellings for part in parts)
         rows = pc.index_in(spellings["key"], tables["keys"]["key"].combine_chunks())
         tables["spellings"] = summed_spellings(spellings.set_column(0, "row", rows))
+        if parts[0].definitions is not None:
+            definitions, owners = joined("definitions")
+            tables["definitions"] = definitions.set_column(0, "document", [owners])
         return cls({name: table.combine_chunks() for name, table in tables.items()})
 
     @classmethod
     def read(cls, folder: SavedFolder, number: int) -> Self:
         if folder.manifest["format_version"] < _FIRST_CONDENSED_VERSION:
-            return cls({name: folder.table(_name(number, name)) for name in ChunkCounts._fields})
-        return cls._in_files({name: folder.file(_name(number, name)).resolve() for name in _TABLES})
+            return cls({name: folder.table(_name(number, name)) for name in _UNCONDENSED_TABLES})
+        # A shard of an earlier release has no definitions.
+        names = (
+            _TABLES if _name(number, "definitions") in folder.manifest["files"] else _TABLES[:-1]
+        )
+        return cls._in_files({name: folder.file(_name(number, name)).resolve() for name in names})
 
     @classmethod
     def _in_files(cls, files: Mapping[str, Path]) -> Self:
@@ -174,6 +189,14 @@ class Shard:
             return self
         return self.of([ChunkCounts(**self.tables)])
 
+    def with_definitions(self, language: Language) -> Self:
+        """Find the definitions in the stored texts, if the shard was written without them."""
+        if "definitions" in self.tables:
+            return self
+        rows = self.mapped("documents").select(["id", "title", "text"]).to_pylist()
+        found = definitions_table(Analysis.of(Document(**row), language) for row in rows)
+        return type(self)({**self.tables, "definitions": found}, self.files)
+
     def mapped(self, name: str) -> pa.Table:
         """Map a table anew, so that its pages leave this process when the table is dropped."""
         try:
@@ -182,7 +205,7 @@ class Shard:
             return self.tables[name]
 
     def write(self, folder: FolderWriter, number: int) -> None:
-        for name in _TABLES:
+        for name in filter(self.tables.__contains__, _TABLES):
             if name in self.files and self.files[name].exists():
                 folder.adopt(_name(number, name), self.files[name])
             else:
@@ -191,7 +214,7 @@ class Shard:
     def spilled(self, folder: Path, number: int) -> Self:
         writer = FolderWriter(folder)
         self.write(writer, number)
-        return self._in_files({name: writer.path_of(_name(number, name)) for name in _TABLES})
+        return self._in_files({name: writer.path_of(_name(number, name)) for name in self.tables})
 
 
 def summed_spellings(spellings: pa.Table) -> pa.Table:

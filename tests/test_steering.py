@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import keyphrase_toolkit as kptk
+from keyphrase_toolkit.ranking.selection import AtLeast
 
 FARM = (
     "Solar panels and solar cells turn sunlight into solar power. The solar panels stand on a barn "
@@ -97,7 +98,95 @@ def test_a_term_may_be_implied_with_no_synonym():
 def test_one_stem_does_not_make_a_term():
     options = {"vocabulary": ["Animals", "AIDS"], "vocabulary_only": True, "absent_k": 0}
     assert kptk.extract("The animation aids learning.", preset="fast", **options) == []
+    for labels in (["AIDS"], ["AIDS", "MAP", "VOLCANOES"]):
+        found = kptk.extract("Aid for maps.", preset="fast", **options | {"vocabulary": labels})
+        assert [phrase.text for phrase in found] == labels[1:2]
     assert len(kptk.extract("An animal with AIDS.", preset="fast", **options)) == 2
+
+
+@pytest.mark.parametrize(
+    ("written", "label", "is_named"),
+    [
+        ("marketing", "Markets", False),
+        ("user experiment", "User experience", False),
+        ("data set", "Dataset", True),
+        ("databases", "Data base", True),
+        ("behaviour", "Behavior", True),
+        ("tumors", "Tumour", True),
+        ("e-mail", "Email", True),
+        ("robot arms", "Robot arm", True),
+    ],
+)
+def test_terms_stop_phrases_and_gold_go_by_concept(written, label, is_named):
+    text = f"It is about the {written}."
+    found = kptk.extract(text, preset="fast", vocabulary=[label], absent_k=0)
+    [phrase] = [p for p in found if text[p.spans[0].start : p.spans[0].end] == written]
+    assert phrase.term_id == (label if is_named else None)
+    assert phrase.concept == kptk.phrase_concept(label if is_named else written)
+    kept = present(kptk.extract(text, preset="fast", stop_phrases=[label]))
+    assert (written not in kept) == is_named
+    gold = [kptk.Document(text, id="a", keyphrases=(written, "Zebra"))]
+    terms = {"vocabulary": {"Other": [label], "Zebra": []}, "vocabulary_only": True}
+    assert kptk.evaluate({"a": ["Other"]}, gold, **terms)["absent R@10"] == 50 * is_named
+
+
+def test_two_concepts_with_one_key_both_stay():
+    text = "The marketing is weak. The market is large."
+    found = kptk.extract(text, preset="fast", vocabulary=["Markets"])
+    assert {p.concept: (p.term_id, len(p.spans)) for p in found} == {
+        "marketing": (None, 1),
+        "market": ("Markets", 1),
+    }
+
+
+@pytest.mark.parametrize("label", ["HCI", "Human-computer interaction"])
+def test_either_form_of_an_acronym_names_a_term_or_a_stop_phrase(label):
+    text = "We teach human-computer interaction (HCI). HCI is a course."
+    [term] = kptk.extract(text, preset="fast", vocabulary=[label], vocabulary_only=True)
+    assert (term.text, term.acronym, len(term.spans)) == (label, "HCI", 3)
+    assert term.concept == kptk.phrase_concept(label)
+    assert present(kptk.extract(text, preset="fast", stop_phrases=[label])) == ["course"]
+
+
+@pytest.fixture(scope="module", params=["fast", "default", "paper", "supervised"])
+def extractor(request, subjects):
+    if request.param == "supervised":
+        return kptk.SupervisedExtractor.load(request.getfixturevalue("whole_folder"))
+    return kptk.UnsupervisedExtractor(kptk.PhraseBank.build(subjects, preset=request.param))
+
+
+@settings(max_examples=12)
+@given(
+    counts=st.fixed_dictionaries(
+        {}, optional={"top_k": st.integers(1, 12), "absent_k": st.integers(0, 6)}
+    ),
+    data=st.data(),
+)
+def test_a_limit_that_binds_nothing_changes_nothing(extractor, subjects, counts, data):
+    document = data.draw(st.sampled_from([FARM, CLINIC, *subjects[:3]]))
+    plain = extractor.changed(**counts).extract(document)
+    lengths = [len(phrase.text.split()) for phrase in plain] or [1]
+    limits = {"min_words": min(lengths), "max_words": max(lengths), "stop_phrases": ["zebras"]}
+    for name, limit in limits.items():
+        assert extractor.changed(**counts, **{name: limit}).extract(document) == plain
+    with_terms = extractor.changed(**counts, vocabulary=["Diets"])
+    assert with_terms.changed(max_words=20).extract(document) == with_terms.extract(document)
+
+
+@pytest.mark.parametrize(
+    "steering", [{"max_words": 1}, {"diversity": 0.5}, {"vocabulary": ["Zebras"]}]
+)
+def test_steering_brings_back_no_withheld_absent_phrase(subjects, steering):
+    extractor = kptk.UnsupervisedExtractor(kptk.PhraseBank.build(subjects, preset="fast"))
+    withholding = extractor.pipelines.absent.changed(deciding=(AtLeast(2),))
+    extractor.pipelines = extractor.pipelines._replace(absent=withholding)
+
+    def absent(**options):
+        results = extractor.changed(**steering, **options).label(subjects)
+        return [phrase for result in results for phrase in result.absent]
+
+    assert absent(absent_k=5)
+    assert not absent()
 
 
 @settings(max_examples=60)
@@ -105,7 +194,7 @@ def test_one_stem_does_not_make_a_term():
 def test_terms_keep_exact_spans_and_are_never_absent_if_written(words):
     document = kptk.Document(" ".join(words))
     phrases = kptk.extract(document, preset="fast", vocabulary={"Heat pumps": ["HP"], "Roofs": []})
-    assert len({phrase.key for phrase in phrases}) == len(phrases)
+    assert len({phrase.concept for phrase in phrases}) == len(phrases)
     for phrase in phrases:
         keys = {kptk.phrase_key(span.text_in(document)) for span in phrase.spans}
         assert keys == ({phrase.key} if phrase.present else set())

@@ -5,7 +5,7 @@ So any worker can take any chunk, and a stopped job can go on from any.
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import chain, islice
 from operator import length_hint
 from os import PathLike
@@ -28,6 +28,7 @@ from keyphrase_toolkit.runtime.garbage import collector_paused
 from keyphrase_toolkit.runtime.progress import LABELLING_BATCH, document_batches, progress_bar
 from keyphrase_toolkit.runtime.workers import Workers
 from keyphrase_toolkit.storage.scratch import Scratch
+from keyphrase_toolkit.text.concepts import phrase_concept
 from keyphrase_toolkit.text.languages import language_for
 from keyphrase_toolkit.text.languages.detection import LanguageCheck, in_other_languages
 
@@ -38,6 +39,7 @@ Labeller = Callable[[Iterable[Document], int], Chunks]
 """Takes documents, and the number of their first chunk."""
 
 _DOUBLINGS = 2
+_FIELDS_BEFORE_CONCEPT = 7
 
 
 def start_labelling(
@@ -95,6 +97,20 @@ def unpack(packed: Packed) -> tuple[Keyphrase, ...]:
         Keyphrase(text, key, score, present, source, tuple([Span(*span) for span in spans]), *rest)
         for text, key, score, present, source, spans, *rest in packed
     )
+
+
+def with_concepts(chunks: Iterable[list[Packed]], options: Options) -> Iterator[list[Packed]]:
+    """Give a concept to each phrase that an earlier release packed without one."""
+
+    @cache
+    def language() -> str:  # it may be a bank's or a model's
+        return make_extractor(replace(options, device="cpu")).language.code
+
+    for chunk in chunks:
+        for phrase in chain.from_iterable(chunk):
+            if len(phrase) == _FIELDS_BEFORE_CONCEPT:
+                phrase.append(phrase_concept(phrase[0], language()))
+        yield chunk
 
 
 def _pack(phrases: Iterable[Keyphrase]) -> Packed:

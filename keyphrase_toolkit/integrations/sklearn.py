@@ -22,8 +22,25 @@ from keyphrase_toolkit.ranking.extractor import PipelineExtractor
 Lists = list[Sequence[Keyphrase]]
 
 
+class _Columns(dict[str, int]):
+    """Each concept's column. A phrase's key also finds one: that of its commonest concept."""
+
+    def __init__(self, by_concept: dict[str, int], by_key: dict[str, int]) -> None:
+        super().__init__(by_concept)
+        self._by_key = by_key
+
+    def __missing__(self, key: str) -> int:
+        return self._by_key[key]
+
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(name) or name in self._by_key
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401
+
+
 class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
-    """Documents to a sparse matrix of scores, with a column for each keyphrase seen in `fit`.
+    """Documents to a sparse matrix of scores, with a column for each concept seen in `fit`.
 
     Args:
         min_df: The number of documents that a phrase needs to get a column.
@@ -84,23 +101,33 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
     def _choose_columns(self, lists: Lists) -> None:
         spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for phrases in lists:
-            for phrase in phrases:
-                spellings[phrase.key][phrase.text] += 1
-        keys = sorted(key for key, texts in spellings.items() if texts.total() >= self.min_df)
-        if not keys:
+            for concept, phrase in _by_concept(phrases).items():
+                spellings[concept][phrase.text] += 1
+        concepts = sorted(name for name, texts in spellings.items() if texts.total() >= self.min_df)
+        if not concepts:
             raise SettingError(
                 f"no keyphrase was given to {self.min_df} or more of the documents",
                 "Fit on more text, or lower min_df",
             )
-        self.vocabulary_ = {key: column for column, key in enumerate(keys)}
-        self._names = [spellings[key].most_common(1)[0][0] for key in keys]
+        self._columns = columns = {concept: column for column, concept in enumerate(concepts)}
+        keyed = Counter((p.key, p.concept) for ps in lists for p in ps if p.concept in columns)
+        by_key = {key: columns[concept] for (key, concept), _ in reversed(keyed.most_common())}
+        self.vocabulary_ = _Columns(columns, by_key)
+        self._names = [spellings[concept].most_common(1)[0][0] for concept in concepts]
 
     def _matrix(self, lists: Lists) -> csr_matrix:
-        known = [[p for p in phrases if p.key in self.vocabulary_] for phrases in lists]
+        known = [
+            [p for p in _by_concept(ps).values() if p.concept in self._columns] for ps in lists
+        ]
         scores = [phrase.score for phrases in known for phrase in phrases]
-        columns = [self.vocabulary_[phrase.key] for phrases in known for phrase in phrases]
+        columns = [self._columns[phrase.concept] for phrases in known for phrase in phrases]
         rows = np.repeat(np.arange(len(known)), list(map(len, known)))
-        return csr_matrix((scores, (rows, columns)), (len(known), len(self.vocabulary_)), float)
+        return csr_matrix((scores, (rows, columns)), (len(known), len(self._columns)), float)
+
+
+def _by_concept(phrases: Sequence[Keyphrase]) -> dict[str, Keyphrase]:
+    """Return the first phrase with each concept."""
+    return {phrase.concept: phrase for phrase in reversed(phrases)}
 
 
 def _documents_in(X: Source) -> list[Document]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from keyphrase_toolkit import __version__
-from keyphrase_toolkit.api.chunks import Labeller, Packed, unpack
+from keyphrase_toolkit.api.chunks import Labeller, Packed, unpack, with_concepts
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import CorpusError, SettingError, spelled
 from keyphrase_toolkit.core.options import Options
@@ -71,9 +71,10 @@ class Job:
                     journal.mend()
                 else:
                     journal.begin(recipe)
+                earlier = with_concepts(journal.chunks(), options)
                 try:
                     with replacing_bytes(out, staging=journal.folder) as stream:
-                        self._write(chain(journal.chunks(), map(journal.append, chunks)), stream)
+                        self._write(chain(earlier, map(journal.append, chunks)), stream)
                 except CorpusError:  # the results are no longer those of the surveyed input
                     journal.discard()
                     raise

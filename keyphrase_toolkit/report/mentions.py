@@ -10,7 +10,9 @@ from keyphrase_toolkit.core.document import FIELDS, Document, Field
 from keyphrase_toolkit.core.keyphrase import Span
 from keyphrase_toolkit.evaluation.metrics import Gold
 from keyphrase_toolkit.report.predictions import PhraseDetails
+from keyphrase_toolkit.text.acronyms import is_use_of
 from keyphrase_toolkit.text.analysis import Analysis
+from keyphrase_toolkit.text.concepts import concept_of, phrase_concept
 from keyphrase_toolkit.text.languages import Language
 
 Outcome = Literal["hit", "extra", "missed"]
@@ -24,7 +26,7 @@ class Mention(NamedTuple):
     """A predicted phrase, or a gold one that was missed. With no spans, it is absent."""
 
     phrase: PhraseDetails
-    key: str
+    concept: str
     spans: Sequence[Span]
     outcome: Outcome | None
 
@@ -46,13 +48,13 @@ def mark_document(
     occurrences = Occurrences(document, gold)
     keys = [gold.key_of(phrase.text) for phrase in phrases]
     mentions = [
-        Mention(phrase, phrase.key or _group_key(phrase.text, language), spans, outcome)
+        Mention(phrase, phrase.concept or _concept(phrase.text, language), spans, outcome)
         for phrase, spans, outcome in zip(
             phrases, occurrences.spans_of(phrases), _outcomes(keys, gold), strict=True
         )
     ]
     mentions += [
-        Mention(PhraseDetails(text), _group_key(text, language), occurrences.find(text), "missed")
+        Mention(PhraseDetails(text), _concept(text, language), occurrences.find(text), "missed")
         for key, text in gold.spellings.items()
         if key not in keys
     ]
@@ -71,8 +73,8 @@ def _outcomes(keys: Sequence[str], gold: Gold) -> Iterator[Outcome | None]:
 
 
 @lru_cache(maxsize=1 << 16)
-def _group_key(text: str, language: Language) -> str:
-    return language.phrase_key(text) or text.strip()
+def _concept(text: str, language: Language) -> str:
+    return phrase_concept(text, language.code) or text.strip()
 
 
 class Occurrences:
@@ -88,9 +90,11 @@ class Occurrences:
         return [p.spans if p in trusted else self.find(p.text) for p in phrases]
 
     def find(self, text: str) -> list[Span]:
-        """Return the spans with the phrase's key, or else those that evaluation would match."""
+        """Return the spans with the phrase's concept, else its key, else its scoring key."""
         if places := self._analysis.occurrences(self._language.phrase_key(text)):
-            return list(map(self._analysis.span_at, places))
+            forms, concept = self._analysis.forms, _concept(text, self._language)
+            same = [p for p in places if concept_of(forms[slice(*p)], self._language) == concept]
+            return list(map(self._analysis.span_at, same or places))
         key = self._gold.key_of(text)
         # The scoring key would find C# in C++.
         if not key or not self._gold.holds(key) or _NAME_WITH_A_SIGN.search(text):
@@ -104,7 +108,14 @@ class Occurrences:
         if phrase.term_id:  # the text may hold any synonym of a vocabulary's term
             return not any(_INSIDE_A_WORD.match(content, edge) for edge in (span.start, span.end))
         written, key = content[span.start : span.end], self._language.phrase_key
-        return written.lower() == phrase.text.lower() or key(written) == key(phrase.text)
+        return (
+            written.lower() == phrase.text.lower()
+            or key(written) == key(phrase.text)
+            or _concept(written, self._language)
+            in (phrase.concept, _concept(phrase.text, self._language))
+            or bool(phrase.acronym and is_use_of(written.replace(" ", ""), phrase.acronym))
+            or (written[0].isupper() and key(phrase.text).endswith(f" {key(written)}"))  # a surname
+        )
 
     def _runs_of_stems(self, key: str, field: Field) -> Iterator[Span]:
         stems, words = self._scored_words[field]

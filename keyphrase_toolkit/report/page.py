@@ -67,12 +67,12 @@ def _packed(contents: Mapping[str, Any]) -> str:
 def _contents(marked: Sequence[MarkedDocument], language: Language) -> dict[str, Any]:
     """Return the data for the page's scripts. A phrase is its position in "phrases"."""
     labels = _labels(marked)
-    numbers = {key: number for number, key in enumerate(labels)}
+    numbers = {concept: number for number, concept in enumerate(labels)}
     return {
         "language": language.code,
         "phrases": list(labels.items()),
         "map": [
-            {"phrase": numbers[point.key], **point._asdict()}
+            {"phrase": numbers[point.concept], **point._asdict()}
             for point in phrase_map(marked, language)
         ],
         "documents": [
@@ -88,14 +88,14 @@ def _contents(marked: Sequence[MarkedDocument], language: Language) -> dict[str,
 
 
 def _labels(marked: Sequence[MarkedDocument]) -> dict[str, str]:
-    """Return each key's commonest spelling; of equals, the one with the fewest capitals."""
+    """Return each concept's commonest spelling; of equals, the one with the fewest capitals."""
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for item in marked:
         for mention in item.mentions:
-            spellings[mention.key][mention.phrase.text] += 1
+            spellings[mention.concept][mention.phrase.text] += 1
     return {
-        key: min(counts, key=lambda text: (-counts[text], sum(map(str.isupper, text))))
-        for key, counts in spellings.items()
+        concept: min(counts, key=lambda text: (-counts[text], sum(map(str.isupper, text))))
+        for concept, counts in spellings.items()
     }
 
 
@@ -108,7 +108,7 @@ def _mention(mention: Mention, numbers: Mapping[str, int]) -> dict[str, Any]:
         "outcome": mention.outcome,
     }
     return {
-        "phrase": numbers[mention.key],
+        "phrase": numbers[mention.concept],
         "text": phrase.text,
         "spans": [(span.field, span.start, span.end) for span in mention.spans],
         **{name: value for name, value in details.items() if value is not None},

@@ -24,7 +24,7 @@ _DOCUMENTS_READ, _CHARACTERS_READ = 100, 3000
 
 
 class Point(NamedTuple):
-    key: str
+    concept: str
     x: float
     y: float
     """Both from 0 to 1."""
@@ -35,22 +35,28 @@ class Point(NamedTuple):
 
 def phrase_map(marked: Sequence[MarkedDocument], language: Language) -> list[Point]:
     """Return a point for each common phrase, commonest first; none if too few recur."""
-    keys_of = [dict.fromkeys(mention.key for mention in item.predicted) for item in marked]
-    counts = Counter(key for found in keys_of for key in found)
-    keys = [key for key, count in counts.most_common(_MAX_PHRASES) if count > 1]
-    if len(keys) < _MIN_PHRASES:
+    concepts_of = [dict.fromkeys(mention.concept for mention in item.predicted) for item in marked]
+    counts = Counter(concept for found in concepts_of for concept in found)
+    concepts = [concept for concept, count in counts.most_common(_MAX_PHRASES) if count > 1]
+    if len(concepts) < _MIN_PHRASES:
         return []
-    postings = [[row for row, found in enumerate(keys_of) if key in found] for key in keys]
+    postings = [
+        [row for row, found in enumerate(concepts_of) if concept in found] for concept in concepts
+    ]
     vectors = _vectors(postings, marked, language)
     if not vectors.any():
         return []
     similarity = vectors @ vectors.T
     groups = fcluster(
-        linkage(vectors, "ward"), min(_COLOURS, len(keys) // _PHRASES_IN_GROUP), "maxclust"
+        linkage(vectors, "ward"), min(_COLOURS, len(concepts) // _PHRASES_IN_GROUP), "maxclust"
     )
     return [
-        Point(key, round(x, 3), round(y, 3), int(groups[row]) - 1, _nearest(similarity[row], row))
-        for row, (key, (x, y)) in enumerate(zip(keys, _positions(similarity).tolist(), strict=True))
+        Point(
+            concept, round(x, 3), round(y, 3), int(groups[row]) - 1, _nearest(similarity[row], row)
+        )
+        for row, (concept, (x, y)) in enumerate(
+            zip(concepts, _positions(similarity).tolist(), strict=True)
+        )
     ]
 
 
@@ -62,7 +68,7 @@ def _vectors(
     read = sorted({row for rows in samples for row in rows})
     # With its phrases, no document is empty, and those that share a phrase share a word.
     texts = (
-        [*_words(marked[row], language), *(mention.key for mention in marked[row].predicted)]
+        [*_words(marked[row], language), *(mention.concept for mention in marked[row].predicted)]
         for row in read
     )
     weights = TfidfVectorizer(analyzer=list, min_df=2, sublinear_tf=True).fit_transform(texts)

@@ -1,4 +1,4 @@
-"""Predictions with what evaluation has no use for: their spans, sources and term ids."""
+"""Predictions with what evaluation has no use for: their spans, concepts, sources and ids."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
@@ -28,11 +28,12 @@ class PhraseDetails(NamedTuple):
 
     text: str
     score: float | None = None
-    key: str = ""
+    concept: str = ""
     source: str = ""
     term_id: str = ""
     spans: tuple[Span, ...] = ()
     is_absent: bool = False
+    acronym: str = ""
 
 
 class Details(NamedTuple):
@@ -88,11 +89,12 @@ def _described_phrases(item: Any) -> Iterator[Mapping[str, Any]]:
 
 def _phrase_details(phrase: PredictedPhrase, details: Mapping[str, Any]) -> PhraseDetails:
     score = phrase.score if math.isfinite(phrase.score or 0) else None
-    key, source, term_id = (str(details.get(name) or "") for name in ("key", "source", "term_id"))
-    spans = tuple(_spans(details.get("spans")))
-    return PhraseDetails(
-        phrase.text, score, key, source, term_id, spans, details.get("present") is False
+    concept, source, term_id, acronym = (
+        str(details.get(name) or "") for name in ("concept", "source", "term_id", "acronym")
     )
+    concept = concept if "key" in details else ""  # another tool may mean something else by it
+    spans, is_absent = tuple(_spans(details.get("spans"))), details.get("present") is False
+    return PhraseDetails(phrase.text, score, concept, source, term_id, spans, is_absent, acronym)
 
 
 def _spans(given: Any) -> Iterator[Span]:

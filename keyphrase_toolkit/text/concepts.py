@@ -46,6 +46,17 @@ def word_concept(form: str, language: Language = ENGLISH) -> str:
     return _concept((form,), language)
 
 
+def english_letters(form: str) -> str:
+    """Return the letters of an English word's concept, with no spaces. This is quicker to make."""
+    parts = (
+        (form,)
+        if form.isascii() and form[1:].islower() and form.isalpha()
+        else _parts_of(form, "en")
+    )
+    words = map(str.casefold, parts)
+    return "".join([_american(_lemma(word)) if word.isalpha() else word for word in words])
+
+
 def concept_of(forms: Iterable[str], language: Language = ENGLISH) -> str:
     """Return the concept of a phrase from its words and marks, as `Language.split` gives them."""
     return _concept(tuple(forms), language)
@@ -271,6 +282,11 @@ def _lemma_table() -> str:
 @cache
 def _words() -> frozenset[str]:
     return frozenset(re.findall(r"\n([a-z]+),", _lemma_table()))
+
+
+def is_dictionary_word(word: str) -> bool:
+    """Return whether English has this lower-case word as a plain one, and not only as a name."""
+    return word in FUNCTION_WORDS or word in _words()
 
 
 @cache

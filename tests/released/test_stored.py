@@ -2,8 +2,10 @@
 
 import csv
 import json
+import re
 import shutil
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -58,6 +60,15 @@ def test_a_bank_opens_whole_grows_and_is_saved_again(name, preset, generators, t
         "harpsichord": (1, 1),
     }
     assert {p.present for p in kptk.extract(TEXT, bank=grown, device="cpu")} == {True, False}
+
+
+def test_a_bank_with_no_acronyms_learns_them_when_it_grows(tmp_path):
+    folder = shutil.copytree(STORED / "fast-bank", tmp_path / "bank")
+    bank = kptk.PhraseBank.load(folder)
+    assert bank.info()["acronyms"] == 0
+    bank.add(["We study human-computer interaction (HCI)."], **QUIET)
+    bank.save(folder)
+    assert kptk.PhraseBank.load(folder).acronyms == {"HCI": "human-computer interaction"}
 
 
 @pytest.mark.parametrize("preset", ["default", "paper"])
@@ -145,8 +156,11 @@ def test_a_killed_extraction_goes_on_from_its_journal(name, run, tmp_path, monke
     status, _, told = run(*command["arguments"], "--out", out, "--resume")
     assert status == 0, told
     assert "64 of them before the run was stopped" in told
-    assert out.read_bytes().startswith((folder / "done").read_bytes())
+    added = re.compile(rb'("key": "[^"]*", )"concept": "[^"]*", ')
+    assert added.sub(rb"\1", out.read_bytes()).startswith((folder / "done").read_bytes())
     ids, phrases = zip(*ids_and_phrases(out), strict=True)
     assert list(ids) == [document.id for document in kptk.read_corpus("labelled.jsonl")]
     assert all(phrases[64:160])
+    for phrase in chain(*phrases[:64]) if out.suffix == ".jsonl" else ():
+        assert phrase["concept"] == kptk.phrase_concept(phrase["text"])
     assert {path.name for path in folder.iterdir()} == {"command.json", "done", out.name}

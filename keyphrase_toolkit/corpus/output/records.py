@@ -14,7 +14,7 @@ from keyphrase_toolkit.corpus.columns import Record
 from keyphrase_toolkit.corpus.names import plain
 from keyphrase_toolkit.corpus.output.layout import Labelled, Table
 from keyphrase_toolkit.corpus.output.text import is_file, printable_lines, write_text
-from keyphrase_toolkit.text.keys import phrase_key
+from keyphrase_toolkit.text.concepts import phrase_concept
 
 Piece = str | Callable[[Sequence[Keyphrase]], str]
 """Text between records, or a record: a function that returns its text with phrases added.
@@ -101,17 +101,17 @@ def _new_phrases(record: Record, phrases: Sequence[Keyphrase]) -> list[Keyphrase
 
 
 def not_among(keywords: Iterable[str], phrases: Sequence[Keyphrase]) -> list[Keyphrase]:
-    """Return the phrases that are not among the keywords in any case or number, each once."""
-    keys = set(map(_key, keywords)) if phrases else set()
-    new = (p for p in phrases if one_line(p.text) and _key(p.text) not in keys)
+    """Return the phrases that are not among the keywords in any variant, each once."""
+    held = set(map(_concept, keywords)) if phrases else set()
+    new = (p for p in phrases if one_line(p.text) and _concept(p.text) not in held)
     firsts: dict[str, Keyphrase] = {}
     for phrase in new:
         firsts.setdefault(one_line(phrase.text).casefold(), phrase)
     return list(firsts.values())
 
 
-def _key(keyword: str) -> str:
-    return phrase_key(one_line(keyword)).casefold() or keyword
+def _concept(keyword: str) -> str:
+    return phrase_concept(one_line(keyword)) or keyword
 
 
 def citation(record: Record) -> dict[str, list[str]]:

@@ -85,7 +85,7 @@ class ImpliedTerms:
         """The row of each term whose label has the stem, and how many stems that has."""
         rows = defaultdict(list)
         for row, term in enumerate(self._index.terms):
-            stems = set(self._index.keys[term.id].split())
+            stems = set(self._index.language.phrase_key(term.label).split())
             for stem in stems:
                 rows[stem].append((row, len(stems)))
         return rows

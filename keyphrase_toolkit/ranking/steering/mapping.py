@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from keyphrase_toolkit.core.keyphrase import Keyphrase, Span
 from keyphrase_toolkit.core.vocabulary import Term
-from keyphrase_toolkit.ranking.steering.terms import TermIndex
+from keyphrase_toolkit.ranking.steering.terms import Name, TermIndex
 from keyphrase_toolkit.text.analysis import Analysis
 
 VOCABULARY, SYNONYM, MEANING = "vocabulary", "synonym", "meaning"
@@ -21,47 +21,60 @@ class DocumentTerms:
 
     def __init__(self, analysis: Analysis, index: TermIndex) -> None:
         self._analysis, self._index = analysis, index
-        self._spans: dict[tuple[Term, str], list[Span]] = defaultdict(list)
-        for term, key, span in index.matches(analysis):
-            self._spans[term, key].append(span)
+        self._spans: dict[Name, list[Span]] = defaultdict(list)
+        for name, span in index.matches(analysis):
+            self._spans[name].append(span)
 
     def mapped(self, phrases: Sequence[Keyphrase]) -> Iterator[Keyphrase]:
         """Yield the tier's phrases and the terms that it missed. A term may come more than once."""
         present = [phrase for phrase in phrases if phrase.present]
-        proposed = set()
+        proposed: set[Name | None] = set()
         for phrase in phrases:
-            if term := self._index.term_for(phrase.text, phrase.key):
-                proposed.add((term, phrase.key))
-                yield from self._as_term(phrase, term)
+            # A bank gives a lone acronym the concept of its long form.
+            texts = (phrase.text, phrase.concept if phrase.acronym else None, phrase.acronym)
+            names = [self._index.name_for(text) for text in texts if text]
+            if name := next(filter(None, names), None):
+                proposed.update(names)
+                yield from self._as_term(phrase, name.term)
             else:
                 yield phrase
-        for (term, key), spans in self._spans.items():
-            if (term, key) not in proposed:
-                text, score = spans[0].text_in(self._analysis.document), _score(key, spans, present)
+        for name, spans in self._spans.items():
+            if name not in proposed:
+                text = spans[0].text_in(self._analysis.document)
+                key = self._index.key(text)
+                score = _score(key, spans, present)
                 found = Keyphrase(text, key, score, True, VOCABULARY, tuple(spans))
-                yield from self._as_term(found, term)
+                yield from self._as_term(found, name.term)
 
-    def absent(self, term: Term, score: float, source: str) -> Iterator[Keyphrase]:
-        """Nothing if either key finds the term in the text."""
+    def absent(
+        self, term: Term, score: float, source: str, acronym: str | None = None
+    ) -> Iterator[Keyphrase]:
+        """Nothing if the text has the label's concept, or either key finds it there."""
         if self.lacks(term):
-            yield Keyphrase(
-                term.label, self._index.keys[term.id], score, False, source, (), term.id
-            )
+            key, concept = self._index.key(term.label), self._index.concept(term.label)
+            yield Keyphrase(term.label, key, score, False, source, (), term.id, concept, acronym)
 
     def lacks(self, term: Term) -> bool:
-        return not self._analysis.contains(self._index.keys[term.id], term.label)
+        return self._label_of(term) not in self._spans and not self._analysis.contains(
+            self._index.key(term.label), term.label
+        )
+
+    def _label_of(self, term: Term) -> Name:
+        return Name(term, self._index.concept(term.label))
 
     def _as_term(self, phrase: Keyphrase, term: Term) -> Iterator[Keyphrase]:
-        key = self._index.keys[term.id]
-        spans = phrase.spans if phrase.key == key else tuple(self._spans.get((term, key), ()))
+        label = self._label_of(term)
+        written = (self._index.name_for(text) for text in (phrase.text, phrase.acronym) if text)
+        spans = phrase.spans if label in written else tuple(self._spans.get(label, ()))
+        phrase = replace(phrase, term_id=term.id, concept=label.concept)
         if not phrase.present:
             yield from self.absent(term, phrase.score, phrase.source)
         elif spans:
-            yield replace(phrase, text=term.label, key=key, spans=spans, term_id=term.id)
+            yield replace(phrase, text=term.label, key=self._index.key(term.label), spans=spans)
         elif self.lacks(term):
-            yield from self.absent(term, phrase.score, SYNONYM)
+            yield from self.absent(term, phrase.score, SYNONYM, phrase.acronym)
         else:  # the label is neither there nor absent, as "C++" in a text with "cpp" and "C"
-            yield replace(phrase, term_id=term.id)
+            yield phrase
 
 
 def _score(key: str, spans: Sequence[Span], present: Sequence[Keyphrase]) -> float:

@@ -18,8 +18,9 @@ from keyphrase_toolkit.ranking.pipeline import Pipeline, Pipelines, source
 from keyphrase_toolkit.ranking.redundancy import MarginalRelevance
 from keyphrase_toolkit.ranking.selection import SCORE_DIGITS, AtLeast, Where, best_first
 from keyphrase_toolkit.ranking.steering.implied import implied_terms
-from keyphrase_toolkit.ranking.steering.mapping import DocumentTerms
+from keyphrase_toolkit.ranking.steering.mapping import MEANING, SYNONYM, DocumentTerms
 from keyphrase_toolkit.ranking.steering.terms import index_of
+from keyphrase_toolkit.text.concepts import phrase_concept
 from keyphrase_toolkit.text.languages import Language
 
 Lists = list[list[Keyphrase]]
@@ -35,7 +36,7 @@ _SEED_LOG_ODDS = 2.5
 class FirstPass:
     lists: Lists
     decided: Lists
-    """What a tier that decides the number of phrases would have given."""
+    """The present phrases that a tier which decides their number would have given."""
 
 
 def steered_phrases(
@@ -44,11 +45,41 @@ def steered_phrases(
     tier: Pipelines,
     options: Options,
 ) -> Lists:
-    """Return each document's phrases. Those that the filters leave short are ranked again."""
-    counts = [
-        pipeline.count if count is None and not pipeline.deciding else count
-        for pipeline, count in zip(tier, (options.top_k, options.absent_k), strict=True)
+    """Return each document's phrases. Filters alone leave a list as it is unless they cut it."""
+    if options.diversity or options.seed_words or options.vocabulary:
+        is_wide = bool(options.diversity or options.seed_words)
+        return _ranked_again(documents, batch_of, tier, options, is_wide)
+    batch = batch_of(documents)
+    lists = tier.phrases(batch, options.top_k, options.absent_k)
+    cut_kinds = [
+        {p.present for p in phrases if p.score >= options.min_score and not _is_allowed(p, batch)}
+        for phrases in lists
     ]
+    rows = [row for row, kinds in enumerate(cut_kinds) if kinds]
+    is_wide = bool(options.min_words > 1 or options.max_words)
+    again = _ranked_again([documents[row] for row in rows], batch_of, tier, options, is_wide)
+    for row, phrases in zip(rows, again, strict=True):
+        lists[row] = [
+            phrase
+            for present in (True, False)
+            for phrase in (phrases if present in cut_kinds[row] else lists[row])
+            if phrase.present == present
+        ]
+    return lists
+
+
+def _ranked_again(
+    documents: Sequence[Document],
+    batch_of: Callable[[Sequence[Document]], Batch],
+    tier: Pipelines,
+    options: Options,
+    is_wide: bool,
+) -> Lists:
+    """Choose from longer lists, and from still longer ones where the filters leave too few."""
+    decides = options.top_k is None and bool(tier.present.deciding)
+    top_k = tier.present.count if options.top_k is None else options.top_k
+    absent_k = tier.absent.count if options.absent_k is None else options.absent_k
+    counts = [None if decides else top_k, absent_k]
     second_pass = Pipeline(
         sources=("first_pass", "implied_by_meaning"),
         variants={"vector": "embedding"},
@@ -57,14 +88,25 @@ def steered_phrases(
         selection=(AtLeast(options.min_score), partial(_cut, counts)),
         count=1,
     )
+    # Present phrases also lead to absent terms.
+    fetched = [
+        _WIDE if decides else _with_spare(top_k or DEFAULT_TOP_K, is_wide),
+        _with_spare(absent_k, is_wide or options.vocabulary_only),
+    ]
     results: dict[int, list[Keyphrase]] = {}
-    rows, fetched = list(range(len(documents))), _first_counts(options, *counts)
+    rows = list(range(len(documents)))
     while rows:
         batch = batch_of([documents[row] for row in rows])
         # A tier that decides has scored this many in any case.
-        top_k = max(fetched[0], tier.present.count if tier.present.deciding else 0)
-        lists = tier.phrases(batch, top_k, fetched[1])
-        decided = tier.phrases(batch, *counts) if None in counts else []
+        present = tier.present.phrases(
+            batch, max(fetched[0], tier.present.count if tier.present.deciding else 0)
+        )
+        # Only the most that it may give is raised, so what it withholds stays withheld.
+        absent = tier.absent.changed(count=fetched[1]).phrases(
+            batch, None if options.absent_k is None else fetched[1]
+        )
+        lists = [first + second for first, second in zip(present, absent, strict=True)]
+        decided = tier.present.phrases(batch) if decides else []
         results.update(
             zip(rows, second_pass.phrases(batch.changed(FirstPass(lists, decided))), strict=True)
         )
@@ -77,15 +119,8 @@ def steered_phrases(
     return list(results.values())
 
 
-def _first_counts(options: Options, top_k: int | None, absent_k: int | None) -> list[int]:
-    is_wide = options.diversity or options.seed_words or options.min_words > 1 or options.max_words
-
-    def fetched(count: int | None, wide: object) -> int:
-        return max(3 * (count or 0), _WIDE) if wide or count is None else count + _SPARE
-
-    # Present phrases also lead to absent terms.
-    present = fetched(DEFAULT_TOP_K if top_k == 0 else top_k, is_wide)
-    return [present, 0 if absent_k == 0 else fetched(absent_k, is_wide or options.vocabulary_only)]
+def _with_spare(count: int, is_wide: bool) -> int:
+    return count and (max(3 * count, _WIDE) if is_wide else count + _SPARE)
 
 
 def _could_grow(
@@ -121,8 +156,9 @@ def implied_by_meaning(batch: Batch) -> Candidates:
 
 @per_batch
 def _as_terms(batch: Batch) -> tuple[Lists, list[DocumentTerms]]:
-    stopped = _keys_of(batch.options.stop_phrases, batch.language)
-    lists = [[p for p in phrases if p.key not in stopped] for phrases in batch[FirstPass].lists]
+    lists = [
+        [p for p in phrases if not _is_stopped(p, batch)] for phrases in batch[FirstPass].lists
+    ]
     if batch.options.vocabulary is None:
         return lists, []
     index = index_of(batch.options.vocabulary, batch.language)
@@ -132,29 +168,40 @@ def _as_terms(batch: Batch) -> tuple[Lists, list[DocumentTerms]]:
 
 @feature
 def allowed(candidates: Candidates) -> np.ndarray:
-    """Whether a phrase is no stop phrase, and is of the length and the kind that are wanted."""
-    options, language = candidates.batch.options, candidates.batch.language
-    stopped = _keys_of(options.stop_phrases, language)
-    split: Callable[[str], list[str]] = str.split if language.spaced else language.words_of
     return np.array(
-        [
-            key not in stopped
-            and not (options.vocabulary_only and term_id is None)
-            and options.min_words <= len(split(text)) <= (options.max_words or math.inf)
-            for _, key, text, term_id in candidates.each("key", "text", "term_id")
-        ]
+        [_is_allowed(p, candidates.batch) for phrases in candidates.phrases() for p in phrases]
+    )
+
+
+def _is_allowed(phrase: Keyphrase, batch: Batch) -> bool:
+    """Whether a phrase is no stop phrase, and is of the length and the kind that are wanted."""
+    options, language = batch.options, batch.language
+    words = phrase.text.split() if language.spaced else language.words_of(phrase.text)
+    return (
+        options.min_words <= len(words) <= (options.max_words or math.inf)
+        and not (options.vocabulary_only and phrase.term_id is None)
+        and not _is_stopped(phrase, batch)
+    )
+
+
+def _is_stopped(phrase: Keyphrase, batch: Batch) -> bool:
+    stopped = _concepts_of(batch.options.stop_phrases, batch.language)
+    return phrase.concept in stopped or bool(
+        stopped
+        and phrase.acronym
+        and phrase_concept(phrase.acronym, batch.language.code) in stopped
     )
 
 
 def _each_term_once(candidates: Candidates) -> Candidates:
-    """Keep the best row for each term and each key. A present one, then a term, comes first."""
-    owners, keys, terms = candidates.owners, candidates["key"], candidates["term_id"]
+    """Keep the best row for each term and each concept. A present one, then a term, comes first."""
+    owners, concepts, terms = candidates.owners, candidates["concept"], candidates["term_id"]
     is_free = np.array([term is None for term in terms])
     rows = np.lexsort((-candidates["score"], is_free, ~candidates["present"], owners)).tolist()
-    for names in (np.where(is_free, keys, terms), keys):
+    for names in (np.where(is_free, concepts, terms), concepts):
         firsts: dict[tuple[object, ...], int] = {}
         for row in rows:
-            firsts.setdefault((owners[row], names is keys or is_free[row], names[row]), row)
+            firsts.setdefault((owners[row], names is concepts or is_free[row], names[row]), row)
         rows = list(firsts.values())
     return candidates.take(np.array(rows))
 
@@ -177,9 +224,17 @@ def _cut(counts: list[int | None], candidates: Candidates) -> Candidates:
     batch, kinds = candidates.batch, []
     for present, count in zip((True, False), counts, strict=True):
         kind = candidates.take(candidates["present"] == present)
+        if len(kind) and not present and counts[0] is None and batch.options.absent_k is None:
+            # These stand for present phrases, so they must reach the same bar.
+            is_own = ~np.isin(kind["source"], [SYNONYM, MEANING])
+            kind = kind.take(is_own | _as_good_as_decided(kind))
         if not len(kind):
             continue
-        wanted = _as_good_as_decided(kind, present) if count is None else np.full(len(batch), count)
+        if count is None:
+            good = kind.owners[_as_good_as_decided(kind)]
+            wanted = np.bincount(good, minlength=len(batch)).clip(min=1)
+        else:
+            wanted = np.full(len(batch), min(count, len(kind)))
         if batch.options.diversity:
             kind = MarginalRelevance(batch.options.diversity)(kind, wanted)
         kind = best_first(kind) if len(kind) else kind
@@ -188,15 +243,16 @@ def _cut(counts: list[int | None], candidates: Candidates) -> Candidates:
     return Candidates.joined(batch, kinds)
 
 
-def _as_good_as_decided(candidates: Candidates, present: bool) -> np.ndarray:
-    """Count each document's phrases that score as well as those that the tier decided on."""
-    # A synonym makes a present phrase absent, so either kind sets the bar for those.
-    bars = [
-        min((phrase.score for phrase in phrases if phrase.present or not present), default=math.inf)
-        for phrases in candidates.batch[FirstPass].decided
-    ]
-    enough = candidates["score"].round(SCORE_DIGITS) >= np.array(bars)[candidates.owners]
-    return np.bincount(candidates.owners[enough], minlength=len(bars)).clip(min=int(present))
+def _as_good_as_decided(candidates: Candidates) -> np.ndarray:
+    """Return whether each scores as well as the present phrases that the tier decided on."""
+    decided = candidates.batch[FirstPass].decided
+    bars = [min((phrase.score for phrase in phrases), default=math.inf) for phrases in decided]
+    return candidates["score"].round(SCORE_DIGITS) >= np.array(bars)[candidates.owners]
+
+
+@lru_cache(maxsize=8)
+def _concepts_of(phrases: tuple[str, ...], language: Language) -> frozenset[str]:
+    return frozenset(phrase_concept(phrase, language.code) for phrase in phrases)
 
 
 @lru_cache(maxsize=8)

@@ -1,84 +1,121 @@
-"""Which term of a vocabulary a phrase names, and where a document names terms."""
+"""Which term of a vocabulary a phrase names, and where a document names terms.
 
+A phrase names a term if it has the concept of one of its names. Concepts are too slow to make for
+a whole thesaurus, so names are filed by an outline, and only those that it finds are compared.
+"""
+
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import accumulate, takewhile
+from typing import NamedTuple
 
 from keyphrase_toolkit.core.keyphrase import Span
+from keyphrase_toolkit.core.settings import CACHED_WORDS
 from keyphrase_toolkit.core.vocabulary import Term, Vocabulary
 from keyphrase_toolkit.text.analysis import Analysis, Occurrence
-from keyphrase_toolkit.text.languages import Language
+from keyphrase_toolkit.text.concepts import english_letters, phrase_concept
+from keyphrase_toolkit.text.languages import ENGLISH, Language
 from keyphrase_toolkit.text.words import BREAK
 
 _INNER_MARKS = frozenset(["'s", "'S", "'", "-", "‐", "‑", "/"])
 # An acronym that is this frequent in general text may be a plain word too: AIDS, WHO, IT.
 _PLAIN_WORD = 1e-5
+# Where every label is in capitals and some have more letters than this, capitals mean nothing.
+_ACRONYM = 5
+
+
+class Name(NamedTuple):
+    """A term's preferred label or one of its synonyms."""
+
+    term: Term
+    concept: str
 
 
 class TermIndex:
     def __init__(self, vocabulary: Vocabulary, language: Language) -> None:
         self.language = language
         self.terms = vocabulary.in_language(language.code, language.name)
-        self.keys = {term.id: language.phrase_key(term.label) for term in self.terms}
-        """Of the preferred labels."""
         self._names: dict[str, list[tuple[str, Term]]] = defaultdict(list)
         for term in self.terms:
-            self._names[self.keys[term.id]].append((term.label, term))
+            self._names[self._outline(term.label)].append((term.label, term))
         for term in self.terms:
             for synonym in term.synonyms:
-                self._names[language.phrase_key(synonym)].append((synonym, term))
+                self._names[self._outline(synonym)].append((synonym, term))
         self._names.pop("", None)
-        self._openings = {
-            opening for key in self._names for opening in accumulate(key.split(), "{} {}".format)
-        }
-        self._has_acronyms = not all(term.label.isupper() for term in self.terms)
+        self._outlines = sorted(self._names)
+        labels = [term.label for term in self.terms]
+        self._has_acronyms = not all(map(str.isupper, labels)) or max(map(len, labels)) <= _ACRONYM
+        self.name_for = lru_cache(CACHED_WORDS)(self._name_for)
+        self.concept = lru_cache(CACHED_WORDS)(self._concept)
+        self.key = lru_cache(CACHED_WORDS)(language.phrase_key)
 
-    def term_for(self, text: str, key: str | None = None) -> Term | None:
-        """Return the term with this very spelling, or else a preferred label before a synonym."""
-        key = self.language.phrase_key(text) if key is None else key
-        names = [pair for pair in self._names.get(key, ()) if self._may_name(text, pair[0], key)]
-        names.sort(key=lambda pair: (pair[0].casefold() != text.casefold(), pair[0] != text))
-        return names[0][1] if names else None
+    def term_for(self, text: str) -> Term | None:
+        name = self.name_for(text)
+        return name.term if name else None
 
-    def matches(self, analysis: Analysis) -> Iterator[tuple[Term, str, Span]]:
-        """Yield each place that names a term, with the key of the words there."""
-        for key, (start, end) in self._runs(analysis):
+    def matches(self, analysis: Analysis) -> Iterator[tuple[Name, Span]]:
+        """Yield each place that names a term. Two places of one name never overlap."""
+        free_from: dict[Name, int] = {}
+        for start, end in self._runs(analysis):
             forms = analysis.forms[start:end]
-            term = self.term_for(self.language.join(forms), key)
+            name = self.name_for(self.language.join(forms))
             marks = {form for form in forms if not self.language.word_key(form)} - _INNER_MARKS
-            if term and marks <= set(term.label):
-                yield term, key, analysis.span_at((start, end))
+            if name and marks <= set(name.term.label) and free_from.get(name, 0) <= start:
+                free_from[name] = end
+                yield name, analysis.span_at((start, end))
 
-    def _runs(self, analysis: Analysis) -> Iterator[tuple[str, Occurrence]]:
-        """Yield those with the key of some name. Two with one key never overlap."""
-        keys, free_from = analysis.keys, dict[str, int]()
-        for start in (row for row, key in enumerate(keys) if key in self._openings):
-            key = ""
-            for row in range(start, len(keys)):
-                key = f"{key} {keys[row]}".strip()
-                if key not in self._openings or analysis.forms[row] == BREAK:
-                    break
-                if keys[row] and key in self._names and free_from.get(key, 0) <= start:
-                    free_from[key] = row + 1
-                    yield key, (start, row + 1)
+    def _name_for(self, text: str) -> Name | None:
+        """Return the name with this very spelling, or else a preferred label before a synonym."""
+        pairs = self._names.get(self._outline(text), ())
+        names = [pair for pair in pairs if self._may_name(text, pair[0])]
+        names.sort(key=lambda pair: (pair[0].casefold() != text.casefold(), pair[0] != text))
+        return Name(names[0][1], self.concept(names[0][0])) if names else None
 
-    def _may_name(self, text: str, name: str, key: str) -> bool:
-        """One stem is too little to go by: "animation" has that of "Animals"."""
-        if " " in key:
-            return True
-        is_acronym = self._has_acronyms and name.isupper()
-        if is_acronym and self.language.frequency(name.lower()) > _PLAIN_WORD:
+    def _may_name(self, text: str, name: str) -> bool:
+        if not name.isupper():
+            return text == name or self.concept(text) == self.concept(name)
+        may_be_acronym = self._has_acronyms and name.isalpha()
+        if may_be_acronym and self.language.frequency(name.lower()) > _PLAIN_WORD:
             return text.removesuffix("s") == name
-        return _differ_in_number(text.casefold(), name.casefold(), key)
+        return text.upper() == name or self.concept(text).upper() == self.concept(name).upper()
+
+    def _runs(self, analysis: Analysis) -> Iterator[Occurrence]:
+        """Yield the runs of words that have the outline of some name."""
+        keys, forms = analysis.keys, analysis.forms
+        outlines = [_word_outline(form, self.language) for form in forms]
+        for start in (row for row, key in enumerate(keys) if key):
+            outline = ""
+            for row in range(start, len(keys)):
+                outline += outlines[row]
+                if forms[row] == BREAK or not self._opens_a_name(outline):
+                    break
+                if keys[row] and outline in self._names:
+                    yield start, row + 1
+
+    def _opens_a_name(self, outline: str) -> bool:
+        place = bisect_left(self._outlines, outline)
+        return place < len(self._outlines) and self._outlines[place].startswith(outline)
+
+    def _outline(self, text: str) -> str:
+        if self.language is not ENGLISH:
+            return self.language.phrase_key(text).replace(" ", "")
+        is_plain = text.replace(" ", "").isalpha()  # most names, and much the quicker way
+        forms = text.split() if is_plain else ENGLISH.words_of(text)
+        return "".join([_word_outline(form, ENGLISH) for form in forms])
+
+    def _concept(self, text: str) -> str:
+        return phrase_concept(text, self.language.code)
 
 
-def _differ_in_number(word: str, other: str, stem: str) -> bool:
-    """Or not at all. Words that part within their stem were joined on purpose: "mice", "mouse"."""
-    shared = sum(takewhile(bool, map(str.__eq__, word, other)))
-    shorter, longer = sorted((word[shared:], other[shared:]), key=len)
-    is_plural = (not shorter and len(longer) <= 2) or (shorter, longer) == ("y", "ies")
-    return is_plural or shared < len(stem)
+@lru_cache(CACHED_WORDS)
+def _word_outline(form: str, language: Language) -> str:
+    """Return letters that a word's variants share. A compound's are those of its parts in a row."""
+    if language is not ENGLISH:
+        return language.word_key(form).replace(" ", "")
+    letters = "and" if form == "&" else english_letters(form)
+    # Whether a plural is undone may depend on the words around it.
+    return letters.replace("s", "") or letters
 
 
 @lru_cache(maxsize=2)

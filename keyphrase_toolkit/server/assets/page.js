@@ -87,8 +87,8 @@ function scored(tag, text, note, score) {
 }
 
 // A term with no id of its own has its text for one.
-function noted({ text, term_id: id }, note) {
-  return [note, id !== text && id].filter(Boolean).join(" · ");
+function noted({ text, acronym, term_id: id }, note) {
+  return [note, acronym !== text && acronym, id !== text && id].filter(Boolean).join(" · ");
 }
 
 function absentRow(phrase) {

@@ -1,4 +1,5 @@
 import copy
+from copy import deepcopy
 from dataclasses import replace
 
 import joblib
@@ -126,3 +127,14 @@ def test_a_fitted_one_survives_joblib(source, subjects, request, tmp_path):
     loaded = joblib.load(tmp_path / "fitted", mmap_mode="r")
     assert expected.any()
     assert loaded.transform(subjects[212:216]).toarray() == pytest.approx(expected, abs=1e-3)
+
+
+def test_columns_are_concepts_and_a_key_still_finds_one():
+    texts = ["The data set.", "A dataset.", "The marketing.", "The market.", "The university."]
+    vectorizer = kptk.KeyphraseVectorizer(preset="fast", absent_k=0)
+    matrix, columns = vectorizer.fit_transform(texts), vectorizer.vocabulary_
+    assert list(columns) == ["dataset", "market", "marketing", "university"]
+    assert matrix.getnnz(axis=0).tolist() == [2, 1, 1, 1]
+    key = kptk.phrase_key("university")
+    assert key in columns
+    assert columns[key] == columns.get(key) == deepcopy(columns)[key] == 3

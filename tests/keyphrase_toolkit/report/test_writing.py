@@ -172,7 +172,7 @@ def test_the_map_puts_a_subjects_phrases_together(indexed):
     marked = [
         mark_document(d, list(map(PhraseDetails, d.keyphrases[:-1])), ENGLISH) for d in indexed
     ]
-    subject = {m.key: row % 4 for row, item in enumerate(marked) for m in item.predicted}
+    subject = {m.concept: row % 4 for row, item in enumerate(marked) for m in item.predicted}
     points = phrase_map(marked, ENGLISH)
     assert len(points) == len(subject)
     for point in points:
@@ -180,7 +180,7 @@ def test_the_map_puts_a_subjects_phrases_together(indexed):
         closest = min(others, key=lambda p: abs(complex(p.x - point.x, p.y - point.y)))
         related = [closest, *(points[link] for link in point.links)]
         related += [other for other in points if other.group == point.group]
-        assert {subject[other.key] for other in related} == {subject[point.key]}
+        assert {subject[other.concept] for other in related} == {subject[point.concept]}
 
 
 def test_copies_of_one_document_have_no_map():
@@ -225,3 +225,19 @@ def test_another_process_writes_the_same_bytes_and_needs_no_torch(sample, tmp_pa
     )
     subprocess.run([sys.executable, "-c", script, tmp_path / "there.html"], check=True)
     assert (tmp_path / "here.html").read_bytes() == (tmp_path / "there.html").read_bytes()
+
+
+def test_phrases_are_counted_by_concept(report):
+    texts = ["data set", "Datasets", "marketing", "markets"]
+    corpus = [Document(f"{text}, market", id=text) for text in texts]
+    old = {text: [{"text": text, "key": kptk.phrase_key(text)}] for text in texts}
+    shown = report(old, corpus)
+    assert [document["mentions"][0]["phrase"] for document in shown] == [0, 0, 1, 2]
+    assert marks(shown[2]) == {"marketing": ["marketing"]}
+
+
+def test_a_phrase_keeps_the_spans_of_its_short_forms(report):
+    text = "We saw Ada Lovelace on quality of life (QoL). Then Lovelace rated QoL."
+    [shown] = report(list(kptk.label([text], preset="fast")), [text])
+    assert marks(shown)["quality of life"] == ["quality of life", "QoL", "QoL"]
+    assert marks(shown)["Ada Lovelace"] == ["Ada Lovelace", "Lovelace"]
