@@ -130,6 +130,13 @@ def test_terms_stop_phrases_and_gold_go_by_concept(written, label, is_named):
     assert kptk.evaluate({"a": ["Other"]}, gold, **terms)["absent R@10"] == 50 * is_named
 
 
+def test_a_german_term_is_found_in_any_case():
+    terms = ["Transgene Pflanzen", "Mittelständischer Unternehmer", "Kind"]
+    text = "Der Anbau transgener Pflanzen hilft den Kindern mittelständischer Unternehmen."
+    options = {"preset": "fast", "language": "de", "absent_k": 0, "vocabulary_only": True}
+    assert {p.text for p in kptk.extract(text, vocabulary=terms, **options)} == set(terms[::2])
+
+
 def test_two_concepts_with_one_key_both_stay():
     text = "The marketing is weak. The market is large."
     found = kptk.extract(text, preset="fast", vocabulary=["Markets"])

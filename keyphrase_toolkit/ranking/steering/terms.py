@@ -73,6 +73,9 @@ class TermIndex:
         return Name(names[0][1], self.concept(names[0][0])) if names else None
 
     def _may_name(self, text: str, name: str) -> bool:
+        if self.language.code == "de" and " " in name and self.key(text) == self.key(name):
+            # The dictionary lacks many declined adjectives, so before the noun stems will do.
+            return self.concept(text.split()[-1]) == self.concept(name.split()[-1])
         if not name.isupper():
             return text == name or self.concept(text) == self.concept(name)
         may_be_acronym = self._has_acronyms and name.isalpha()

@@ -130,10 +130,10 @@ def test_a_fitted_one_survives_joblib(source, subjects, request, tmp_path):
 
 
 def test_columns_are_concepts_and_a_key_still_finds_one():
-    texts = ["The data set.", "A dataset.", "The marketing.", "The market.", "The university."]
+    texts = ["The behaviour.", "A behavior.", "The marketing.", "The market.", "The university."]
     vectorizer = kptk.KeyphraseVectorizer(preset="fast", absent_k=0)
     matrix, columns = vectorizer.fit_transform(texts), vectorizer.vocabulary_
-    assert list(columns) == ["dataset", "market", "marketing", "university"]
+    assert list(columns) == ["behavior", "market", "marketing", "university"]
     assert matrix.getnnz(axis=0).tolist() == [2, 1, 1, 1]
     key = kptk.phrase_key("university")
     assert key in columns
