@@ -17,7 +17,7 @@ MOST_EMBEDDED = 2000
 """A larger vocabulary would take longer to embed than most corpora take to label."""
 
 _BEST_PHRASES = 3
-_LEAST_RELATEDNESS = 0.7
+_LEAST_RELATEDNESS = 0.65
 _LEAST_SHARED = 0.5
 _DOUBT = 0.5
 
