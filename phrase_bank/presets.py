@@ -25,18 +25,20 @@ from keyphrase_toolkit.ranking.selection import (
 class Weights:
     """The twelve settings chosen on validation data, in log-odds; see recipes/fit_weights.py."""
 
-    count: float = 0.7
-    relatedness: float = 3.0
-    commonness: float = 0.45
-    length: float = 0.45
-    completeness: float = 0.6
-    topicality: float = 0.15
-    title_rate: float = 0.4
-    repetition: float = 0.2
+    count: float = 0.35
+    relatedness: float = 2.5
+    static_relatedness: float = 1.1
+    """Sums of word vectors deserve less trust than a transformer."""
+    commonness: float = 0.5
+    termhood: float = 0.5
+    length: float = 0.3
+    completeness: float = 0.55
+    hints: float = 0.18
+    """For the weaker signs: an early place, words that recur, titles, and repeats in a list."""
+    posts: float = 1.5
     absent_votes: float = 0.7
     absent_relatedness: float = 7.0
     absent_coverage: float = 1.2
-    absent_titles: float = 0.35
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,37 +69,38 @@ _PRESENT = _VECTORS | {
 _ABSENT = _VECTORS | {"key": "bank_key", "text": "bank_spelling", "spans": "no_spans"}
 # Embedding is most of the cost, and candidates below this place hardly ever reach the top ten.
 _SHORTLIST = Size(times=2, least=24)
+_COSTLY = ("relatedness", "termhood", "log_word_uses")
 _LEAST_ABSENT_SCORE = 0.02
 
 
 def presets_with(w: Weights) -> Mapping[str, Preset]:
     # A bias only places the scores on the scale; it changes no order.
     present = {
-        "bias": -1.0,
+        "bias": -0.5,
         "log_prominence": w.count,
+        "recurring_term": w.count,
         "relatedness": w.relatedness,
         "commonness": -w.commonness,
-        "words_past_two": -w.length,
+        "termhood": w.termhood,
+        "extra_words": -w.length,
         "log_completeness": w.completeness,
-        "log_topicality": w.topicality,
-        "log_title_rate": w.title_rate,
-        "recurring_in_post": w.topicality,
-        "unique_in_post": -w.length,
+        "log_earliness": w.hints,
+        "log_word_uses": w.hints,
+        "log_title_rate": w.hints,
+        "unique_in_post": -w.posts,
     }
     absent = {
         "bias": -3.5,
         "log_votes": w.absent_votes,
         "relatedness": w.absent_relatedness,
         "coverage": w.absent_coverage,
-        "log_titles": w.absent_titles,
+        "log_titles": w.count,
         "commonness": -w.commonness,
     }
     default = _default(Linear(present), Linear(absent), w)
-    # Sums of words deserve less trust than a transformer, and lack its liking for early phrases
-    # and for those of several words. They find "research" related to any paper.
-    present = present | {"relatedness": 2.0, "log_earliness": 0.15, "several_words": w.length}
-    absent = absent | {"lone_word": -4.5 * w.commonness}
-    fast = _fast(Linear(present).without("log_topicality"), Linear(absent), w, default)
+    present = present | {"relatedness": w.static_relatedness}
+    # Sums of words find "research" related to any paper.
+    fast = _fast(Linear(present), Linear(absent | {"lone_word": -4 * w.commonness}), w, default)
     return {"fast": fast, "default": default, "paper": _paper()}
 
 
@@ -108,13 +111,13 @@ def _default(present: Linear, absent: Linear, w: Weights) -> Preset:
         pruning=(
             Where("fit"),
             join_short_forms,
-            Shortlist(_SHORTLIST, present.without("relatedness")),
+            Shortlist(_SHORTLIST, present.without(*_COSTLY)),
             by_concept,
         ),
         scorer=present,
         selection=(
             whole_terms,
-            RepeatPenalty(w.repetition, checks=("no_near_duplicate",)),
+            RepeatPenalty(w.hints, checks=("no_near_duplicate",)),
             best_first,
         ),
         count=DEFAULT_TOP_K,
@@ -132,8 +135,8 @@ def _default(present: Linear, absent: Linear, w: Weights) -> Preset:
             selection=(
                 AtLeast(_LEAST_ABSENT_SCORE),
                 by_score,
-                First(Size(times=2, least=20), ("may_be_offered",)),
-                RepeatPenalty(w.repetition, by_words=True),
+                First(Size(times=2, least=20), ("may_be_offered", "new_concept")),
+                RepeatPenalty(w.hints, by_words=True),
                 AtLeast(_LEAST_ABSENT_SCORE),
                 best_first,
             ),
@@ -151,7 +154,7 @@ def _fast(present: Linear, absent: Linear, w: Weights, default: Preset) -> Prese
             variants=_PRESENT | sums | as_tagged | {"vector": "phrase_word_sum"},
             pruning=(
                 join_short_forms,
-                Shortlist(_SHORTLIST, present.without("relatedness")),
+                Shortlist(_SHORTLIST, present.without(*_COSTLY)),
                 Where("fit"),
                 by_concept,
             ),
@@ -169,7 +172,9 @@ def _fast(present: Linear, absent: Linear, w: Weights, default: Preset) -> Prese
             scorer=absent,
             selection=(
                 AtLeast(_LEAST_ABSENT_SCORE),
-                RepeatPenalty(w.repetition, checks=("may_be_offered",), tries=Size(2, plus=5)),
+                RepeatPenalty(
+                    w.hints, checks=("may_be_offered", "new_concept"), tries=Size(2, plus=5)
+                ),
                 AtLeast(_LEAST_ABSENT_SCORE),
                 best_first,
             ),
@@ -189,8 +194,7 @@ def _paper() -> Preset:
     )
     absent = Pipeline(
         sources=("plain_scattered", "generated_absent"),
-        variants=_ABSENT
-        | {"count": "rarest_stem_count", "document_frequency": "estimated_holders"},
+        variants=_ABSENT | {"count": "absent_count", "document_frequency": "estimated_holders"},
         pruning=(Where("has_noun_phrases"), merge, Where("count")),
         scorer=itemgetter("rank_score"),
         selection=(best_first, First(checks=("is_absent",))),

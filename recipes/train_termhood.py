@@ -40,7 +40,7 @@ LEAST_USES = 5
 
 
 def examples(documents: list[kptk.Document]) -> Iterator[tuple[list[str], np.ndarray, np.ndarray]]:
-    """Yield, for each batch, the text's keys, their other features, and whether the title has them."""
+    """Yield the keys of each batch, their other features, and whether the title has them."""
     extractor = kptk.UnsupervisedExtractor(preset="fast")
     variants = extractor.pipelines.present.variants
 

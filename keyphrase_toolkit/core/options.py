@@ -21,6 +21,7 @@ from keyphrase_toolkit.core.settings import (
     DEFAULT_EMBEDDING_MODEL,
     DEFAULT_TOP_K,
     DEVICES,
+    GENRES,
     MODES,
     check_choice,
     check_positive,
@@ -124,6 +125,11 @@ class Options:
         per_request=False,
     )
     vocabulary_only: bool = _steering(False, bool, "Drop phrases that are not in the vocabulary.")
+    genre: str | None = _option(
+        *(None, str, f"The kind of text: {', '.join(GENRES)}.", "NAME"),
+        shown_default="guessed for each document",
+        per_request=True,
+    )
     device: str = _option("auto", str, f"{', '.join(DEVICES)}.", "NAME")
     language: str | None = _option(
         None,
@@ -158,6 +164,8 @@ class Options:
         for name, value in self.given().items():
             _check_range(name, value)
         check_positive("boost", self.boost)
+        if self.genre is not None:
+            object.__setattr__(self, "genre", check_choice("genre", self.genre, GENRES))
         if self.max_words is not None and self.max_words < self.min_words:
             raise SettingError(
                 f"no phrase has at least {self.min_words} words and at most {self.max_words}",

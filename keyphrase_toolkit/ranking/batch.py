@@ -26,7 +26,7 @@ class Batch:
         options: Options,
         parts: Iterable[object] = (),
     ) -> None:
-        self.analyses = [Analysis.of(document, language) for document in documents]
+        self.analyses = [Analysis.of(document, language, options.genre) for document in documents]
         self.language, self.embedder, self.options = language, embedder, options
         self.count = 0
         """How many phrases the running pipeline is to give each document."""

@@ -7,10 +7,12 @@ spell the phrase out, and not its acronym or a surname, are `named`.
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from keyphrase_toolkit.core.settings import CACHED_WORDS
 from keyphrase_toolkit.ranking.candidates import Candidates, feature, objects
 from keyphrase_toolkit.text.acronyms import definitions_in, is_use_of
 from keyphrase_toolkit.text.analysis import Analysis, Occurrence, apart
@@ -42,6 +44,8 @@ _PLACE_MODIFIERS = frozenset(
     ]
 )
 
+concept_of_text = lru_cache(CACHED_WORDS)(phrase_concept)
+
 
 @dataclass(frozen=True)
 class CorpusAcronyms:
@@ -65,7 +69,7 @@ def named(candidates: Candidates) -> np.ndarray:
 @feature
 def concept(candidates: Candidates) -> np.ndarray:
     code = candidates.batch.language.code
-    return objects(phrase_concept(text, code) for text in candidates["text"])
+    return objects(concept_of_text(text, code) for text in candidates["text"])
 
 
 @feature
@@ -105,7 +109,7 @@ def join_short_forms(candidates: Candidates) -> Candidates:
 
 
 def by_concept(candidates: Candidates) -> Candidates:
-    """Part what only shares its stems, as "marketing" and "market", and join "data set" and "dataset"."""
+    """Part "marketing" from "market", which share a key, and join "data set" to "dataset"."""
     batch = candidates.batch
     known = batch[CorpusAcronyms].long_forms if CorpusAcronyms in batch else {}
     numbers: dict[tuple[int, str], int] = {}
@@ -122,7 +126,7 @@ def by_concept(candidates: Candidates) -> Candidates:
                 and (long_form := known.get(short := analysis.forms[start].removesuffix("s")))
             ):
                 name, short_form = (
-                    phrase_concept(long_form, batch.language.code),
+                    concept_of_text(long_form, batch.language.code),
                     short_form or short,
                 )
             number = numbers.setdefault((int(candidates.owners[row]), name), len(rows))

@@ -11,6 +11,7 @@ from keyphrase_toolkit.core.keyphrase import Keyphrase
 from keyphrase_toolkit.ranking import concepts, features, spelling  # noqa: F401 (they register)
 from keyphrase_toolkit.ranking.batch import Batch
 from keyphrase_toolkit.ranking.candidates import Candidates
+from keyphrase_toolkit.ranking.duplicates import PresentConcepts
 from keyphrase_toolkit.ranking.registry import Registry
 from keyphrase_toolkit.ranking.selection import Scorer, Step
 
@@ -77,10 +78,10 @@ class Pipelines(NamedTuple):
         self, batch: Batch, top_k: int | None, absent_k: int | None
     ) -> list[list[Keyphrase]]:
         """Return each document's present phrases, and then its absent ones."""
-        lists = zip(
-            self.present.phrases(batch, top_k), self.absent.phrases(batch, absent_k), strict=True
-        )
-        return [present + absent for present, absent in lists]
+        present = self.present.phrases(batch, top_k)
+        listed = PresentConcepts([{phrase.concept for phrase in phrases} for phrases in present])
+        absent = self.absent.phrases(batch.changed(listed), absent_k)
+        return [first + second for first, second in zip(present, absent, strict=True)]
 
 
 def _through(steps: tuple[Step, ...], candidates: Candidates) -> Candidates:

@@ -78,10 +78,11 @@ def strongest_source(candidates: Candidates) -> np.ndarray:
 
 
 @feature
-def rarest_stem_count(candidates: Candidates) -> np.ndarray:
+def absent_count(candidates: Candidates) -> np.ndarray:
     """AutoKeyGen's TF of an absent phrase."""
-    counts = [min(map(a.stems.__getitem__, key.split())) for a, key in candidates.each("key")]
-    return np.maximum(counts, _MISSING_STEM * (candidates["source"] == GENERATOR))
+    return np.maximum(
+        candidates["rarest_stem_count"], _MISSING_STEM * (candidates["source"] == GENERATOR)
+    )
 
 
 @feature

@@ -11,8 +11,6 @@ from keyphrase_toolkit.ranking.candidates import Candidates, feature, objects
 from keyphrase_toolkit.text.languages import ENGLISH
 from phrase_bank.parts import BankParts, mentions_of, votes_of
 
-# Documents past this many add nothing, or a large bank would put "method" on every post.
-_RECURRING = 100
 # In RankScore, this keeps a zero factor from erasing the other one.
 _LEAST_FACTOR = 0.01
 
@@ -98,19 +96,6 @@ def neighbour_share(candidates: Candidates) -> np.ndarray:
     """The weighted share of the most similar documents that hold the phrase."""
     votes = votes_of(candidates.batch)
     return values_at(votes.shares, votes.find(candidates.owners, candidates["row"]))
-
-
-@feature
-def log_topicality(candidates: Candidates) -> np.ndarray:
-    """How much more the neighbours use the phrase than the bank as a whole does."""
-    bank_share = candidates["holders"] / np.maximum(candidates["bank_documents"], 1)
-    return np.log((candidates["neighbour_share"] + 0.004) / (bank_share + 0.004))
-
-
-@feature
-def recurring_in_post(candidates: Candidates) -> np.ndarray:
-    """Posts are filed under terms that recur."""
-    return candidates["conversational"] * np.log1p(np.minimum(candidates["holders"], _RECURRING))
 
 
 @feature

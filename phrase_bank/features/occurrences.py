@@ -18,6 +18,7 @@ from keyphrase_toolkit.index.word_table import WordTable
 from keyphrase_toolkit.ranking.batch import Batch, per_batch
 from keyphrase_toolkit.ranking.candidates import Candidates, feature, objects
 from keyphrase_toolkit.text.analysis import Analysis, Occurrence
+from keyphrase_toolkit.text.genres import Genre
 from keyphrase_toolkit.text.grammar.base import NOUNS
 from keyphrase_toolkit.text.languages import ENGLISH, Language
 from phrase_bank.mining.miner import with_missed
@@ -27,8 +28,6 @@ from phrase_bank.parts import mentions_of
 _OPENING_WORDS = 12
 # Words below 2.5 on the Zipf scale (once in three million) are all equally rare.
 _RARE_WORD = 10**-6.5
-# Nineteen forum posts in twenty reach this share of asking words, and one abstract in seventy.
-_ASKING_SHARE = 0.02
 OPENING = 10
 """A word weighs one over its place plus this."""
 
@@ -118,8 +117,27 @@ def several_words(candidates: Candidates) -> np.ndarray:
 
 
 @feature
-def words_past_two(candidates: Candidates) -> np.ndarray:
-    return np.maximum(candidates["words"] - 2, 0)
+def extra_words(candidates: Candidates) -> np.ndarray:
+    return candidates["words"] - 1
+
+
+@feature
+def recurring_term(candidates: Candidates) -> np.ndarray:
+    """Whether it has several words and occurs again, which a chance run of words seldom does."""
+    return candidates["several_words"] & (candidates["count"] > 1)
+
+
+@feature
+def rarest_stem_count(candidates: Candidates) -> np.ndarray:
+    """How often the document uses the least used of the phrase's words."""
+    return np.array(
+        [min(map(a.stems.__getitem__, key.split())) for a, key in candidates.each("key")]
+    )
+
+
+@feature
+def log_word_uses(candidates: Candidates) -> np.ndarray:
+    return np.log(candidates["rarest_stem_count"].clip(min=1))
 
 
 @feature
@@ -135,7 +153,7 @@ def commonness(candidates: Candidates) -> np.ndarray:
 def typical_commonness(candidates: Candidates) -> np.ndarray:
     """The same for a present phrase, with no need to spell it."""
     starts, ends = in_batch(candidates, "typical")
-    return np.where(ends - starts == 1, _word_traits(candidates.batch)[2][starts], 0)
+    return np.where(ends - starts == 1, _word_traits(candidates.batch)[1][starts], 0)
 
 
 @feature
@@ -145,12 +163,8 @@ def document_words(candidates: Candidates) -> np.ndarray:
 
 @feature
 def conversational(candidates: Candidates) -> np.ndarray:
-    """Whether the document reads as a post or a ticket does, with "I", "my" and questions."""
-    batch = candidates.batch
-    asking = np.diff(bounds_of(_word_traits(batch)[1])[mentions_of(batch).first_words])[
-        candidates.owners
-    ]
-    return asking >= np.maximum(_ASKING_SHARE * candidates["document_words"], 2)
+    """Whether the document is a post, with "I", "my" and questions."""
+    return np.array([a.genre == Genre.POST for a in candidates.batch.analyses])[candidates.owners]
 
 
 @feature
@@ -198,12 +212,12 @@ def _traits_table(language: Language) -> WordTable:
     return WordTable(lambda forms: np.array([_traits_of(form, language) for form in forms], float))
 
 
-def _traits_of(form: str, language: Language) -> tuple[bool, bool, float]:
-    """Return whether a word adds to a phrase's length, whether it asks, and its commonness."""
+def _traits_of(form: str, language: Language) -> tuple[bool, float]:
+    """Return whether a word adds to a phrase's length, and its commonness."""
     key, lower = language.word_key(form), form.lower()
     counts = bool(key) and (language is ENGLISH or lower not in language.function_words)
     is_single = key and " " not in key
-    return counts, lower in language.asking_words, _commonness(form, language) if is_single else 0
+    return counts, _commonness(form, language) if is_single else 0
 
 
 @lru_cache(CACHED_WORDS)

@@ -16,15 +16,31 @@ from keyphrase_toolkit.index.static_embedding import StaticEmbedder, load_static
 from keyphrase_toolkit.index.word_table import WordTable
 from keyphrase_toolkit.ranking.batch import Batch, per_batch
 from keyphrase_toolkit.ranking.candidates import Candidates, feature
+from keyphrase_toolkit.ranking.pipeline import Linear
 from keyphrase_toolkit.text.grammar.base import WordClass
 from keyphrase_toolkit.text.languages import ENGLISH
 from phrase_bank.features.occurrences import in_batch
 from phrase_bank.features.vectors import document_sums, word_sums
 from phrase_bank.parts import mentions_of
-from phrase_bank.presets import PRESETS
 
 BUCKETS = 1 << 17
 
+# Its own copy of the weights, since the ranker was trained on what these give.
+_HAND_SET = Linear(
+    {
+        "bias": -2.0,
+        "log_prominence": 0.5,
+        "recurring_term": 0.4,
+        "shipped_similarity": 1.2,
+        "log_earliness": 0.2,
+        "commonness": -0.55,
+        "extra_words": -0.25,
+        "log_completeness": 0.55,
+        "log_title_rate": 0.15,
+        "termhood": 0.55,
+        "unique_in_post": -1.5,
+    }
+)
 _CLASSES = np.frombuffer("".join(WordClass).encode(), np.uint8)
 _HASH = 6
 """The column of `_traits_of` that has the hash of the stem, in the 24 bits that a float holds."""
@@ -32,8 +48,8 @@ _HASH = 6
 
 @feature
 def hand_set_log_odds(candidates: Candidates) -> np.ndarray:
-    """By the fast preset's weights. A ranker that starts from these carries over to other genres."""
-    return logit(PRESETS["fast"].present.scorer(candidates).clip(1e-6, 1 - 1e-6))
+    """Much as the fast preset's. A ranker that starts from these carries over to other genres."""
+    return logit(_HAND_SET(candidates).clip(1e-6, 1 - 1e-6))
 
 
 @feature
@@ -121,7 +137,7 @@ def word_hashes(candidates: Candidates) -> np.ndarray:
     """Of the same four words and of the whole phrase."""
     words = np.append(_word_traits(candidates.batch)[:, _HASH].astype(np.int64), 0)
     hashes = np.column_stack([words[_edges(candidates)], candidates["key_hash"] >> np.uint64(40)])
-    return (hashes.astype(np.int64) + [0, 1, 2, 3, 4]) % BUCKETS
+    return (hashes.astype(np.int64) + np.arange(5)) % BUCKETS
 
 
 @feature
@@ -144,6 +160,13 @@ def shipped_document_vector(candidates: Candidates) -> np.ndarray:
 
 
 @feature
+def shipped_similarity(candidates: Candidates) -> np.ndarray:
+    return np.einsum(
+        "ij,ij->i", candidates["shipped_vector"], candidates["shipped_document_vector"]
+    )
+
+
+@feature
 def centrality(candidates: Candidates) -> np.ndarray:
     """The phrase's cosines with the title and with the other phrases, and its lead over those."""
     batch, vectors, odds = (
@@ -159,7 +182,7 @@ def centrality(candidates: Candidates) -> np.ndarray:
     return np.column_stack(
         [
             *cosines,
-            *against_rivals(candidates, candidates["relatedness"]),
+            *against_rivals(candidates, candidates["shipped_similarity"]),
             *against_rivals(candidates, odds / 2),
         ]
     )
