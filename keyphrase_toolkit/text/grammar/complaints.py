@@ -75,11 +75,11 @@ _MENTAL = word_set(
     """
     know think want mean mind care believe remember understand say tell wait trust like need agree
     expect imagine feel bother worry guess wish decide thought knew seen heard sure only just bad
-    matter complain beat going gonna be felt had coming
+    matter complain beat going gonna be felt had coming possible necessarily merely
     """
 )
 _NEED_AN_OBJECT = word_set(
-    "have get got do make find see use fix take give put go reach try let seem look figure"
+    "have get got getting having making doing do make find see use fix take give put go reach try let seem look figure"
 )
 _NEED_NO_OBJECT = word_set("sync load connect open start charge print boot update install play fit")
 _PRONOUNS = word_set("it them this that him her me us you anyone anything one")
@@ -161,7 +161,7 @@ def _negated_verb(words: list[str], classes: list[str], row: int) -> Complaint |
         if words[verb] != ("longer" if word == "no" else "to"):
             return _fault(words, classes, row) if word in FAILURES else None
         verb += 1
-    elif word in ("without", "hardly"):
+    elif word in ("without", "hardly") or words[verb] in ("to", "merely", "simply"):
         return None
     elif word == "not" and words[row - 1] in _AUXILIARIES:
         start -= 1

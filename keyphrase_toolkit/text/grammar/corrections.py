@@ -22,7 +22,7 @@ GENERIC = "n"
 LABEL = "l"
 """A letter, a numeral or another word that belongs to the noun before it: "vitamin A"."""
 LINK = "O"
-"""The "of" or "and" inside a name or a term that recurs."""
+"""The "of" or "and" inside a name or a term."""
 DOT = "."
 """The full stop of an abbreviation inside a phrase: "E. coli"."""
 ADVERB = "r"
@@ -45,6 +45,7 @@ _INITIALS = re.compile(r"[A-Z](\.[A-Z])+|St|Mt")
 _RUN_AFTER_A_FUNCTION_WORD = re.compile("(?<=x)[AGNPvn]*[ANn](?![AGNPvnl])")
 _OF_AND_A_NOUN = re.compile("o(?<=[NPn]o)[AGNPn]?[NPn](?![NPnl])")
 _BEFORE_A_GENERIC_NOUN = re.compile("A(?<![NPn]A)(?=n(?![NPnl]))")
+_NOT_BARE = ("s", "ion", "ment", "ing")  # a plural, or an action with its object
 _RARE = 1e-5
 _PLURAL = re.compile("[^isu]s$")
 _OPENINGS = {"", ".", ":", "!", "?", BREAK}
@@ -74,7 +75,7 @@ def corrected(forms: Sequence[str], tagged: str) -> str:
     for match in _BEFORE_A_GENERIC_NOUN.finditer(joined):
         if words[match.start()].lower() in lists.LIGHT_ADJECTIVES:
             classes[match.start()] = VAGUE
-    _link_recurring_terms(words, classes, joined)
+    _link_terms(words, classes, joined)
     if len(forms) <= _LONGEST_TITLE and _is_a_foreign_title(forms):
         return "x" * len(forms)
     return "".join(classes[_MARGIN:-_MARGIN])
@@ -124,6 +125,8 @@ def _rule_for(form: str, kind: str) -> Rule | None:
     lower = form.lower()
     if lower in lists.DAYS or lower in lists.MONTHS:
         return _date if form.istitle() or lower not in lists.MONTHS_AND_WORDS else None
+    if lower in lists.HEADINGS and form[0].isupper():
+        return _heading
     if lower in lists.INSTRUCTIONS and form.istitle() and kind != "V":
         return _instruction
     if lower in lists.PERIODS or lower in lists.UNITS:
@@ -167,6 +170,11 @@ def _date(words: list[str], classes: list[str], row: int) -> None:
             classes[row + 1] = "x"
 
 
+def _heading(words: list[str], classes: list[str], row: int) -> None:
+    if words[row - 1] in _OPENINGS and words[row + 1] == ":":
+        classes[row] = "x"
+
+
 def _instruction(words: list[str], classes: list[str], row: int) -> None:
     """A sentence with no other verb opens with one: "Whisk eggs until pale."."""
     if words[row - 1] not in _OPENINGS or words[row + 1] in ("of", ":"):
@@ -188,13 +196,15 @@ def _has_sentences(words: list[str]) -> bool:
 def _unit(words: list[str], classes: list[str], row: int) -> None:
     """After a number or a word such as "last", a unit or a period only measures."""
     before = words[row - 1].lower()
-    if classes[row] not in _NOUNS:
+    if classes[row] not in _NOUNS and words[row] not in lists.UNITS:
         return
     if before in lists.BEFORE_A_PERIOD and words[row].lower() in lists.PERIODS:
         classes[row - 1 : row + 1] = "xx"
     elif classes[row - 1] in "D9" or before[-1:].isdigit() or before in lists.BEFORE_A_PERIOD:
         if words[row].islower():
             classes[row - 1 : row + 1] = "xx"
+            if words[row + 1].endswith("ing") and classes[row + 2] in _NOUNS:
+                classes[row + 1] = "G"  # "1 tsp baking soda"
     elif classes[row] == "N":
         classes[row] = GENERIC
 
@@ -392,13 +402,15 @@ def _after_a_determiner(words: list[str], classes: list[str], first: int, end: i
             classes[end - 2 : end] = "N" if classes[end - 2] in "AG" else classes[end - 2], "V"
 
 
-def _link_recurring_terms(words: list[str], classes: list[str], joined: str) -> None:
-    """Two nouns joined by "of" are a term if the text uses them so twice: "cost of living"."""
+def _link_terms(words: list[str], classes: list[str], joined: str) -> None:
+    """Nouns around "of" are a term if they recur, or are bare and singular: "burden of proof"."""
     first_rows: dict[str, int] = {}
     for match in _OF_AND_A_NOUN.finditer(joined):
         row, end = match.span()
         first = first_rows.setdefault(" ".join(words[row - 1 : end]).lower(), row)
-        if first != row and words[row - 1].lower() not in lists.AMOUNTS:
+        is_bare = joined[row - 1 : end] == "NoN" and joined[row - 2] not in _NOMINAL
+        is_bare &= not (words[row - 1].endswith(_NOT_BARE) or words[row + 1].endswith("s"))
+        if (first != row or is_bare) and words[row - 1].lower() not in lists.AMOUNTS:
             classes[first] = classes[row] = LINK
 
 

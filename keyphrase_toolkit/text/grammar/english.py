@@ -32,11 +32,11 @@ _LOOSE_PATTERNS = re.compile(
     r"""
     (?=( (?<![NPn]) [NP] o [NPn] (?![NPnl])        # quality of service
        | [NPn] O [AGNPn]? [NPn] (?![NPnl])         # locus of control, in "internal locus of ..."
-       | (?<![AGNPn]) N ' [NP] (?![NPn])           # prisoner's dilemma
-       | r [AG] [AGNPn]? [NPn] (?![NPnl]) ))       # minimally invasive surgery
+       | (?<![AGNPn]) N ' [NP] (?![NPn]) ))        # prisoner's dilemma
     """,
     re.VERBOSE,
 )
+_WITH_AN_ADVERB = re.compile("r[AG][AGNPn]?[NPn](?![NPnl])")  # minimally invasive surgery
 _LINKED = re.compile("(?<![AGNPn])[AGNPn]{1,3}(?:O[AGNPn]{0,3}[NPn]){1,2}")  # Bank of England
 
 _NOUN_PHRASE = "(?:[AGNPnv][AGNPnvl.]{0,4})?[NPnl]"
@@ -84,6 +84,9 @@ class EnglishGrammar(Grammar):
         found.whole.update(whole_phrases(classes))
         found.parts.update(parts_of_phrases(classes))
         found.plain.update(plain_phrases(classes))
+        for match in _WITH_AN_ADVERB.finditer(classes):
+            found.whole.discard((match.start() + 1, match.end()))
+            found.whole.add(match.span())
         for match in _LINKED.finditer(classes):
             start, end = match.span()
             first, last = classes.index("O", start), classes.rindex("O", start, end)
@@ -109,10 +112,17 @@ def parts_of_phrases(classes: str) -> Iterator[Extent]:
         for end in range(first + 1, last + 1):
             if classes[end - 1] in "NPnl" and classes[end : end + 1] not in ("l", "."):
                 for start in range(max(first, end - _MAX_PART_WORDS), end):
-                    # Neither "A deficiency" nor the "coli" of "E. coli" is a phrase.
-                    if classes[start] not in "l." and classes[start - 1 : start + 1] != ".N":
+                    if not _is_a_fragment(classes, start, end):
                         yield start, end
     yield from (match.span(1) for match in _LOOSE_PATTERNS.finditer(classes))
+
+
+def _is_a_fragment(classes: str, start: int, end: int) -> bool:
+    """Whether a part cuts into a term or a name: "A deficiency", "coli", "Angeles police"."""
+    opening, closing = classes[max(start - 1, 0) : start + 1], classes[end - 1 : end + 1]
+    if classes[start] in "l." or opening == ".N":
+        return True
+    return "PP" in (opening, closing) and bool(classes[start:end].strip("P."))
 
 
 def plain_phrases(classes: str) -> Iterator[Extent]:

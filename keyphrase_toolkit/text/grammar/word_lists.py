@@ -67,7 +67,7 @@ GENERIC_NOUNS = _with_plurals(
     presence absence possibility ability opportunity challenge situation context level factor
     person one official spokesman spokeswoman time moment help advice suggestion doubt
     """
-) | word_set("people thesis dissertation evidence percent addition")
+) | word_set("people top right thesis dissertation evidence percent addition")
 
 AMOUNTS = _with_plurals(
     """
@@ -117,7 +117,7 @@ UNITS = _with_plurals(
     cup teaspoon tablespoon ounce pound gram kilogram ton tonne litre liter gallon pint barrel
     inch yard mile metre meter kilometre kilometer acre hectare degree dollar euro cent buck star
     """
-) | word_set("feet percent g mg kg ml mm cm km kb mb gb tb ms")
+) | word_set("feet percent g mg kg ml mm cm km kb mb gb tb ms tsp tbsp oz lb lbs")
 
 LETTERED_NOUNS = word_set(
     """
@@ -137,6 +137,10 @@ LABELLED_NOUNS = (
 )
 PARTS_OF_A_TEXT = _with_plurals(
     "page figure table section clause chapter appendix paragraph equation volume vol line part item"
+)
+
+HEADINGS = _with_plurals(
+    "background summary abstract subject description note edit pro con keyword ingredient step"
 )
 
 HONORIFICS = word_set(

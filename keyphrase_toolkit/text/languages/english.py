@@ -25,7 +25,7 @@ _IN_ANY_GENRE = lexicon.word_set(
     no not never keeps stopped failed fails failing died dies broke breaks crashed drained leaked
     damaged delayed suspended blocked rejected declined missing cancelled canceled frozen expensive
     incomplete inconsistent unstable unavailable noisy slow loose offline charged arrived bought
-    great too
+    great too waiter waitress staff seller portions delicious tasty worth
     """
 )
 _IN_SPEECH = lexicon.word_set("um umm uh uhh uhm erm hmm mhm mm-hmm uh-huh yeah yep okay")

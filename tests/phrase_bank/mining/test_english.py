@@ -45,6 +45,7 @@ def candidates(text, genre=None):
         ("A wildfire burned 500 acres Tuesday.", "wildfire", "acres Tuesday|acres|Tuesday"),
         ("We renewed the licence last month.", "licence", "licence last month|last month|month"),
         ("Black Friday shoppers queued.", "Black Friday", "Friday shoppers"),
+        ("The Los Angeles police left.", "Los Angeles|police", "Angeles police"),
         ("Winds reached 90 mph at 5 p.m. in March.", "Winds", "mph|p.m|March"),
         ("Add 2 cups flour. Whisk eggs until pale.", "flour|eggs", "cups flour|Whisk eggs"),
         ("The door sticks. It needs a hinge.", "door", "door sticks"),
