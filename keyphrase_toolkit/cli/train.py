@@ -71,7 +71,7 @@ def train(
 ) -> None:
     """Learn from documents with keyphrases to label new ones in the same way."""
     read = partial(read_corpus, **reading)
-    corpus, valid_corpus = read(*inputs), read(*valid) if valid else None
+    corpus, valid_corpus = read(*inputs), read(*valid, exclude=None) if valid else None
     for documents in filter(None, (corpus, valid_corpus)):
         documents.check()
 

@@ -1,12 +1,15 @@
 """Which prediction belongs to which gold document, and which ids do not fit."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import CorpusError
 from keyphrase_toolkit.core.keyphrase import PredictedPhrase, Prediction
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,7 @@ class IdProblems:
             (self.missing, "of the gold with no prediction, scored 0"),
             (self.unknown, "of the predictions not in the gold, left out"),
             (self.repeated, "repeated in the predictions, where the last one counts"),
-            (self.repeated_in_gold, "repeated in the gold, where each one counts"),
+            (self.repeated_in_gold, "repeated in the gold, where each one counts, in order"),
         )
         return [
             f"{len(ids):,} id{'s' * (len(ids) > 1)} {fate}: "
@@ -39,15 +42,31 @@ def pair(
     if len(ids) < len(predictions):
         _check_positions(predictions, gold)
         return [prediction.phrases for prediction in predictions], IdProblems()
-    by_id = {prediction.id: prediction.phrases for prediction in predictions}
     predicted, known = Counter(ids), Counter(document.id for document in gold)
     problems = IdProblems(
-        missing=tuple(dict.fromkeys(d.id for d in gold if d.keyphrases and d.id not in by_id)),
+        missing=tuple(dict.fromkeys(d.id for d in gold if d.keyphrases and d.id not in predicted)),
         unknown=tuple(name for name in predicted if name not in known),
-        repeated=tuple(name for name, count in predicted.items() if count > 1),
+        repeated=tuple(name for name, n in predicted.items() if 1 < n != known[name]),
         repeated_in_gold=tuple(name for name, count in known.items() if count > 1),
     )
-    return [by_id.get(document.id, ()) for document in gold], problems
+    phrases = [prediction.phrases for prediction in predictions]
+    return in_gold_order(ids, phrases, [document.id for document in gold], ()), problems
+
+
+def in_gold_order(
+    ids: Sequence[str | None], items: Sequence[T], gold_ids: Sequence[str], missing: T
+) -> list[T]:
+    """Return each gold id's item: in order if both sides repeat it as often, or else the last.
+
+    >>> in_gold_order(["1", "1", "2", "2"], "abcd", ["2", "1", "1", "3"], "-")
+    ['d', 'a', 'b', '-']
+    """
+    by_id = defaultdict(list)
+    for name, item in zip(ids, items, strict=True):
+        by_id[name].append(item)
+    counts = Counter(gold_ids)
+    in_order = {name: iter(by_id[name]) for name in counts if len(by_id[name]) == counts[name]}
+    return [next(in_order[n]) if n in in_order else (by_id[n] or [missing])[-1] for n in gold_ids]
 
 
 def _check_positions(predictions: Sequence[Prediction], gold: Sequence[Document]) -> None:

@@ -63,6 +63,7 @@ class TrainingRun:
         """Refuse to go on with a run that began otherwise."""
         documents = self.split.train + self.split.valid
         self._inputs.update(preset=self.preset, max_minutes=self.max_minutes)
+        self._inputs.update(self.backbone.description())
         self._inputs["the first weights"] = _checksum(
             first_weights[name].numpy().tobytes() for name in sorted(first_weights)
         )

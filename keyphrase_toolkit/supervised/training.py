@@ -1,7 +1,7 @@
 """From settings and a split to a model: the networks, the memory, and what is fitted last."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import partial
 from typing import Any
 
@@ -26,6 +26,7 @@ from keyphrase_toolkit.supervised.settings import (
     TaggerSettings,
 )
 from keyphrase_toolkit.supervised.split import Split
+from keyphrase_toolkit.supervised.subwords import Splitter
 from keyphrase_toolkit.supervised.tagger.training import train_tagger
 from keyphrase_toolkit.training.checkpoints import Checkpoints, Tensors
 from keyphrase_toolkit.training.settings import SettingsSource, applied, check_known, setting_name
@@ -123,6 +124,11 @@ def train_model(
 
     What is not trained is kept from the earlier model.
     """
+    # A stopped run, or the earlier model, goes on with the subwords that it began with.
+    begun = [recipe for run in checkpoints.values() if (recipe := run.recipe())]
+    if begun := begun or ([earlier.backbone.description()] if earlier else []):
+        splitter = Splitter(backbone.splitter.tokenizer, begun[0].get("subwords_version", 1))
+        backbone = replace(backbone, splitter=splitter)
     tagger, generator, memory = (
         getattr(earlier, n, None) for n in ("tagger", "generator", "memory")
     )

@@ -184,6 +184,7 @@ def train_bank_generator(
     check_size(len(examples), "those with labels that it can learn are")
     held_out = min(int(_HELD_OUT_SHARE * len(examples)), _MOST_HELD_OUT)
     embedder = bank.settings.embedder(device.type)
+    bank.vectors.check_model(bank.tables, embedder)
     task = GeneratorTask(lexicon, examples[held_out:], examples[:held_out], settings, embedder)
     state = train(
         task,
@@ -201,7 +202,9 @@ def train_bank_generator(
 
 
 def _identity(bank: PhraseBank, fingerprints: np.ndarray) -> str:
-    return f"{stable_hash(f'{bank.settings} {fingerprints.tobytes().hex()}'):016x}"
+    version = bank.settings.embedder_version
+    settings = f"{bank.settings}{'' if version == 1 else version}"
+    return f"{stable_hash(f'{settings} {fingerprints.tobytes().hex()}'):016x}"
 
 
 def _only_silver_file(folder: Path, name: str) -> Path:
