@@ -32,7 +32,10 @@ class Rule:
         return regex.compile(self.source, regex.VERBOSE | regex.MULTILINE)
 
     def may_be_in(self, text: str) -> bool:
-        return any(map(text.__contains__, self.clues))
+        for clue in self.clues:  # noqa: SIM110 (any() takes twice as long, for every rule and text)
+            if clue in text:
+                return True
+        return False
 
     def matches(self, text: str) -> Iterator[regex.Match]:
         return self.pattern.finditer(text) if self.may_be_in(text) else iter(())

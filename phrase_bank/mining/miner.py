@@ -18,7 +18,7 @@ def word_classes(analyses: Sequence[Analysis], tagger: PosTagger) -> list[str]:
         for forms in (a.forms[: a.title_length], a.forms[a.title_length + 1 :])
     ]
     genres = [analysis.genre for analysis in analyses for _ in FIELDS]
-    classes = list(map(tagger.language.grammar.classes, fields, tagger.tag(fields), genres))
+    classes = list(map(tagger.language.grammar.classes_in, genres, fields, tagger.tag(fields)))
     return list(map(WordClass.OTHER.join, zip(classes[::2], classes[1::2], strict=True)))
 
 

@@ -51,8 +51,12 @@ class Grammar(ABC):
         self.language = language
 
     @abstractmethod
-    def classes(self, forms: Sequence[str], tagged: str, genre: Genre = Genre.ARTICLE) -> str:
+    def classes(self, forms: Sequence[str], tagged: str) -> str:
         """Return a letter for each word. `tagged` has a tagger's, or is empty with no tagger."""
+
+    def classes_in(self, genre: Genre, forms: Sequence[str], tagged: str) -> str:
+        """Return the classes in a text of this genre. Most grammars treat all genres alike."""
+        return self.classes(forms, tagged)
 
     @abstractmethod
     def extents(self, classes: str) -> Extents:

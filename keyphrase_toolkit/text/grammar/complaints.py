@@ -79,7 +79,8 @@ _MENTAL = word_set(
     """
 )
 _NEED_AN_OBJECT = word_set(
-    "have get got getting having making doing do make find see use fix take give put go reach try let seem look figure"
+    "have get got getting having making doing do make"
+    " find see use fix take give put go reach try let seem look figure"
 )
 _NEED_NO_OBJECT = word_set("sync load connect open start charge print boot update install play fit")
 _PRONOUNS = word_set("it them this that him her me us you anyone anything one")

@@ -55,8 +55,11 @@ class EnglishGrammar(Grammar):
         super().__init__(language)
         self._cached_places = lru_cache(maxsize=1 << 14)(super().places)
 
-    def classes(self, forms: Sequence[str], tagged: str, genre: Genre = Genre.ARTICLE) -> str:
-        classes = corrected(forms, tagged)
+    def classes(self, forms: Sequence[str], tagged: str) -> str:
+        return corrected(forms, tagged)
+
+    def classes_in(self, genre: Genre, forms: Sequence[str], tagged: str) -> str:
+        classes = self.classes(forms, tagged)
         if genre != Genre.ARTICLE:
             classes = mark_complaints(forms, classes, weak=genre == Genre.POST)
         return mark_negations(forms, classes, weak=genre in (Genre.ARTICLE, Genre.POST))

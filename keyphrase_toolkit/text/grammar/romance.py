@@ -10,7 +10,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import ClassVar
 
-from keyphrase_toolkit.text.genres import Genre
 from keyphrase_toolkit.text.grammar.base import Extent
 from keyphrase_toolkit.text.grammar.chunks import ChunkGrammar
 from keyphrase_toolkit.text.grammar.conjugation import (
@@ -73,7 +72,7 @@ class RomanceGrammar(ChunkGrammar):
             self._expressions.setdefault(words[0], []).append(words)
         self._by_form = lru_cache(maxsize=1 << 17)(self._class_by_form)
 
-    def classes(self, forms: Sequence[str], tagged: str, genre: Genre = Genre.ARTICLE) -> str:
+    def classes(self, forms: Sequence[str], tagged: str) -> str:
         lower = [form.lower() for form in forms]
         # A stop at the end serves as the neighbour of the first word too.
         classes = [*map(self._by_form, forms), STOP]

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
 
-from keyphrase_toolkit.text.genres import Genre
 from keyphrase_toolkit.text.grammar.base import Extent, Extents, Grammar
 from keyphrase_toolkit.text.grammar.shapes import OPEN, VAGUE, shape_of
 from keyphrase_toolkit.text.languages.base import Language
@@ -184,7 +183,7 @@ _MOST_WORDS = 4
 class ChineseGrammar(Grammar):
     longest = _MOST_WORDS
 
-    def classes(self, forms: Sequence[str], tagged: str, genre: Genre = Genre.ARTICLE) -> str:
+    def classes(self, forms: Sequence[str], tagged: str) -> str:
         classes = list(map(_by_form, forms))
         words = ["", *map(simplified, forms), ""]
         for row, kind in enumerate(classes):

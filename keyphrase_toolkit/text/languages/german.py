@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import ClassVar
 
-from keyphrase_toolkit.text.genres import Genre
 from keyphrase_toolkit.text.grammar.base import Extent
 from keyphrase_toolkit.text.grammar.chunks import ChunkGrammar
 from keyphrase_toolkit.text.grammar.shapes import (
@@ -101,7 +100,7 @@ class GermanGrammar(ChunkGrammar):
     links: ClassVar = {"": 0.5, _GENITIVE: 0.25}
     loose: ClassVar = {"A": 0.5, "9": 0.25}
 
-    def classes(self, forms: Sequence[str], tagged: str, genre: Genre = Genre.ARTICLE) -> str:
+    def classes(self, forms: Sequence[str], tagged: str) -> str:
         classes = [*map(_by_form, forms), STOP]
         inside = capitalised_inside(forms, classes[:-1])
         open_words = [form for form, kind in zip(forms, classes, strict=False) if kind == OPEN]

@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import keyphrase_toolkit as kptk
+from keyphrase_toolkit.ranking.spelling import spelling
 from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.text.genres import GENRES
-from phrase_bank.mining.miner import keyed_places, spelling, word_classes
+from phrase_bank.mining.miner import keyed_places, word_classes
 from phrase_bank.mining.tagger import load_tagger
 
 LINES = Path(__file__).with_name("text-cases.jsonl").read_text(encoding="utf-8").splitlines()

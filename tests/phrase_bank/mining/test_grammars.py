@@ -5,9 +5,10 @@ from hypothesis import strategies as st
 from spacy.language import Language
 
 from keyphrase_toolkit import Document, KptkError, phrase_key
+from keyphrase_toolkit.ranking.spelling import spelling
 from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.text.languages import language_for
-from phrase_bank.mining.miner import keyed_places, spelling, word_classes
+from phrase_bank.mining.miner import keyed_places, word_classes
 from phrase_bank.mining.tagger import load_tagger
 
 

@@ -3,10 +3,11 @@ import spacy
 from spacy.language import Language
 
 from keyphrase_toolkit import Document, KptkError
+from keyphrase_toolkit.ranking.spelling import spelling
 from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.text.grammar.corrections import corrected
 from keyphrase_toolkit.text.grammar.english import parts_of_phrases, plain_phrases, whole_phrases
-from phrase_bank.mining.miner import keyed_places, spelling, word_classes
+from phrase_bank.mining.miner import keyed_places, word_classes
 from phrase_bank.mining.tagger import load_tagger
 
 
