@@ -49,7 +49,7 @@ _NOT_BARE = ("s", "ion", "ment", "ing")  # a plural, or an action with its objec
 _RARE = 1e-5
 _PLURAL = re.compile("[^isu]s$")
 _OPENINGS = {"", ".", ":", "!", "?", BREAK}
-_AFTER_A_GERUND = {".", ",", ";", ":", "?", "(", ")", BREAK, "is", "has", "can"}
+_AFTER_A_GERUND = {".", ",", ";", ":", "?", "(", ")", BREAK, "is", "has", "can", *lists.PLAIN_VERBS}
 _AFTER_A_NOUN = {".", ";", "?", "!", BREAK, "is", "was", "has", "of", "in", "on", "at", "with"}
 _BEFORE_A_VERB = lexicon.word_set("is are was were be been am 'm not still keep keeps kept")
 _LONGEST_TITLE, _LONGEST_STEP = 45, 10
@@ -97,6 +97,8 @@ def _class_by_form(form: str, tagged: str) -> str:
         return NEGATION
     if lower in lists.NEVER_IN_A_PHRASE or lexicon.is_hesitation(lower):
         return "x"
+    if form in lists.PLAIN_VERBS:
+        return "V"
     if tagged != "P" and lower in lexicon.VAGUE_MODIFIERS:
         return VAGUE if tagged == "A" else "x"
     if tagged == "N" and lower in lists.GENERIC_NOUNS:

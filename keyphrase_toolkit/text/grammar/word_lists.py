@@ -51,6 +51,8 @@ NEVER_IN_A_PHRASE = (
         """
         yesterday today tomorrow tonight ago a.m p.m mph kph km/h tsp tbsp oz lb lbs pp fig figs
         inaudible unintelligible crosstalk twice hereby herein hereof hereto hereunder hereinafter
+        indoors outdoors upstairs downstairs overseas abroad afterwards nowadays sometimes perhaps
+        instead together elsewhere everywhere anywhere somewhere meanwhile otherwise anymore
         thereof therein thereto whereof pursuant ibid hundreds thousands millions billions dozens
         """
     )
@@ -176,6 +178,13 @@ INSTRUCTIONS = word_set(
     """
 )
 """Verbs that open the steps of recipes and manuals, and that are nouns elsewhere."""
+PLAIN_VERBS = word_set(
+    """
+    keeps seems says gets goes becomes begins appears continues comes gives tells knows wants
+    brings sends loses grows
+    """
+)
+"""Those that the tagger may take for plurals, and that hardly ever are."""
 IRREGULAR_PASTS = word_set(
     """
     began became broke brought bought came chose drew drove fell fled flew forgot gave got grew

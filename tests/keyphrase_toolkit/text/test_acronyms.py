@@ -38,7 +38,7 @@ def pairs_in(text, title=""):
         ("We ran an {} ({}).", "atomic absorption analysis", "AAA"),
         ("Infertile couples chose {} ({}).", "in vitro fertilization", "IVF"),
         ("we fit a {} ( {} ) to it .", "support vector machine", "svm"),
-        ("serum {} ( {} ) rose .", "interleukin - 6", "il - 6"),
+        ("serum {} ( {} ) rose .", "interleukin-6", "il-6"),
         ("two {} ( {} ) agree .", "randomized controlled trials", "rcts"),
     ],
 )
