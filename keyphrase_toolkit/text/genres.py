@@ -101,7 +101,7 @@ def genre_of(analysis: "Analysis") -> Genre:
         return Genre.TRANSCRIPT
     asks = cues.count(Genre.POST) >= often
     as_ticket, as_review = cues.count(Genre.TICKET), cues.count(Genre.REVIEW)
-    complaints = as_ticket + as_review
+    complaints: float = as_ticket + as_review
     if complaints or Genre.POST in cues or length <= _LONGEST_LINE:
         complaints += cues.count(WEAK_CUE) / 2
     complaints -= cues.count(Genre.ARTICLE)
