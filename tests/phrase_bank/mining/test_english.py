@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import keyphrase_toolkit as kptk
+from keyphrase_toolkit.ranking.spelling import spelling
 from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.text.genres import GENRES
-from phrase_bank.mining.miner import keyed_places, spelling, word_classes
+from phrase_bank.mining.miner import keyed_places, word_classes
 from phrase_bank.mining.tagger import load_tagger
 
 LINES = Path(__file__).with_name("text-cases.jsonl").read_text(encoding="utf-8").splitlines()
@@ -45,6 +46,7 @@ def candidates(text, genre=None):
         ("A wildfire burned 500 acres Tuesday.", "wildfire", "acres Tuesday|acres|Tuesday"),
         ("We renewed the licence last month.", "licence", "licence last month|last month|month"),
         ("Black Friday shoppers queued.", "Black Friday", "Friday shoppers"),
+        ("The Los Angeles police left.", "Los Angeles|police", "Angeles police"),
         ("Winds reached 90 mph at 5 p.m. in March.", "Winds", "mph|p.m|March"),
         ("Add 2 cups flour. Whisk eggs until pale.", "flour|eggs", "cups flour|Whisk eggs"),
         ("The door sticks. It needs a hinge.", "door", "door sticks"),
