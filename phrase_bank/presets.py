@@ -61,9 +61,7 @@ class Preset:
 _VECTORS = {"vector": "stored_vector", "document_vector": "passages_vector"}
 _PRESENT = _VECTORS | {
     "text": "best_spelling",
-    "counted": "occurrences",
-    "commonness": "typical_commonness",
-    "typical": "best_spelled",
+    "commonness": "present_commonness",
     "document_frequency": "holders",
 }
 _ABSENT = _VECTORS | {"key": "bank_key", "text": "bank_spelling", "spans": "no_spans"}
@@ -109,9 +107,9 @@ def _default(present: Linear, absent: Linear, w: Weights) -> Preset:
         sources=("noun_phrases",),
         variants=_PRESENT,
         pruning=(
-            Where("fit"),
             join_short_forms,
             Shortlist(_SHORTLIST, present.without(*_COSTLY)),
+            Where("fit"),
             by_concept,
         ),
         scorer=present,
@@ -147,17 +145,10 @@ def _default(present: Linear, absent: Linear, w: Weights) -> Preset:
 
 def _fast(present: Linear, absent: Linear, w: Weights, default: Preset) -> Preset:
     sums = {"document_vector": "document_word_sum"}
-    as_tagged = {"counted": "tagged", "typical": "first_named"}
     cheap = absent.without("relatedness", "coverage", "commonness")
     return Preset(
         present=default.present.changed(
-            variants=_PRESENT | sums | as_tagged | {"vector": "phrase_word_sum"},
-            pruning=(
-                join_short_forms,
-                Shortlist(_SHORTLIST, present.without(*_COSTLY)),
-                Where("fit"),
-                by_concept,
-            ),
+            variants=_PRESENT | sums | {"vector": "phrase_word_sum"},
             scorer=present,
         ),
         candidates=default.candidates,
@@ -188,8 +179,9 @@ def _paper() -> Preset:
     present = Pipeline(
         sources=("plain_noun_phrases", "generated_present"),
         variants=_PRESENT | {"document_frequency": "plain_holders"},
+        pruning=(join_short_forms, by_concept),
         scorer=itemgetter("rank_score"),
-        selection=(best_first, First()),
+        selection=(whole_terms, best_first, First(checks=("no_near_duplicate",))),
         count=DEFAULT_TOP_K,
     )
     absent = Pipeline(
@@ -197,12 +189,12 @@ def _paper() -> Preset:
         variants=_ABSENT | {"count": "absent_count", "document_frequency": "estimated_holders"},
         pruning=(Where("has_noun_phrases"), merge, Where("count")),
         scorer=itemgetter("rank_score"),
-        selection=(best_first, First(checks=("is_absent",))),
+        selection=(best_first, First(checks=("is_absent", "new_concept"))),
         count=DEFAULT_ABSENT_K,
     )
     return Preset(
         present=present,
-        candidates=present,
+        candidates=present.changed(selection=(best_first, First())),
         absent=absent,
         whole_beam=True,
         silver_count=30,

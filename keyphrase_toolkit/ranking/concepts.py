@@ -63,7 +63,7 @@ class ShortForm(NamedTuple):
 
 @feature
 def named(candidates: Candidates) -> np.ndarray:
-    return candidates["counted"]
+    return candidates["tagged"]
 
 
 @feature

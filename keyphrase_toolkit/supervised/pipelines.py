@@ -34,7 +34,7 @@ def _present(parts: ModelParts, rescorer: Rescorer) -> Pipeline:
     threshold = parts.tagger.threshold if parts.tagger and parts.ranker else 0.0
     tagged = Pipeline(
         sources=("tagger",) if parts.tagger else (),
-        variants={"counted": "tagged", "occurrences": "tagged", "text": "best_spelling"},
+        variants={"occurrences": "tagged", "text": "best_spelling"},
         pruning=(join_short_forms, by_concept),
         scorer=itemgetter("score"),
         deciding=(best_first, AtLeast(threshold, or_first=True)),

@@ -1,7 +1,6 @@
 """Features of a present phrase in its own document.
 
-`tagged` are the occurrences that the grammar found. A preset says whether those or all
-`occurrences` are `counted`, and which one is `typical` of the phrase's spelling.
+`tagged` are the occurrences that the grammar found. Once `by_concept` has run, they are all.
 """
 
 import math
@@ -49,7 +48,7 @@ def occurrences(candidates: Candidates) -> np.ndarray:
 
 @feature
 def first(candidates: Candidates) -> np.ndarray:
-    return _pairs(map(itemgetter(0), candidates["counted"]))
+    return _pairs(map(itemgetter(0), candidates["tagged"]))
 
 
 @feature
@@ -59,7 +58,7 @@ def first_named(candidates: Candidates) -> np.ndarray:
 
 @feature
 def count(candidates: Candidates) -> np.ndarray:
-    return np.fromiter(map(len, candidates["counted"]), int)
+    return np.fromiter(map(len, candidates["tagged"]), int)
 
 
 @feature
@@ -89,7 +88,7 @@ def has_acronym(candidates: Candidates) -> np.ndarray:
     mentions, found = mentions_of(candidates.batch), np.zeros(len(candidates), bool)
     has_brackets = np.array(["(" in analysis.forms for analysis in mentions.analyses])
     rows = np.flatnonzero(has_brackets[candidates.owners])
-    cells = (rows.tolist(), candidates.owners[rows].tolist(), candidates["counted"][rows])
+    cells = (rows.tolist(), candidates.owners[rows].tolist(), candidates["tagged"][rows])
     for row, owner, places in zip(*cells, strict=True):
         forms = mentions.analyses[owner].forms
         for start, end in places:
@@ -106,7 +105,7 @@ def log_prominence(candidates: Candidates) -> np.ndarray:
 @feature
 def words(candidates: Candidates) -> np.ndarray:
     """The phrase's length, without the function words inside it except in English."""
-    starts, ends = in_batch(candidates, "typical")
+    starts, ends = in_batch(candidates, "first_named")
     before = bounds_of(_word_traits(candidates.batch)[0])
     return np.maximum(before[ends] - before[starts], 1)
 
@@ -150,9 +149,9 @@ def commonness(candidates: Candidates) -> np.ndarray:
 
 
 @feature
-def typical_commonness(candidates: Candidates) -> np.ndarray:
+def present_commonness(candidates: Candidates) -> np.ndarray:
     """The same for a present phrase, with no need to spell it."""
-    starts, ends = in_batch(candidates, "typical")
+    starts, ends = in_batch(candidates, "first_named")
     return np.where(ends - starts == 1, _word_traits(candidates.batch)[1][starts], 0)
 
 

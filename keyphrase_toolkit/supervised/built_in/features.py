@@ -57,11 +57,11 @@ def places(candidates: Candidates) -> np.ndarray:
     """How often and where the phrase occurs."""
     lengths = np.diff(mentions_of(candidates.batch).first_words)[candidates.owners]
     first, title, count = candidates["first"][:, 0], candidates["title_length"], candidates["count"]
-    last = np.fromiter((places[-1][0] for places in candidates["counted"]), int)
+    last = np.fromiter((places[-1][0] for places in candidates["tagged"]), int)
     in_text = np.array(
         [
             sum(start > n for start, _ in p)
-            for p, n in zip(candidates["counted"], title.tolist(), strict=True)
+            for p, n in zip(candidates["tagged"], title.tolist(), strict=True)
         ]
     )
     return np.column_stack(
