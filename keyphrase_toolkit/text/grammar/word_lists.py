@@ -51,6 +51,8 @@ NEVER_IN_A_PHRASE = (
         """
         yesterday today tomorrow tonight ago a.m p.m mph kph km/h tsp tbsp oz lb lbs pp fig figs
         inaudible unintelligible crosstalk twice hereby herein hereof hereto hereunder hereinafter
+        indoors outdoors upstairs downstairs overseas abroad afterwards nowadays sometimes perhaps
+        instead together elsewhere everywhere anywhere somewhere meanwhile otherwise anymore
         thereof therein thereto whereof pursuant ibid hundreds thousands millions billions dozens
         """
     )
@@ -67,7 +69,7 @@ GENERIC_NOUNS = _with_plurals(
     presence absence possibility ability opportunity challenge situation context level factor
     person one official spokesman spokeswoman time moment help advice suggestion doubt
     """
-) | word_set("people thesis dissertation evidence percent addition")
+) | word_set("people top right thesis dissertation evidence percent addition")
 
 AMOUNTS = _with_plurals(
     """
@@ -117,7 +119,7 @@ UNITS = _with_plurals(
     cup teaspoon tablespoon ounce pound gram kilogram ton tonne litre liter gallon pint barrel
     inch yard mile metre meter kilometre kilometer acre hectare degree dollar euro cent buck star
     """
-) | word_set("feet percent g mg kg ml mm cm km kb mb gb tb ms")
+) | word_set("feet percent g mg kg ml mm cm km kb mb gb tb ms tsp tbsp oz lb lbs")
 
 LETTERED_NOUNS = word_set(
     """
@@ -137,6 +139,10 @@ LABELLED_NOUNS = (
 )
 PARTS_OF_A_TEXT = _with_plurals(
     "page figure table section clause chapter appendix paragraph equation volume vol line part item"
+)
+
+HEADINGS = _with_plurals(
+    "background summary abstract subject description note edit pro con keyword ingredient step"
 )
 
 HONORIFICS = word_set(
@@ -172,6 +178,13 @@ INSTRUCTIONS = word_set(
     """
 )
 """Verbs that open the steps of recipes and manuals, and that are nouns elsewhere."""
+PLAIN_VERBS = word_set(
+    """
+    keeps seems says gets goes becomes begins appears continues comes gives tells knows wants
+    brings sends loses grows
+    """
+)
+"""Those that the tagger may take for plurals, and that hardly ever are."""
 IRREGULAR_PASTS = word_set(
     """
     began became broke brought bought came chose drew drove fell fled flew forgot gave got grew
