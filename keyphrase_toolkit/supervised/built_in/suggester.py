@@ -1,0 +1,315 @@
+"""Absent phrases from a fixed list of common keyphrases, suggested by a document's words alone.
+
+The first stage scores every label against a weighted sum of the document's word vectors. The
+second turns the evidence for the best few into the chance that an indexer assigns each. That is
+multiplied by the document's familiarity, which is near 0 for text unlike any that was trained on.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, repeat
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+import safetensors.numpy
+from scipy.sparse import csr_array
+from scipy.special import expit
+
+from keyphrase_toolkit.core.errors import ModelError, first_line
+from keyphrase_toolkit.index.sparse import bounds_of
+from keyphrase_toolkit.text.analysis import Analysis
+
+SHIPPED = Path(__file__).with_name("suggester.safetensors")
+
+LEAST_PROBABILITY = 0.002
+"""A suggestion below this is not worth offering."""
+
+SHORTLIST = 64
+"""How many labels of each document reach the second stage."""
+
+_TITLE_WEIGHT = 1.0
+# The weights of a long abstract add up to this. More would make a longer text overconfident.
+_MOST_WEIGHT = 9.0
+_QUESTION_WORDS = frozenset(["how", "what", "why", "which", "where", "when", "who"])
+_OPENING = 200
+"""In words: a question mark after so many does not make the document a question."""
+# Sums of up to 256 products of these levels and int8 are exact in float32, so that a document's
+# scores do not depend on the order in which BLAS adds, which changes with the size of the batch.
+_LEVELS = 511
+
+
+class Reading(NamedTuple):
+    """All that the suggester reads of a document. `keys` has a space around each word's key."""
+
+    terms: Mapping[str, int]
+    title_terms: Collection[str]
+    keys: str
+    asks: bool
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> Self:
+        title = analysis.forms[: analysis.title_length]
+        keys = " ".join(filter(None, analysis.keys))
+        asks = "?" in analysis.forms[:_OPENING] or bool(
+            title and title[0].lower() in _QUESTION_WORDS
+        )
+        return cls(analysis.terms, set(analysis.terms_in(title)), f" {keys} ", asks)
+
+
+class Bags(NamedTuple):
+    """A cell for each term of each document. A document's weights are a unit TF-IDF vector."""
+
+    bounds: np.ndarray
+    owners: np.ndarray
+    stems: np.ndarray
+    counts: np.ndarray
+    in_title: np.ndarray
+    weights: np.ndarray
+
+    @classmethod
+    def of(cls, readings: Sequence[Reading], rows: Mapping[str, int], idf: np.ndarray) -> Self:
+        """Return the cells, numbering stems by `rows`. Every unknown stem has row 0."""
+        bounds = bounds_of(len(each.terms) for each in readings)
+        owners = np.repeat(np.arange(len(readings)), np.diff(bounds))
+        terms = chain.from_iterable(each.terms for each in readings)
+        stems = np.fromiter(map(rows.get, terms, repeat(0)), np.int32, len(owners))
+        counted = chain.from_iterable(each.terms.values() for each in readings)
+        counts = np.fromiter(counted, np.float32, len(owners))
+        titled = (map(each.title_terms.__contains__, each.terms) for each in readings)
+        in_title = np.fromiter(chain.from_iterable(titled), bool, len(owners))
+        weights = (1 + np.log(counts) + _TITLE_WEIGHT * in_title) * idf[stems]
+        weights /= np.sqrt(np.bincount(owners, weights**2))[owners]
+        return cls(bounds, owners, stems, counts, in_title, weights.astype(np.float32))
+
+    def sums(self, values: np.ndarray) -> np.ndarray:
+        """Return each document's sum of a value for each cell."""
+        return np.bincount(self.owners, values, len(self.bounds) - 1)
+
+    def mixture(self) -> np.ndarray:
+        """Return the weights by which a document's stem vectors are added."""
+        excess = (self.sums(self.weights) / _MOST_WEIGHT).clip(min=1).astype(np.float32)
+        return self.weights / excess[self.owners]
+
+
+class Evidence(NamedTuple):
+    """What the first stage finds: a row for each document."""
+
+    log_shares: np.ndarray
+    """A column for each label: the logarithm of its expected share of the keyphrases."""
+    shortlist: np.ndarray
+    absent: np.ndarray
+    features: np.ndarray
+    """The second stage's inputs, for each label of the shortlist."""
+    familiarity: np.ndarray
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    """A batch's suggestions, by document and then best first.
+
+    Attributes:
+        owners: The position in the batch of each suggestion's document.
+        labels: Its row in `Suggester.keys` and `Suggester.texts`.
+        probabilities: The chance that an indexer assigns it, with the familiarity multiplied in.
+        familiarity: For each document, from 0 to 1: how like the training documents it is.
+    """
+
+    owners: np.ndarray
+    labels: np.ndarray
+    probabilities: np.ndarray
+    familiarity: np.ndarray
+    _log_shares: np.ndarray
+    _rows: Mapping[str, int]
+
+    def log_odds(self, owners: np.ndarray, keys: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """Return how the first stage rates any phrases, and whether each is a label at all.
+
+        The rating is the logarithm of the phrase's share of its document's keyphrases over an even
+        share, so it is positive for a fitting label. It is 0 for a phrase that is no label.
+        """
+        labels = np.fromiter(map(self._rows.get, keys, repeat(-1)), int, len(keys))
+        known = labels >= 0
+        ratings = self._log_shares[owners, labels] + np.float32(np.log(len(self._rows)))
+        return np.where(known, ratings, np.float32(0)), known
+
+
+class Suggester:
+    """Suggests keyphrases that English documents do not contain.
+
+    Attributes:
+        keys: Each label's phrase key.
+        texts: Each label's spelling.
+        arrays: The weights, by the names under which they are stored.
+    """
+
+    def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
+        self.arrays = dict(arrays)
+        self.keys, self.texts = _lines(arrays["keys"]), _lines(arrays["texts"])
+        self._label_rows = {key: row for row, key in enumerate(self.keys)}
+        self._stem_rows = {stem: row for row, stem in enumerate(_lines(arrays["stems"]))}
+        self._label_vectors = arrays["label_vectors"].astype(np.float32)
+
+    @classmethod
+    def load(cls, path: Path = SHIPPED) -> Self:
+        """Return the suggester in a file that `save` wrote; by default, the shipped one."""
+        try:
+            return cls(safetensors.numpy.load_file(path))
+        except (OSError, KeyError, safetensors.SafetensorError) as error:
+            raise ModelError(
+                f"cannot read the suggester {path}: {first_line(error)}",
+                "Restore the file, or install the package again",
+            ) from error
+
+    def save(self, path: Path) -> None:
+        arrays = {name: np.ascontiguousarray(array) for name, array in self.arrays.items()}
+        path.write_bytes(safetensors.numpy.save(arrays))
+
+    def suggest(self, analyses: Sequence[Analysis], count: int) -> Suggestions:
+        """Return each document's likeliest labels whose keys it does not contain.
+
+        Args:
+            analyses: A batch of documents. Each takes about 200 kB while it is scored.
+            count: The most for one document. None gets more than `SHORTLIST`.
+        """
+        return self.rank(self.evidence(list(map(Reading.of, analyses))), count)
+
+    def rank(self, evidence: Evidence, count: int) -> Suggestions:
+        """Run the second stage."""
+        chances = self._chances(evidence.features) * evidence.familiarity[:, None]
+        best = np.argsort(np.where(evidence.absent, -chances, 1), kind="stable")[:, :count]
+        owners, ranks = np.nonzero(np.take_along_axis(evidence.absent, best, 1))
+        places = owners, best[owners, ranks]
+        return Suggestions(
+            owners,
+            evidence.shortlist[places],
+            chances[places],
+            evidence.familiarity,
+            evidence.log_shares,
+            self._label_rows,
+        )
+
+    def evidence(self, readings: Sequence[Reading]) -> Evidence:
+        """Run the first stage, and compare its shortlist with each document's words."""
+        arrays = self.arrays
+        bags = Bags.of(readings, self._stem_rows, arrays["idf"])
+        log_shares = self._log_shares(bags)
+        size = min(SHORTLIST, len(self.keys))
+        shortlist = np.sort(np.argpartition(log_shares + arrays["absent_bias"], -size)[:, -size:])
+        scores = np.take_along_axis(log_shares, shortlist, 1)
+
+        # Cells are numbered from 1, and 0 stands for a stem that the document lacks.
+        cells = np.zeros((len(readings), len(arrays["idf"])), np.int32)
+        cells[bags.owners, bags.stems] = np.arange(1, len(bags.stems) + 1)
+        cells[:, 0] = 0
+        starts = np.arange(len(readings))[:, None, None] * cells.shape[1]
+        typical = cells.take(starts + arrays["typical_stems"][shortlist])
+        products = _from_one(bags.weights).take(typical) * arrays["typical_weights"][shortlist]
+        cosines = products.sum(2) / 255
+        words = arrays["label_stems"][shortlist].transpose(2, 0, 1)
+        found = cells.take(starts[:, :, 0] + words)
+        lengths = np.count_nonzero(words, 0)
+        matched = np.count_nonzero(found, 0)
+
+        absent = np.ones(shortlist.shape, bool)
+        complete = np.nonzero(matched == lengths)
+        pairs = zip(complete[0].tolist(), shortlist[complete].tolist(), strict=True)
+        absent[complete] = [f" {self.keys[label]} " not in readings[at].keys for at, label in pairs]
+
+        shares, idf = np.exp(scores), arrays["idf"][words] * (words > 0)
+        counts = np.log1p(_from_one(bags.counts))[found]
+        facts = arrays["label_facts"][shortlist]
+        terms = np.diff(bags.bounds)
+        mean_cosine = (shares * cosines).sum(1) / shares.sum(1)
+        of_label = [
+            scores,
+            cosines,
+            np.sqrt(products.max(2) / 255),
+            np.count_nonzero(typical, 2),
+            lengths,
+            matched == lengths,
+            matched == 0,
+            found[0] > 0,
+            (idf * (found > 0)).sum(0) / idf.sum(0).clip(min=1e-6),
+            (idf * (found == 0)).max(0),
+            _from_one(bags.in_title)[found].sum(0) / lengths.clip(min=1),
+            counts.max(0),
+            np.where(words > 0, counts, counts[0]).min(0),
+        ]
+        of_document = [
+            np.log1p(terms),
+            scores.max(1),
+            shares.sum(1),
+            (shares * absent).sum(1),
+            mean_cosine,
+            *((shares[:, :, None] * facts).sum(1) / shares.sum(1)[:, None]).T,
+        ]
+        columns = np.broadcast_arrays(*of_label, *(column[:, None] for column in of_document))
+        features = np.concatenate([np.stack(columns, 2, dtype=np.float32), facts], 2)
+        familiarity = _familiarity(readings, bags, arrays["register"], mean_cosine)
+        return Evidence(log_shares, shortlist, absent, features, familiarity)
+
+    def _log_shares(self, bags: Bags) -> np.ndarray:
+        arrays, cells = self.arrays, len(bags.stems)
+        weights = bags.mixture() * arrays["stem_scales"][bags.stems]
+        adding = csr_array((weights, np.arange(cells), bags.bounds), (len(bags.bounds) - 1, cells))
+        vectors = adding @ arrays["stem_vectors"][bags.stems].astype(np.float32)
+        steps = np.abs(vectors).max(1, keepdims=True).clip(min=1e-9) / _LEVELS
+        scores = np.rint(vectors / steps) @ self._label_vectors.T
+        scores *= steps
+        scores *= arrays["label_scales"]
+        scores += arrays["label_bias"]
+        scores -= scores.max(1, keepdims=True)
+        scores -= np.log(np.exp(scores).sum(1, keepdims=True))
+        return scores
+
+    def _chances(self, features: np.ndarray) -> np.ndarray:
+        arrays = self.arrays
+        # The network is not trusted beyond the values that it was fitted on.
+        inputs = features.clip(*arrays["feature_limits"]).astype(np.float64)
+        hidden = (inputs @ arrays["hidden"] + arrays["hidden_bias"]).clip(min=0)
+        return expit(hidden @ arrays["output"] + arrays["output_bias"]).astype(np.float32)
+
+
+def _familiarity(
+    readings: Sequence[Reading], bags: Bags, register: np.ndarray, mean_cosine: np.ndarray
+) -> np.ndarray:
+    """Return how far each document passes all of four tests, which nearly every abstract does.
+
+    Its terms are commoner in the training documents than in general English (`register` is the
+    logarithm of that ratio), or less so if it is a question, as the forum's posts are. They are
+    typical of the labels that it scores best. There are enough of them to name a subject. And it
+    has the function words of English.
+    """
+    terms = np.diff(bags.bounds)
+    asks = np.array([each.asks for each in readings])
+    words = np.array([each.keys.count(" ") - 1 for each in readings])
+    # Smoothed, because a title may have none.
+    function_words = (words - bags.sums(bags.counts) + 2) / (words + 8)
+    mean_register = bags.sums(register[bags.stems]) / terms.clip(min=1)
+    passed = (
+        _ramp(mean_register + 0.8 * asks, -0.45, 0.05)
+        * _ramp(np.sqrt(mean_cosine), 0.1, 0.22)
+        * _ramp(terms, 2, 6)
+        * _ramp(function_words, 0.1, 0.18)
+    )
+    return _ramp(passed, 0.3, 0.8).astype(np.float32)
+
+
+def _ramp(values: np.ndarray, low: float, high: float) -> np.ndarray:
+    return np.interp(values, (low, high), (0, 1))
+
+
+@lru_cache(maxsize=1)
+def shipped_suggester() -> Suggester:
+    """Return the package's own suggester, which is loaded once."""
+    return Suggester.load()
+
+
+def _lines(array: np.ndarray) -> list[str]:
+    return array.tobytes().decode().split("\n")
+
+
+def _from_one(values: np.ndarray) -> np.ndarray:
+    return np.insert(values, 0, 0)
