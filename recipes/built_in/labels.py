@@ -16,7 +16,8 @@ LONGEST_LABEL = 5
 
 # Brackets, colons and the like mark a placeholder, a class code or several phrases run together.
 _READABLE = re.compile(r"\.?[^\W_]+(?:(?:[-/.'& ]| & )[^\W_]+)*(?:\+\+|#)?")
-_PLACEHOLDER = re.compile(r"\bdigit\b", re.IGNORECASE)
+# What two sets write for a number, and the sample keywords of ACM's template for papers.
+_PLACEHOLDER = re.compile(r"\bdigit\b|^acm proceedings$|^text tagging$", re.IGNORECASE)
 _GLOSS = re.compile(r"\s*\([A-Za-z-]+\)$")
 _FRENCH_LEAD = 0.7
 """In powers of ten: how much commoner in French than in English a French label's words are."""
@@ -56,23 +57,22 @@ def common_labels(documents: Iterable[Document], least: int = LEAST_DOCUMENTS) -
 
 
 def _spelling(uses: list[tuple[str, Document]]) -> str:
-    """Return the commonest wording. Lists of keywords are cased at will, so running text decides."""
+    """Return the commonest wording. Keywords are cased at will, so running text decides."""
     wording = _commonest(text.lower() for text, _ in uses)
     texts = [document.text for _, document in uses[:200]]
-    text = _as_in_running_text(wording, texts)
+    text = _as_in_texts(wording, texts)
     if text is None:
         written = [text for text, _ in uses if text.lower() == wording]
         cased = _commonest([text for text in written if text != wording] or written)
         text = " ".join(
-            _as_in_running_text(word.lower(), texts)
-            or (word if _is_acronym(word) else word.lower())
+            _as_in_texts(word.lower(), texts) or (word if _is_acronym(word) else word.lower())
             for word in cased.split()
         )
     same_key = ENGLISH.phrase_key(text) == ENGLISH.phrase_key(uses[0][0])
     return text if same_key else _commonest(text for text, _ in uses)
 
 
-def _as_in_running_text(wording: str, texts: list[str]) -> str | None:
+def _as_in_texts(wording: str, texts: list[str]) -> str | None:
     sightings = [seen for text in texts if (seen := _sighting(wording, text))]
     if len(sightings) < _LEAST_SIGHTINGS:
         return None

@@ -51,10 +51,10 @@ class Settings:
     """How many of the stems that are most typical of its documents a label keeps."""
     steps: int = 800
     batch: int = 512
-    rate: float = 0.012
+    rate: float = 0.007
     decay: float = 0.1
     word_dropout: float = 0.3
-    absent_weight: float = 2.0
+    absent_weight: float = 3.0
     balance: float = 0.6
     """A set weighs as its size to this power, so that the largest does not rule."""
     general_words: int = 60_000
@@ -335,22 +335,19 @@ def absent_recall(suggester: Suggester, documents: Sequence[Document], count: in
     """Return the mean recall of absent gold, in percent, over the documents that have some."""
     recalls = []
     for document in documents:
-        text = f" {scoring_key(document.title)} | {scoring_key(document.text)} "
         found = suggester.suggest([Analysis.of(document)], SHORTLIST)
-        offered = [
-            suggester.texts[row] for row in found.labels[found.probabilities >= LEAST_PROBABILITY]
-        ]
-        gold, ours = (
-            [
-                key
-                for key in dict.fromkeys(map(scoring_key, phrases))
-                if key and f" {key} " not in text
-            ]
-            for phrases in (document.keyphrases, offered)
-        )
+        offered = found.labels[found.probabilities >= LEAST_PROBABILITY]
+        ours = _absent_keys(document, (suggester.texts[label] for label in offered))
+        gold = _absent_keys(document, document.keyphrases)
         if gold:
             recalls.append(len(set(gold) & set(ours[:count])) / len(gold))
     return 100 * sum(recalls) / max(len(recalls), 1)
+
+
+def _absent_keys(document: Document, phrases: Iterable[str]) -> list[str]:
+    text = f" {scoring_key(document.title)} | {scoring_key(document.text)} "
+    keys = dict.fromkeys(map(scoring_key, phrases))
+    return [key for key in keys if key and f" {key} " not in text]
 
 
 def main() -> None:

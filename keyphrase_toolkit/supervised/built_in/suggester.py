@@ -33,8 +33,8 @@ _TITLE_WEIGHT = 1.0
 # The weights of a long abstract add up to this. More would make a longer text overconfident.
 _MOST_WEIGHT = 9.0
 _QUESTION_WORDS = frozenset(["how", "what", "why", "which", "where", "when", "who"])
-_OPENING = 200
-"""In words: a question mark after so many does not make the document a question."""
+_LONGEST_POST = 300
+"""In words and marks. A question mark in the body of a longer text does not make it a question."""
 # Sums of up to 256 products of these levels and int8 are exact in float32, so that a document's
 # scores do not depend on the order in which BLAS adds, which changes with the size of the batch.
 _LEVELS = 511
@@ -52,9 +52,8 @@ class Reading(NamedTuple):
     def of(cls, analysis: Analysis) -> Self:
         title = analysis.forms[: analysis.title_length]
         keys = " ".join(filter(None, analysis.keys))
-        asks = "?" in analysis.forms[:_OPENING] or bool(
-            title and title[0].lower() in _QUESTION_WORDS
-        )
+        asking = analysis.forms if len(analysis) <= _LONGEST_POST else title
+        asks = "?" in asking or (bool(title) and title[0].lower() in _QUESTION_WORDS)
         return cls(analysis.terms, set(analysis.terms_in(title)), f" {keys} ", asks)
 
 
