@@ -21,7 +21,7 @@ _PLACEHOLDER = re.compile(r"\bdigit\b|^acm proceedings$|^text tagging$", re.IGNO
 _GLOSS = re.compile(r"\s*\([A-Za-z-]+\)$")
 _FRENCH_LEAD = 0.7
 """In powers of ten: how much commoner in French than in English a French label's words are."""
-_LEAST_SIGHTINGS, _LOWER_CASE_SHARE = 3, 0.15
+_LEAST_SIGHTINGS, _LOWER_CASE_SHARE = 2, 0.15
 
 
 @cache
@@ -53,7 +53,7 @@ def common_labels(documents: Iterable[Document], least: int = LEAST_DOCUMENTS) -
         for key, text in dict(filter(None, map(label_of, document.keyphrases))).items():
             given[key].append((text, document))
     labels = {key: _spelling(uses) for key, uses in sorted(given.items()) if len(uses) >= least}
-    return {key: text for key, text in labels.items() if not _is_french(text)}
+    return {key: text for key, text in labels.items() if not _is_french(text, given[key])}
 
 
 def _spelling(uses: list[tuple[str, Document]]) -> str:
@@ -88,7 +88,12 @@ def _sighting(wording: str, text: str) -> str | None:
     tells = start > 1 and text[:1].isupper() and len(lowered) == len(text)
     if not tells or text[start - 2] in ".?!:" or text[end : end + 1].isalpha():
         return None
-    return text[start:end]
+    # Words have capitals for other reasons inside a longer name, and before their acronym.
+    before = text[: start - 1].rpartition(" ")[2]
+    is_part = (
+        before[:1].isupper() or text[end + 1 : end + 2].isupper() or text[end : end + 2] == " ("
+    )
+    return None if is_part and text[start:end].istitle() else text[start:end]
 
 
 def _is_acronym(word: str) -> bool:
@@ -96,11 +101,15 @@ def _is_acronym(word: str) -> bool:
     return has_inner_capital and (len(word) <= 4 or not word.isupper())
 
 
-def _is_french(text: str) -> bool:
+def _is_french(text: str, uses: list[tuple[str, Document]]) -> bool:
     if text[:1].isupper() and " " not in text:  # English running text has it as a name
         return False
     leads = [zipf_frequency(word, "fr") - zipf_frequency(word, "en") for word in text.split()]
-    return sum(leads) / len(leads) > _FRENCH_LEAD
+    lead = sum(leads) / len(leads)
+    # Words that the two languages share are French in an order that no English text has.
+    is_unseen = len(leads) > 1 and not any(text.lower() in each.text.lower() for _, each in uses)
+    french_titles = sum(not document.title.isascii() for _, document in uses) / len(uses)
+    return lead > (-0.2 if is_unseen and french_titles > 0.5 else _FRENCH_LEAD)
 
 
 def _commonest(texts: Iterable[str]) -> str:

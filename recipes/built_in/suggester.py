@@ -49,11 +49,13 @@ class Settings:
     least_documents: int = LEAST_DOCUMENTS
     typical_stems: int = 32
     """How many of the stems that are most typical of its documents a label keeps."""
-    steps: int = 800
+    steps: int = 700
     batch: int = 512
     rate: float = 0.007
     decay: float = 0.1
     word_dropout: float = 0.3
+    gold_dropout: float = 0.6
+    """For the words of a document's own labels, so that present ones teach as absent ones do."""
     absent_weight: float = 3.0
     balance: float = 0.6
     """A set weighs as its size to this power, so that the largest does not rule."""
@@ -84,16 +86,15 @@ def read(document: Document) -> Reading:
 
 @cache
 def general_english(size: int) -> tuple[dict[str, str], dict[str, float]]:
-    """Return each stem's commonest word in general text, and its share of that text's terms."""
+    """Return each stem's commonest word in general text, and its share of that text's words."""
     words: dict[str, str] = {}
     shares: dict[str, float] = {}
     for word, share in islice(wordfreq.get_frequency_dict("en").items(), size):
-        if word.isalpha() and word not in ENGLISH.function_words:
+        if word.isalpha():
             stem = ENGLISH.word_key(word)
             words.setdefault(stem, word)
             shares[stem] = shares.get(stem, 0) + share
-    total = sum(shares.values())
-    return words, {stem: share / total for stem, share in shares.items()}
+    return words, shares
 
 
 def train_suggester(sets: Mapping[str, LabelledSet], settings: Settings | None = None) -> Suggester:
@@ -138,16 +139,13 @@ def first_stage(examples: Sequence[Example], settings: Settings) -> Arrays:
     absent_share = (absent.sum(0) + 1) / (given + 2)
     genres = np.array([each.genre for each in examples])
     by_genre = [(weights * (genres == genre)) @ gold / weighted for genre in np.unique(genres)]
-    rates = np.bincount(bags.stems, weights[bags.owners] * bags.counts, len(stems))
-    general_rates = np.array([general_shares.get(stem, 0) for stem in stems])
-    register = np.log((rates / rates.sum() + 1e-6) / (general_rates + 1e-6)).clip(-3, 3)
-    register[0] = 0
+    counts = np.bincount(bags.stems, weights[bags.owners] * bags.counts, len(stems))
     return {
         "keys": _as_bytes(labels),
         "texts": _as_bytes(labels.values()),
         "stems": _as_bytes(stems),
         "idf": idf,
-        "register": register.astype(np.float16),
+        **_registers(examples, dict(zip(stems, counts, strict=True)), general_shares),
         **_quantised("stem", stem_vectors),
         **_quantised("label", label_vectors),
         "label_bias": bias,
@@ -175,6 +173,37 @@ def _stems(
     stems = list(dict.fromkeys([*stems, *common]))[: max(size, len(stems))]
     frequencies = np.array([weighted.get(stem, 0) for stem in stems])
     return stems, np.log(1 + len(examples) / (frequencies + 20)).astype(np.float32)
+
+
+def _registers(
+    examples: Sequence[Example], counts: Mapping[str, float], general: Mapping[str, float]
+) -> Arrays:
+    """Return how much commoner each stem and function word is here than in general English."""
+
+    def log_ratios(own: np.ndarray, others: np.ndarray) -> np.ndarray:
+        return np.log((own + 1e-6) / (others + 1e-6)).clip(-3, 3).astype(np.float16)
+
+    own = np.array(list(counts.values()))
+    others = np.array([general.get(stem, 0) for stem in counts])
+    keys = sorted({ENGLISH.word_key(word) for word in ENGLISH.function_words if word.isalpha()})
+    general_terms = sum(general.values()) - sum(general.get(key, 0) for key in keys)
+    of_stems = log_ratios(own / own.sum(), others / general_terms)
+    of_stems[0] = 0
+    # A question's function words are not judged. They are all common, so a sample is enough.
+    statements = [each.reading for each in examples if not each.reading.asks]
+    # Those that French has too would make a French text pass for English.
+    frequency = wordfreq.word_frequency
+    keys = [key for key in keys if frequency(key, "fr") <= 3 * frequency(key, "en")]
+    words = Counter(chain.from_iterable(each.keys.split() for each in statements[::5]))
+    of_function_words = log_ratios(
+        np.array([words[key] for key in keys]) / words.total(),
+        np.array([general.get(key, 0) for key in keys]),
+    )
+    return {
+        "register": of_stems,
+        "function_keys": _as_bytes(keys),
+        "function_register": of_function_words,
+    }
 
 
 def _gold(examples: Sequence[Example], keys: list[str]) -> tuple[csr_array, csr_array]:
@@ -223,6 +252,11 @@ def _train_vectors(
     def label_vectors() -> torch.Tensor:
         return labels + label_meanings @ label_map + embedding_bag(words, stems, word_bounds)
 
+    spelling = csr_array((np.ones(len(words)), words.numpy(), [*word_bounds.tolist(), len(words)]))
+    spelling.resize(len(label_meanings), len(stem_meanings))
+    owners = np.repeat(np.arange(len(weights)), np.diff(tfidf.indptr))
+    in_gold = (targets @ spelling)[owners, tfidf.indices] > 0
+    dropouts = np.where(in_gold, settings.gold_dropout, settings.word_dropout)
     chances = weights * (np.diff(targets.indptr) > 0)
     drawn = _draw(chances, settings.steps * settings.batch, rng).reshape(settings.steps, -1)
     for step, rows in enumerate(drawn):
@@ -230,7 +264,7 @@ def _train_vectors(
         for group, factor in zip(optimiser.param_groups, (1, 0.3, 0.3), strict=True):
             group["lr"] = rate * factor
         cells, sizes = cells_of(tfidf, rows)
-        kept = rng.random(len(cells)) >= settings.word_dropout
+        kept = rng.random(len(cells)) >= dropouts[cells]
         offsets = torch.tensor(bounds_of(kept)[bounds_of(sizes)[:-1]])
         terms = torch.tensor(tfidf.indices[cells[kept]].astype(np.int64))
         shares = torch.tensor(tfidf.data[cells[kept]] / (1 - settings.word_dropout))

@@ -32,6 +32,7 @@ SHORTLIST = 64
 _TITLE_WEIGHT = 1.0
 # The weights of a long abstract add up to this. More would make a longer text overconfident.
 _MOST_WEIGHT = 9.0
+_QUESTION_ALLOWANCE = 0.8
 _QUESTION_WORDS = frozenset(["how", "what", "why", "which", "where", "when", "who"])
 _LONGEST_POST = 300
 """In words and marks. A question mark in the body of a longer text does not make it a question."""
@@ -148,6 +149,9 @@ class Suggester:
         self.keys, self.texts = _lines(arrays["keys"]), _lines(arrays["texts"])
         self._label_rows = {key: row for row, key in enumerate(self.keys)}
         self._stem_rows = {stem: row for row, stem in enumerate(_lines(arrays["stems"]))}
+        self._function_register = dict(
+            zip(_lines(arrays["function_keys"]), arrays["function_register"].tolist(), strict=True)
+        )
         self._label_vectors = arrays["label_vectors"].astype(np.float32)
 
     @classmethod
@@ -220,12 +224,12 @@ class Suggester:
         counts = np.log1p(_from_one(bags.counts))[found]
         facts = arrays["label_facts"][shortlist]
         terms = np.diff(bags.bounds)
-        mean_cosine = (shares * cosines).sum(1) / shares.sum(1)
+        typical_counts = np.count_nonzero(typical, 2)
         of_label = [
             scores,
             cosines,
             np.sqrt(products.max(2) / 255),
-            np.count_nonzero(typical, 2),
+            typical_counts,
             lengths,
             matched == lengths,
             matched == 0,
@@ -241,12 +245,13 @@ class Suggester:
             scores.max(1),
             shares.sum(1),
             (shares * absent).sum(1),
-            mean_cosine,
+            (shares * cosines).sum(1) / shares.sum(1),
             *((shares[:, :, None] * facts).sum(1) / shares.sum(1)[:, None]).T,
         ]
         columns = np.broadcast_arrays(*of_label, *(column[:, None] for column in of_document))
         features = np.concatenate([np.stack(columns, 2, dtype=np.float32), facts], 2)
-        familiarity = _familiarity(readings, bags, arrays["register"], mean_cosine)
+        support = (shares * typical_counts).sum(1) / shares.sum(1)
+        familiarity = self._familiarity(readings, bags, support)
         return Evidence(log_shares, shortlist, absent, features, familiarity)
 
     def _log_shares(self, bags: Bags) -> np.ndarray:
@@ -270,30 +275,32 @@ class Suggester:
         hidden = (inputs @ arrays["hidden"] + arrays["hidden_bias"]).clip(min=0)
         return expit(hidden @ arrays["output"] + arrays["output_bias"]).astype(np.float32)
 
+    def _familiarity(
+        self, readings: Sequence[Reading], bags: Bags, support: np.ndarray
+    ) -> np.ndarray:
+        """Return how like the training documents each is.
 
-def _familiarity(
-    readings: Sequence[Reading], bags: Bags, register: np.ndarray, mean_cosine: np.ndarray
-) -> np.ndarray:
-    """Return how far each document passes all of four tests, which nearly every abstract does.
-
-    Its terms are commoner in the training documents than in general English (`register` is the
-    logarithm of that ratio), or less so if it is a question, as the forum's posts are. They are
-    typical of the labels that it scores best. There are enough of them to name a subject. And it
-    has the function words of English.
-    """
-    terms = np.diff(bags.bounds)
-    asks = np.array([each.asks for each in readings])
-    words = np.array([each.keys.count(" ") - 1 for each in readings])
-    # Smoothed, because a title may have none.
-    function_words = (words - bags.sums(bags.counts) + 2) / (words + 8)
-    mean_register = bags.sums(register[bags.stems]) / terms.clip(min=1)
-    passed = (
-        _ramp(mean_register + 0.8 * asks, -0.45, 0.05)
-        * _ramp(np.sqrt(mean_cosine), 0.1, 0.22)
-        * _ramp(terms, 2, 6)
-        * _ramp(function_words, 0.1, 0.18)
-    )
-    return _ramp(passed, 0.3, 0.8).astype(np.float32)
+        A word's register is the logarithm of how much commoner it is in them than in general
+        English. A familiar document has terms and function words of a high register, and much
+        `support`: many of the stems that are typical of its best labels. A question may be in
+        everyday words, as the forum's were. Too few terms name no subject, and a text with no
+        English function words is in another language.
+        """
+        terms, register = np.diff(bags.bounds), self.arrays["register"][bags.stems]
+        of_terms = bags.sums(register) / terms.clip(min=1) + bags.sums(register * bags.weights**2)
+        counts = np.zeros((len(readings), 4))
+        for row, reading in enumerate(readings):
+            keys = reading.keys.split()
+            own = list(filter(None, map(self._function_register.get, keys)))
+            counts[row] = len(keys), len(own), sum(own), reading.asks
+        words, function_words, function_register, asks = counts.T
+        # Both shares are smoothed, because a title may have no function word.
+        of_style = np.where(asks, _QUESTION_ALLOWANCE, function_register / (function_words + 3))
+        english = (function_words + 2) / (words + 8)
+        # Any long text has much support, so it counts only up to a little more than enough.
+        likeness = of_terms / 2 + of_style + np.log(support.clip(1e-3, 2.5) / 2) / 2
+        passed = _ramp(likeness, -0.6, 0.1) * _ramp(terms, 3, 6) * _ramp(english, 0.11, 0.17)
+        return _ramp(passed, 0.2, 0.8).astype(np.float32)
 
 
 def _ramp(values: np.ndarray, low: float, high: float) -> np.ndarray:
