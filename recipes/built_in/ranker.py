@@ -8,18 +8,32 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch import nn
+from torch.nn.functional import binary_cross_entropy_with_logits
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit.evaluation.metrics import Gold
 from keyphrase_toolkit.ranking.candidates import Candidates
 from keyphrase_toolkit.ranking.pipeline import Pipeline
 from keyphrase_toolkit.runtime.progress import document_batches
-from keyphrase_toolkit.supervised.built_in.features import BUCKETS
 from keyphrase_toolkit.supervised.built_in.network import Network, side_by_side
 
 # Documents are read in groups of these sizes, each with its own texts as the bank; 0 has no bank.
 BANK_SIZES = (30, 0, 3, 150, 0, 10, 600, 0, 60, 2000)
 _WITH_NO_BANK = 400
+_BATCH = 1024
+
+SHARES = {
+    "acm-cr": 3,
+    "inspec": 1,
+    "krapivin": 1.5,
+    "theses-en": 2,
+    "biomed-en": 0.7,
+    "stackexchange": 1.5,
+    "news-en": 0.25,
+}
+"""Of each batch. No genre has over half, and a small set is not drawn so often as to be memorised."""
+GENEROUS = ("inspec",)
+"""Its indexers give three times as many phrases as authors do. A bias that is not kept takes that up."""
 
 
 @dataclass(frozen=True)
@@ -29,16 +43,14 @@ class Design:
     numbers: tuple[str, ...]
     offset: str
     vectors: tuple[str, ...] = ()
-    hashed: str | None = None
     widths: tuple[int, int] = (128, 32)
-    embedding: int = 12
-    epochs: float = 4
+    steps: int = 2500
     rate: float = 3e-3
-    decay: float = 0.05
-    dropout: float = 0.15
+    decay: float = 0.5
+    dropout: float = 0.25
     """Of each vector's cells."""
-    blind: float = 0.25
-    """The share of phrases that are shown with no vectors or words, so that the rest must do."""
+    blind: float = 0.4
+    """The share of phrases that are shown with no vectors, so that the rest must do."""
 
 
 class Examples(NamedTuple):
@@ -46,7 +58,6 @@ class Examples(NamedTuple):
 
     numbers: np.ndarray
     vectors: np.ndarray
-    hashes: np.ndarray
     offset: np.ndarray
     right: np.ndarray
     documents: np.ndarray
@@ -87,7 +98,6 @@ def examples_of(tables: Iterator[Candidates], design: Design) -> Examples:
                     side_by_side([table[name] for name in design.vectors] + none).astype(
                         np.float16
                     ),
-                    (table[design.hashed] if design.hashed else none[0]).astype(np.int32),
                     table[design.offset].astype(np.float32),
                     np.array(
                         [gold.key_of(text) in gold.wanted["present"] for gold, text in phrases]
@@ -99,94 +109,45 @@ def examples_of(tables: Iterator[Candidates], design: Design) -> Examples:
     return Examples(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-class _Trained(nn.Module):
-    def __init__(self, design: Design, examples: Examples, sets: int) -> None:
-        super().__init__()
-        self.design = design
-        width = (
-            sum(part.shape[1] for part in examples[:2])
-            + examples.hashes.shape[1] * design.embedding
-        )
-        self.embeddings = nn.Embedding(BUCKETS, design.embedding, sparse=True)
-        self.first, self.second = nn.Linear(width, design.widths[0]), nn.Linear(*design.widths)
-        self.last, self.generosity = nn.Linear(design.widths[1], 1), nn.Parameter(torch.zeros(sets))
-        for weights in (self.embeddings.weight, self.last.weight):
-            nn.init.zeros_(weights)
-
-    def forward(self, batch: Examples) -> torch.Tensor:
-        numbers, vectors, hashes, offset = map(torch.from_numpy, batch[:4])
-        seeing = torch.rand(len(numbers), 1) >= self.design.blind
-        words = self.embeddings(hashes) * (torch.rand(*hashes.shape, 1) > 2 * self.design.dropout)
-        cells = torch.rand(vectors.shape[1]) >= self.design.dropout
-        lexical = torch.cat(
-            [
-                vectors.float() * cells / (1 - self.design.dropout),
-                words.flatten(1) / (1 - 2 * self.design.dropout),
-            ],
-            1,
-        )
-        hidden = self.second(self.first(torch.cat([numbers, lexical * seeing], 1)).relu()).relu()
-        return offset + self.last(hidden)[:, 0]
-
-
-def train_ranker(
-    sets: Mapping[str, Examples],
-    shares: Mapping[str, float],
-    generous: Sequence[str],
-    design: Design,
-) -> Network:
-    """Draw each set's examples by its share. `generous` sets get a bias that is not kept."""
+def train_ranker(sets: Mapping[str, Examples], design: Design) -> Network:
+    """Draw each set's examples by its share of `SHARES`."""
     torch.manual_seed(0)
     random, names = np.random.default_rng(0), list(sets)
-    model = _Trained(design, sets[names[0]], len(names))
-    dense = [p for name, p in model.named_parameters() if not name.startswith("embeddings")]
-    optimisers = [torch.optim.AdamW(dense, design.rate, weight_decay=design.decay)]
-    optimisers += (
-        [torch.optim.Adagrad(model.embeddings.parameters(), 0.3, initial_accumulator_value=1e-5)]
-        if design.hashed
-        else []
-    )
-    counts = [max(round(1024 * shares[name] / sum(shares[n] for n in names)), 1) for name in names]
-    owner = torch.from_numpy(np.repeat(np.arange(len(names)), counts))
-    is_generous = torch.tensor([name in generous for name in names])
-    # A small set is drawn many times over, and its words would be learned by heart.
-    steps = int(design.epochs * sum(len(examples.right) for examples in sets.values()) / 1024)
-    for step in range(steps):
-        drawn = (
-            sets[n].take(random.integers(len(sets[n].right), size=c))
-            for n, c in zip(names, counts, strict=True)
+    numbers, vectors = (part.shape[1] for part in sets[names[0]][:2])
+    first, second = nn.Linear(numbers + vectors, design.widths[0]), nn.Linear(*design.widths)
+    last = nn.Linear(design.widths[1], 1)
+    layers = nn.Sequential(first, nn.ReLU(), second, nn.ReLU(), last, nn.Flatten(0))
+    nn.init.zeros_(last.weight)
+    generosity = nn.Parameter(torch.zeros(()))
+    optimiser = torch.optim.AdamW([*layers.parameters(), generosity], weight_decay=design.decay)
+
+    counts = [round(_BATCH * SHARES[name] / sum(map(SHARES.__getitem__, names))) for name in names]
+    is_generous = torch.from_numpy(np.repeat([name in GENEROUS for name in names], counts))
+    for step in range(design.steps):
+        rows = (
+            random.integers(len(sets[n].right), size=c) for n, c in zip(names, counts, strict=True)
         )
-        batch = Examples(*map(np.concatenate, zip(*drawn, strict=True)))
-        log_odds = model(batch) + (model.generosity * is_generous)[owner]
-        nn.functional.binary_cross_entropy_with_logits(
-            log_odds, torch.from_numpy(batch.right).float()
-        ).backward()
-        optimisers[0].param_groups[0]["lr"] = design.rate * min(step / 50, 1 - step / steps)
-        for optimiser in optimisers:
-            optimiser.step()
-            optimiser.zero_grad()
-    return _exported(model, design)
+        drawn = zip(*map(Examples.take, sets.values(), rows), strict=True)
+        batch = Examples(*map(np.concatenate, drawn))
+        shown = torch.rand(len(batch.right), 1) >= design.blind
+        cells = (torch.rand(vectors) >= design.dropout) / (1 - design.dropout)
+        inputs = [torch.from_numpy(batch.numbers), torch.from_numpy(batch.vectors) * cells * shown]
+        log_odds = torch.from_numpy(batch.offset) + layers(torch.cat(inputs, 1))
+        right = torch.from_numpy(batch.right).float()
+        binary_cross_entropy_with_logits(log_odds + generosity * is_generous, right).backward()
+        optimiser.param_groups[0]["lr"] = design.rate * min(step / 50, 1 - step / design.steps)
+        optimiser.step()
+        optimiser.zero_grad()
 
-
-def _exported(model: _Trained, design: Design) -> Network:
     weights = {}
-    for name in ("first", "second", "last"):
-        layer = getattr(model, name)
-        weights[name], weights[f"{name}_bias"] = (
-            layer.weight.detach().numpy().T.squeeze().copy(),
-            layer.bias.detach().numpy(),
-        )
-    if design.hashed:  # stored as bytes, with their scale moved into the first layer
-        table = model.embeddings.weight.detach().numpy()
-        step = np.abs(table).max() / 127 or 1
-        weights["embeddings"] = (table / step).round().astype(np.int8)
-        weights["first"][-5 * design.embedding :] *= step
-    return Network((*design.numbers, *design.vectors), design.offset, design.hashed, weights)
+    for name, layer in {"first": first, "second": second, "last": last}.items():
+        weights[name] = layer.weight.detach().numpy().T.squeeze().copy()
+        weights[f"{name}_bias"] = layer.bias.detach().numpy()
+    return Network((*design.numbers, *design.vectors), design.offset, weights)
 
 
 WORDS = Design(
     numbers=("places", "bank_statistics", "word_statistics", "word_classes", "centrality"),
     vectors=("word_vectors", "shipped_document_vector"),
-    hashed="word_hashes",
     offset="hand_set_log_odds",
 )

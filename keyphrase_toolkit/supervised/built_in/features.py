@@ -23,21 +23,20 @@ from phrase_bank.features.occurrences import in_batch
 from phrase_bank.features.vectors import document_sums, word_sums
 from phrase_bank.parts import mentions_of
 
-BUCKETS = 1 << 17
-
 # Its own copy of the weights, since the ranker was trained on what these give.
 _HAND_SET = Linear(
     {
-        "bias": -2.0,
-        "log_prominence": 0.5,
-        "recurring_term": 0.4,
+        "bias": -1.7,
+        "log_prominence": 0.35,
+        "recurring_term": 0.35,
         "shipped_similarity": 1.2,
-        "log_earliness": 0.2,
-        "commonness": -0.55,
-        "extra_words": -0.25,
+        "commonness": -0.5,
+        "termhood": 0.5,
+        "extra_words": -0.3,
         "log_completeness": 0.55,
-        "log_title_rate": 0.15,
-        "termhood": 0.55,
+        "log_earliness": 0.18,
+        "log_word_uses": 0.18,
+        "log_title_rate": 0.18,
         "unique_in_post": -1.5,
     }
 )
@@ -130,14 +129,6 @@ def word_classes(candidates: Candidates) -> np.ndarray:
     """Of the phrase's first and last words, and of those before and after it."""
     classes = np.frombuffer(f"{''.join(mentions_of(candidates.batch).classes)}x".encode(), np.uint8)
     return (classes[_edges(candidates)][..., None] == _CLASSES).reshape(len(candidates), -1)
-
-
-@feature
-def word_hashes(candidates: Candidates) -> np.ndarray:
-    """Of the same four words and of the whole phrase."""
-    words = np.append(_word_traits(candidates.batch)[:, _HASH].astype(np.int64), 0)
-    hashes = np.column_stack([words[_edges(candidates)], candidates["key_hash"] >> np.uint64(40)])
-    return (hashes.astype(np.int64) + np.arange(5)) % BUCKETS
 
 
 @feature

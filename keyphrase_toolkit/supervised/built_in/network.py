@@ -19,30 +19,23 @@ class Network:
 
     features: tuple[str, ...]
     offset: str
-    hashed: str | None
-    """A feature of whole numbers, each of which picks a row of the weights' `embeddings`."""
     weights: Mapping[str, np.ndarray]
 
     @classmethod
     def load(cls, path: Path) -> Self:
         with safetensors.safe_open(path, "numpy") as file:
-            features, offset, hashed = json.loads(file.metadata()["inputs"])
-        stored = safetensors.numpy.load_file(path)
-        weights = {n: w if n == "embeddings" else w.astype(np.float32) for n, w in stored.items()}
-        return cls(tuple(features), offset, hashed, weights)
+            features, offset = json.loads(file.metadata()["inputs"])
+        return cls(tuple(features), offset, safetensors.numpy.load_file(path))
 
     def save(self, path: Path) -> None:
-        inputs = json.dumps([self.features, self.offset, self.hashed])
+        inputs = json.dumps([self.features, self.offset])
         safetensors.numpy.save_file(dict(self.weights), path, {"inputs": inputs})
 
     def __call__(self, candidates: Candidates) -> np.ndarray:
         return expit(self.log_odds(candidates))
 
     def log_odds(self, candidates: Candidates) -> np.ndarray:
-        columns = [candidates[name] for name in self.features]
-        if self.hashed:
-            columns.append(self.weights["embeddings"][candidates[self.hashed]])
-        hidden = side_by_side(columns)
+        hidden = side_by_side([candidates[name] for name in self.features])
         for layer in ("first", "second"):
             hidden = np.maximum(hidden @ self.weights[layer] + self.weights[f"{layer}_bias"], 0)
         return candidates[self.offset] + hidden @ self.weights["last"] + self.weights["last_bias"]
