@@ -68,7 +68,9 @@ _ABSENT = _VECTORS | {"key": "bank_key", "text": "bank_spelling", "spans": "no_s
 # Embedding is most of the cost, and candidates below this place hardly ever reach the top ten.
 _SHORTLIST = Size(times=2, least=24)
 _COSTLY = ("relatedness", "termhood", "log_word_uses")
-_LEAST_ABSENT_SCORE = 0.02
+_OFFERABLE = ("may_be_offered", "asserts_nothing", "new_concept")
+# Below this a guess is noise. It is what keeps a small bank quiet.
+_LEAST_ABSENT_SCORE = 0.1
 
 
 def presets_with(w: Weights) -> Mapping[str, Preset]:
@@ -93,12 +95,15 @@ def presets_with(w: Weights) -> Mapping[str, Preset]:
         "relatedness": w.absent_relatedness,
         "coverage": w.absent_coverage,
         "log_titles": w.count,
+        "termhood": w.termhood,
         "commonness": -w.commonness,
     }
     default = _default(Linear(present), Linear(absent), w)
     present = present | {"relatedness": w.static_relatedness}
     # Sums of words find "research" related to any paper.
-    fast = _fast(Linear(present), Linear(absent | {"lone_word": -4 * w.commonness}), w, default)
+    absent = absent | {"bias": -4.7, "lone_word": -w.posts, "termhood": 2 * w.termhood}
+    absent |= {"relatedness": w.absent_relatedness / 2, "coverage": 2 * w.absent_coverage}
+    fast = _fast(Linear(present), Linear(absent), w, default)
     return {"fast": fast, "default": default, "paper": _paper()}
 
 
@@ -128,14 +133,13 @@ def _default(present: Linear, absent: Linear, w: Weights) -> Preset:
         absent=Pipeline(
             sources=("scattered", "neighbours", "nearest", "generated_shareable"),
             variants=_ABSENT | {"source": "strongest_source"},
-            pruning=(Where("has_noun_phrases"), merge, Where("related_enough")),
+            pruning=(Where("has_noun_phrases"), merge, Where("no_stock_phrase")),
             scorer=absent,
+            deciding=(Where("related_enough"), AtLeast(_LEAST_ABSENT_SCORE)),
             selection=(
-                AtLeast(_LEAST_ABSENT_SCORE),
                 by_score,
-                First(Size(times=2, least=20), ("may_be_offered", "new_concept")),
+                First(Size(times=2, least=20), _OFFERABLE),
                 RepeatPenalty(w.hints, by_words=True),
-                AtLeast(_LEAST_ABSENT_SCORE),
                 best_first,
             ),
             count=DEFAULT_ABSENT_K,
@@ -145,7 +149,7 @@ def _default(present: Linear, absent: Linear, w: Weights) -> Preset:
 
 def _fast(present: Linear, absent: Linear, w: Weights, default: Preset) -> Preset:
     sums = {"document_vector": "document_word_sum"}
-    cheap = absent.without("relatedness", "coverage", "commonness")
+    cheap = absent.without("relatedness", "coverage", "commonness", "termhood")
     return Preset(
         present=default.present.changed(
             variants=_PRESENT | sums | {"vector": "phrase_word_sum"},
@@ -158,17 +162,10 @@ def _fast(present: Linear, absent: Linear, w: Weights, default: Preset) -> Prese
             pruning=(
                 Where("has_noun_phrases"),
                 Shortlist(Size(times=3, least=30), cheap),
-                Where("related_enough"),
+                Where("no_stock_phrase"),
             ),
             scorer=absent,
-            selection=(
-                AtLeast(_LEAST_ABSENT_SCORE),
-                RepeatPenalty(
-                    w.hints, checks=("may_be_offered", "new_concept"), tries=Size(2, plus=5)
-                ),
-                AtLeast(_LEAST_ABSENT_SCORE),
-                best_first,
-            ),
+            selection=(RepeatPenalty(w.hints, checks=_OFFERABLE), best_first),
         ),
         serves=("fast",),
         static=True,
@@ -187,7 +184,7 @@ def _paper() -> Preset:
     absent = Pipeline(
         sources=("plain_scattered", "generated_absent"),
         variants=_ABSENT | {"count": "absent_count", "document_frequency": "estimated_holders"},
-        pruning=(Where("has_noun_phrases"), merge, Where("count")),
+        pruning=(Where("has_noun_phrases"), merge, Where("count"), Where("no_stock_phrase")),
         scorer=itemgetter("rank_score"),
         selection=(best_first, First(checks=("is_absent", "new_concept"))),
         count=DEFAULT_ABSENT_K,

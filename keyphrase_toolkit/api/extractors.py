@@ -9,6 +9,7 @@ from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.core.options import Options
 from keyphrase_toolkit.ranking.extractor import PipelineExtractor
 from keyphrase_toolkit.runtime.workers import Workers
+from keyphrase_toolkit.supervised.extractor import SupervisedExtractor
 from phrase_bank.bank import PhraseBank
 from phrase_bank.extractor import UnsupervisedExtractor
 from phrase_bank.settings import BankSettings
@@ -16,11 +17,8 @@ from phrase_bank.settings import BankSettings
 
 def make_extractor(options: Options) -> PipelineExtractor:
     """Open the model or the bank. With neither, each document is labelled on its own."""
-    if options.tier == "supervised":
-        from keyphrase_toolkit.supervised.extractor import SupervisedExtractor  # it imports torch
-
-        return SupervisedExtractor(**options.given())
-    return UnsupervisedExtractor(**with_open_bank(options).given())
+    kind = SupervisedExtractor if options.tier == "supervised" else UnsupervisedExtractor
+    return kind(**with_open_bank(options).given())
 
 
 def with_open_bank(options: Options) -> Options:

@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass, replace
+from enum import StrEnum
 from typing import Literal
 
 from keyphrase_toolkit.core.errors import CorpusError, KptkWarning, SettingError
@@ -16,6 +17,24 @@ MAX_CHARACTERS = 5_000_000
 USED_UP = "the iterator gave no document. If it was read before, it is used up: pass a list."
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Genre(StrEnum):
+    """The kinds of text that are mined differently."""
+
+    ARTICLE = "article"
+    """Edited prose: papers, news, law, manuals. Its candidates are noun phrases."""
+    POST = "post"
+    """A question or a message. A complaint is a candidate, but a weak one."""
+    TICKET = "ticket"
+    """A request for help, in which a complaint counts as much as a noun phrase."""
+    REVIEW = "review"
+    """An opinion of a product or a service. It is mined as a ticket is."""
+    TRANSCRIPT = "transcript"
+    """Speech. It is mined as a ticket is, less its speakers' labels and its time stamps."""
+
+
+GENRES = tuple(genre.value for genre in Genre)
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,13 +15,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from keyphrase_toolkit.core.document import GENRES
 from keyphrase_toolkit.core.errors import SettingError, spelled
 from keyphrase_toolkit.core.settings import (
     DEFAULT_ABSENT_K,
     DEFAULT_EMBEDDING_MODEL,
     DEFAULT_TOP_K,
     DEVICES,
-    GENRES,
     MODES,
     check_choice,
     check_positive,
@@ -67,7 +67,11 @@ class Options:
     """How to label. `Options.of` takes them as users give them."""
 
     mode: str | None = _option(
-        None, str, f"{' or '.join(MODES)}.", "NAME", shown_default="supervised if there is a model"
+        None,
+        str,
+        "unsupervised, or supervised: a model of yours, or else the built-in one.",
+        "NAME",
+        shown_default="supervised if there is a model",
     )
     model: Folder | None = _option(None, Path, "A model from `kptk train`.", mode="supervised")
     bank: Any = _option(None, Path, "A phrase bank from `kptk bank build`.", mode="unsupervised")
@@ -192,18 +196,24 @@ class Options:
         return {name: value for name, value in vars(self).items() if value != DEFAULTS[name]}
 
     def _check_mode(self) -> None:
-        """Refuse an option of the other tier, since it would be ignored."""
-        if self.tier == "supervised" and self.model is None:
-            raise SettingError(
-                f"{spelled('mode', 'supervised')} needs a model",
-                f"Train one with `kptk train`, then give it as {spelled('model')}",
-            )
+        """Refuse an option that would be ignored. The built-in model works on a bank too."""
         for name, value in self.given().items():
-            if (mode := OPTIONS[name].mode) not in (None, self.tier):
-                option = spelled(name, False if value is False else None)
+            mode, option = OPTIONS[name].mode, spelled(name, False if value is False else None)
+            if mode == "supervised" and self.tier == mode and self.model is None:
+                raise SettingError(
+                    f"{option} needs a model from `kptk train`, and this is the built-in one",
+                    f"Leave out {option}, or give {spelled('model')}",
+                )
+            on_bank = mode == "unsupervised" and self.model is None and name != "scorer"
+            if mode not in (None, self.tier) and not on_bank:
+                other = (
+                    f"leave out {spelled('model')}"
+                    if self.model and mode != "supervised"
+                    else f"use {spelled('mode', mode)}"
+                )
                 raise SettingError(
                     f"{option} belongs to the {mode} mode, and this is the {self.tier} one",
-                    f"Leave out {option}, or use {spelled('mode', mode)}",
+                    f"Leave out {option}, or {other}",
                 )
 
 

@@ -9,7 +9,6 @@ from keyphrase_toolkit.core.errors import SettingError, spelled
 MODES = ("unsupervised", "supervised")
 PRESETS = ("default", "paper")
 """Those that a model or a generator can be trained for."""
-GENRES = ("article", "post", "ticket", "review", "transcript")
 NETWORKS = ("tagger", "generator")
 DEVICES = ("auto", "cpu", "cuda", "mps")
 DEFAULT_EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"

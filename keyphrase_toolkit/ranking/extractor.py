@@ -32,7 +32,7 @@ class PipelineExtractor:
         *parts: object,
     ) -> None:
         self.options, self.preset, self.pipelines = options, preset, pipelines
-        self.language, self.embedder, self._parts = language, embedder, parts
+        self.language, self.embedder, self.parts = language, embedder, parts
         if options.vocabulary:
             index_of(options.vocabulary, language)  # so that a fault in it shows now
 
@@ -66,7 +66,7 @@ class PipelineExtractor:
         ]
 
     def batch(self, documents: Sequence[Document]) -> Batch:
-        return Batch(documents, self.language, self.embedder, self.options, self._parts)
+        return Batch(documents, self.language, self.embedder, self.options, self.parts)
 
     def changed(self, **options: Any) -> Self:
         """Return an extractor that shares all that is loaded, with other `per_request` options."""

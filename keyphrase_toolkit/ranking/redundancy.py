@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from keyphrase_toolkit.ranking.candidates import Candidates
-from keyphrase_toolkit.ranking.selection import Size, by_score, passes
+from keyphrase_toolkit.ranking.selection import by_score, passes
 
 # Relatedness from which two phrases begin to count as one idea, and at which they fully do.
 _ALIKE, _SAME = 0.55, 0.9
@@ -21,8 +21,6 @@ class Greedy(ABC):
     """
 
     checks: tuple[str, ...] = ()
-    tries: Size | None = None
-    """The most steps. With a limit, a phrase that fails a check still marks down its like."""
     by_words: bool = False
     """Whether phrases are fully alike if they share two words, or the only word of one."""
 
@@ -54,7 +52,7 @@ class Greedy(ABC):
         wanted = np.full(len(batch), batch.count) if counts is None else counts.copy()
         redundancy, documents = np.zeros(grid.shape), np.arange(len(batch))
         chosen: list[list[int]] = [[] for _ in documents]
-        for _ in range(self.tries.of(candidates) if self.tries else grid.shape[1]):
+        for _ in range(grid.shape[1]):
             margins = np.where(left, self.margins(relevance, redundancy), -np.inf)
             best = (documents, margins.argmax(axis=1))
             taken = left[best] & (wanted > 0)
@@ -67,7 +65,7 @@ class Greedy(ABC):
                     chosen[document].append(row)
                     wanted[document] -= 1
                 else:
-                    taken[document] = self.tries is not None
+                    taken[document] = False
             related = batch.embedder.relatedness((vectors @ vectors[best][..., None])[..., 0])
             if stems is not None:
                 related = np.where(_share_words(stems, stems[best]), 1, related)

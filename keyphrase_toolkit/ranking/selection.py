@@ -104,6 +104,16 @@ class Shortlist:
         return candidates.take(best_in_groups(candidates.owners, scores, self.size.of(candidates)))
 
 
+def expected_f1(candidates: Candidates) -> Candidates:
+    """Keep as many of each document's first rows as maximise F1, if the scores are chances."""
+    kept: list[int] = []
+    for rows in candidates.by_document():
+        if len(hits := candidates["score"][rows].cumsum()):
+            f1 = hits / (np.arange(1, len(hits) + 1) + hits[-1])
+            kept += range(rows.start, rows.start + int(f1.argmax()) + 1)
+    return candidates.take(np.array(kept, int))
+
+
 def by_score(candidates: Candidates) -> Candidates:
     """Order each document's rows by score. Ties break by key."""
     owners, scores = candidates.owners, candidates["score"]

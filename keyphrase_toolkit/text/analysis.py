@@ -8,10 +8,10 @@ from itertools import accumulate, chain, compress, count, repeat
 from operator import attrgetter
 from typing import Self
 
-from keyphrase_toolkit.core.document import FIELDS, Document
+from keyphrase_toolkit.core.document import FIELDS, Document, Genre
 from keyphrase_toolkit.core.keyphrase import Span
 from keyphrase_toolkit.core.settings import CACHED_WORDS
-from keyphrase_toolkit.text.genres import Genre, genre_of, without_speakers
+from keyphrase_toolkit.text.genres import genre_of, without_speakers
 from keyphrase_toolkit.text.keys import scoring_key
 from keyphrase_toolkit.text.languages import ENGLISH, Language
 from keyphrase_toolkit.text.words import BREAK, Word

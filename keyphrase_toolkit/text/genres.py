@@ -1,35 +1,20 @@
-"""The kinds of text that are mined differently, and the guess between them."""
+"""The guess between the kinds of text, and a transcript's speakers."""
 
 import re
 from bisect import bisect_left
 from collections import Counter
-from enum import StrEnum
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import regex
 
-from keyphrase_toolkit.core.document import Document
+from keyphrase_toolkit.core.document import Document, Genre
 from keyphrase_toolkit.text.words import BREAK, Word
 
 if TYPE_CHECKING:
     from keyphrase_toolkit.text.analysis import Analysis
 
 
-class Genre(StrEnum):
-    ARTICLE = "article"
-    """Edited prose: papers, news, law, manuals. Its candidates are noun phrases."""
-    POST = "post"
-    """A question or a message. A complaint is a candidate, but a weak one."""
-    TICKET = "ticket"
-    """A request for help, in which a complaint counts as much as a noun phrase."""
-    REVIEW = "review"
-    """An opinion of a product or a service. It is mined as a ticket is."""
-    TRANSCRIPT = "transcript"
-    """Speech. It is mined as a ticket is, less its speakers' labels and its time stamps."""
-
-
-GENRES = tuple(genre.value for genre in Genre)
 WEAK_CUE = "weak"
 """Marks a word that any genre has, such as "not" or "failed". It is half a word of complaint."""
 

@@ -2,8 +2,11 @@
 
 import numpy as np
 
+from keyphrase_toolkit.core.document import Genre
 from keyphrase_toolkit.ranking.candidates import Candidates, feature, objects
 from keyphrase_toolkit.ranking.selection import check
+from keyphrase_toolkit.text.grammar.complaints import FAILURES, FAULTS
+from keyphrase_toolkit.text.grammar.word_lists import NEGATED_BE, NEGATED_DO, NEGATIONS
 from phrase_bank.features.frequencies import bank_count
 from phrase_bank.parts import GENERATOR, NEAREST, NEIGHBOURS, SCATTERED, BankParts, mentions_of
 
@@ -11,10 +14,13 @@ from phrase_bank.parts import GENERATOR, NEAREST, NEIGHBOURS, SCATTERED, BankPar
 _LEAST_RELATEDNESS = 0.1
 # Words as common as "approach" suit every document a little, so they must suit this one well.
 _EVERYDAY_WORD, _LEAST_FOR_EVERYDAY_WORDS = 2.0, 0.25
+_STOCK_PHRASE = -0.9
 # A phrase is the neighbours' if at least this share of them holds it.
 _NEIGHBOURS_SHARE = 0.01
 # What a stem counts for in a generated phrase's TF if the document lacks it.
 _MISSING_STEM = 0.5
+_DENIALS = NEGATIONS - {"non"} | NEGATED_DO | NEGATED_BE
+_COMPLAINTS = _DENIALS | FAULTS | FAILURES | {"twice"}
 
 
 @feature
@@ -67,6 +73,12 @@ def related_enough(candidates: Candidates) -> np.ndarray:
 
 
 @feature
+def no_stock_phrase(candidates: Candidates) -> np.ndarray:
+    """False for "future research" and its like, which every text suits and no title has."""
+    return candidates["termhood"] > _STOCK_PHRASE
+
+
+@feature
 def strongest_source(candidates: Candidates) -> np.ndarray:
     shares = candidates["neighbour_share"]
     reasons = {
@@ -103,3 +115,11 @@ def may_be_offered(candidates: Candidates, row: int, chosen: list[int]) -> bool:
     batch, key, text = candidates.batch, candidates["key"][row], candidates["text"][row]
     analysis = batch.analyses[candidates.owners[row]]
     return batch[BankParts].rules.may_offer(candidates["row"][row], key, text, analysis)
+
+
+@check
+def asserts_nothing(candidates: Candidates, row: int, chosen: list[int]) -> bool:
+    """False for another writer's complaint or denial, which this document does not make."""
+    words = set(candidates["text"][row].lower().split())
+    is_article = candidates.batch.analyses[candidates.owners[row]].genre == Genre.ARTICLE
+    return words.isdisjoint(_DENIALS if is_article else _COMPLAINTS)

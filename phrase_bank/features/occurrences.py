@@ -11,13 +11,13 @@ from operator import itemgetter
 
 import numpy as np
 
+from keyphrase_toolkit.core.document import Genre
 from keyphrase_toolkit.core.settings import CACHED_WORDS
 from keyphrase_toolkit.index.sparse import bounds_of
 from keyphrase_toolkit.index.word_table import WordTable
 from keyphrase_toolkit.ranking.batch import Batch, per_batch
 from keyphrase_toolkit.ranking.candidates import Candidates, feature, objects
 from keyphrase_toolkit.text.analysis import Analysis, Occurrence
-from keyphrase_toolkit.text.genres import Genre
 from keyphrase_toolkit.text.grammar.base import NOUNS
 from keyphrase_toolkit.text.languages import ENGLISH, Language
 from phrase_bank.mining.miner import with_missed

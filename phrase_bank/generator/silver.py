@@ -14,7 +14,7 @@ from keyphrase_toolkit.index.lookup import MISSING, find_rows
 from keyphrase_toolkit.ranking.batch import Batch, per_batch
 from keyphrase_toolkit.ranking.candidates import Candidates, feature
 from keyphrase_toolkit.ranking.pipeline import Pipelines
-from keyphrase_toolkit.ranking.selection import First, Size
+from keyphrase_toolkit.ranking.selection import AtLeast, First, Size, Where
 from keyphrase_toolkit.runtime.progress import document_batches, progress_bar
 from keyphrase_toolkit.storage.atomic import write_errors
 from keyphrase_toolkit.text.languages import Language
@@ -28,6 +28,8 @@ from phrase_bank.vectors import PhraseVectors
 EACH_KIND = 5
 
 _BATCH = 128
+# A generator learns from weaker guesses than a user would want to see.
+_LIKELY = (Where("related_enough"), AtLeast(0.02))
 
 _SAMPLE = 5000
 
@@ -45,6 +47,7 @@ def labelled_batches(
         *(
             pipeline.changed(
                 variants={**pipeline.variants, "document_vector": "estimated_document_vector"},
+                deciding=_LIKELY if pipeline.deciding else (),
                 selection=(*pipeline.selection, five),
                 count=PRESETS[preset].silver_count,
             )

@@ -31,9 +31,9 @@ SHARES = {
     "stackexchange": 1.5,
     "news-en": 0.25,
 }
-"""Of each batch. No genre has over half, and a small set is not drawn so often as to be memorised."""
+"""Of each batch. A small set is not drawn so often as to be learned by heart."""
 GENEROUS = ("inspec",)
-"""Its indexers give three times as many phrases as authors do. A bias that is not kept takes that up."""
+"""Its indexers give thrice the phrases that authors do. A bias that is not kept takes that up."""
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ from phrase_bank.features.vectors import document_sums, word_sums
 from phrase_bank.parts import mentions_of
 
 # Its own copy of the weights, since the ranker was trained on what these give.
-_HAND_SET = Linear(
+HAND_SET = Linear(
     {
         "bias": -1.7,
         "log_prominence": 0.35,
@@ -48,7 +48,7 @@ _HASH = 6
 @feature
 def hand_set_log_odds(candidates: Candidates) -> np.ndarray:
     """Much as the fast preset's. A ranker that starts from these carries over to other genres."""
-    return logit(_HAND_SET(candidates).clip(1e-6, 1 - 1e-6))
+    return logit(HAND_SET(candidates).clip(1e-6, 1 - 1e-6))
 
 
 @feature
@@ -173,13 +173,33 @@ def centrality(candidates: Candidates) -> np.ndarray:
     return np.column_stack(
         [
             *cosines,
-            *against_rivals(candidates, candidates["shipped_similarity"]),
-            *against_rivals(candidates, odds / 2),
+            *_against_rivals(candidates, candidates["shipped_similarity"]),
+            *_against_rivals(candidates, odds / 2),
         ]
     )
 
 
-def against_rivals(candidates: Candidates, values: np.ndarray) -> list[np.ndarray]:
+@feature
+def transformer_view(candidates: Candidates) -> np.ndarray:
+    """The word ranker's log-odds and the transformer's relatedness, in their context."""
+    related, ones = candidates["relatedness"], np.ones(len(candidates))
+    mean = _of_document(candidates, np.add, related) / _of_document(candidates, np.add, ones)
+    others = [
+        candidates[n] for n in ("shipped_similarity", "several_words", "conversational", "in_title")
+    ]
+    odds = _against_rivals(candidates, candidates["word_log_odds"] / 2)
+    return np.column_stack(
+        [
+            *_against_rivals(candidates, 3 * related),
+            3 * (related - mean),
+            *odds,
+            *others,
+            np.log(candidates["count"]),
+        ]
+    )
+
+
+def _against_rivals(candidates: Candidates, values: np.ndarray) -> list[np.ndarray]:
     """Return the values, and how far each is from the best in its document."""
     return [values, values - _of_document(candidates, np.maximum, values)]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
-from keyphrase_toolkit.text.genres import Genre
+from keyphrase_toolkit.core.document import Genre
 
 if TYPE_CHECKING:
     from keyphrase_toolkit.text.languages.base import Language

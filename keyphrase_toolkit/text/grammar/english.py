@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from keyphrase_toolkit.text.genres import Genre
+from keyphrase_toolkit.core.document import Genre
 from keyphrase_toolkit.text.grammar.base import Extent, Extents, Grammar, Place
 from keyphrase_toolkit.text.grammar.complaints import mark_complaints, mark_negations
 from keyphrase_toolkit.text.grammar.corrections import corrected

@@ -6,8 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
+from keyphrase_toolkit.core.document import Genre
 from keyphrase_toolkit.core.settings import CACHED_WORDS
-from keyphrase_toolkit.text.genres import Genre
 from keyphrase_toolkit.text.grammar.base import Grammar
 from keyphrase_toolkit.text.words import Word, join_words, split_words
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from functools import cached_property
 
+from keyphrase_toolkit.core.document import Genre
 from keyphrase_toolkit.text import lexicon
-from keyphrase_toolkit.text.genres import WEAK_CUE, Genre
+from keyphrase_toolkit.text.genres import WEAK_CUE
 from keyphrase_toolkit.text.grammar import complaints, word_lists
 from keyphrase_toolkit.text.grammar.english import EnglishGrammar
 from keyphrase_toolkit.text.languages.base import Language

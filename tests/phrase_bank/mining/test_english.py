@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import keyphrase_toolkit as kptk
+from keyphrase_toolkit.core.document import GENRES
 from keyphrase_toolkit.ranking.spelling import spelling
 from keyphrase_toolkit.text.analysis import Analysis
-from keyphrase_toolkit.text.genres import GENRES
 from phrase_bank.mining.miner import keyed_places, word_classes
 from phrase_bank.mining.tagger import load_tagger
 
