@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -61,6 +61,25 @@ class ShortForm(NamedTuple):
     acronym: str | None
 
 
+@dataclass(slots=True)
+class _Phrase:
+    """One concept among the occurrences of the candidate in `row`."""
+
+    row: int
+    key: str
+    concept: str
+    occurrences: list[Occurrence]
+    named: list[Occurrence]
+    acronym: str | None
+
+    def absorb(self, other: Self) -> None:
+        """Take in another spelling. The commoner is shown, but never a mere acronym."""
+        if (not other.acronym, len(other.named)) > (not self.acronym, len(self.named)):
+            self.key, self.named = other.key, other.named
+        self.occurrences = apart({*self.occurrences, *other.occurrences})
+        self.acronym = self.acronym or other.acronym
+
+
 @feature
 def named(candidates: Candidates) -> np.ndarray:
     return candidates["tagged"]
@@ -105,69 +124,60 @@ def join_short_forms(candidates: Candidates) -> Candidates:
     joined = candidates.as_proposed().with_columns(
         key=keys, tagged=tagged, named=spelled_out, acronym=acronyms
     )
-    return _pooled(joined, stands_for).take(stands_for == np.arange(len(candidates)))
+    return _pooled(joined, stands_for)
 
 
 def by_concept(candidates: Candidates) -> Candidates:
     """Part "marketing" from "market", which share a key, and join "data set" to "dataset"."""
     batch = candidates.batch
-    known = batch[CorpusAcronyms].long_forms if CorpusAcronyms in batch else {}
-    numbers: dict[tuple[int, str], int] = {}
-    rows, stands_for, cells = [], [], []
-    phrases = candidates.each("occurrences", "named", "tagged", "acronym")
-    for row, (analysis, occurrences, names, tagged, short_form) in enumerate(phrases):
-        uses = [] if len(names) == len(tagged) else sorted(set(tagged) - set(names))
-        spelled_out = [place for place in occurrences if place not in uses] if uses else occurrences
-        for name, places in _grouped(analysis, spelled_out or names).items():
-            start, end = places[0]
-            if (
-                known
-                and end - start == 1
-                and (long_form := known.get(short := analysis.forms[start].removesuffix("s")))
-            ):
-                name, short_form = (
-                    concept_of_text(long_form, batch.language.code),
-                    short_form or short,
-                )
-            number = numbers.setdefault((int(candidates.owners[row]), name), len(rows))
-            rows.append(row)
-            stands_for.append(number)
-            cells.append(
-                [
-                    analysis.key_at(places[0]),
-                    name,
-                    apart([*places, *uses]) if uses else places,
-                    places,
-                    short_form,
-                ]
-            )
-            if number < len(rows) - 1:
-                _absorb(cells[number], cells[-1])
-            uses, short_form = [], None
-    keys, concepts, occurrences, names, acronyms = map(list, zip(*cells, strict=True))
-    regrouped = (
-        candidates.as_proposed()
-        .take(np.array(rows))
-        .with_columns(
-            key=keys,
-            concept=concepts,
-            occurrences=occurrences,
-            tagged=occurrences,
-            named=names,
-            acronym=acronyms,
-        )
+    long_forms = batch[CorpusAcronyms].long_forms if CorpusAcronyms in batch else {}
+    owners = candidates.owners.tolist()
+    phrases = [
+        phrase
+        for row, cells in enumerate(candidates.each("occurrences", "named", "tagged", "acronym"))
+        for phrase in _parted(long_forms, row, *cells)
+    ]
+    firsts: dict[tuple[int, str], int] = {}
+    stands_for = np.arange(len(phrases))
+    for number, phrase in enumerate(phrases):
+        first = firsts.setdefault((owners[phrase.row], phrase.concept), number)
+        if first != number:
+            phrases[first].absorb(phrase)
+            stands_for[number] = first
+    occurrences = [phrase.occurrences for phrase in phrases]
+    parted = candidates.as_proposed().take(np.array([phrase.row for phrase in phrases]))
+    parted = parted.with_columns(
+        key=[phrase.key for phrase in phrases],
+        concept=[phrase.concept for phrase in phrases],
+        occurrences=occurrences,
+        tagged=occurrences,
+        named=[phrase.named for phrase in phrases],
+        acronym=[phrase.acronym for phrase in phrases],
     )
-    return _pooled(regrouped, np.array(stands_for)).take(
-        np.array(stands_for) == np.arange(len(rows))
-    )
+    return _pooled(parted, stands_for)
 
 
-def _absorb(kept: list[Any], other: list[Any]) -> None:
-    """Join two spellings of a concept. The commoner is shown, but never a mere acronym."""
-    key, _, occurrences, names, short_form = other
-    if (not short_form, len(names)) > (not kept[4], len(kept[3])):
-        kept[0], kept[3] = key, names
-    kept[2], kept[4] = apart({*kept[2], *occurrences}), kept[4] or short_form
+def _parted(
+    long_forms: Mapping[str, str],
+    row: int,
+    analysis: Analysis,
+    occurrences: list[Occurrence],
+    named: list[Occurrence],
+    tagged: list[Occurrence],
+    acronym: str | None,
+) -> Iterator[_Phrase]:
+    """Yield a candidate's concepts. The commonest gets the uses of its acronym or surname."""
+    short_uses = [] if len(named) == len(tagged) else sorted(set(tagged) - set(named))
+    if short_uses:
+        occurrences = [place for place in occurrences if place not in short_uses]
+    for concept, places in _grouped(analysis, occurrences or named).items():
+        start, end = places[0]
+        if end - start == 1 and (word := analysis.forms[start].removesuffix("s")) in long_forms:
+            concept = concept_of_text(long_forms[word], analysis.language.code)
+            acronym = acronym or word
+        uses = apart([*places, *short_uses]) if short_uses else places
+        yield _Phrase(row, analysis.key_at(places[0]), concept, uses, places, acronym)
+        short_uses, acronym = [], None
 
 
 def _grouped(analysis: Analysis, places: list[Occurrence]) -> dict[str, list[Occurrence]]:
@@ -179,13 +189,14 @@ def _grouped(analysis: Analysis, places: list[Occurrence]) -> dict[str, list[Occ
 
 
 def _pooled(candidates: Candidates, stands_for: np.ndarray) -> Candidates:
-    """Give each row the highest numbers and flags of those that it stands for."""
-    moved, columns = np.flatnonzero(stands_for != np.arange(len(candidates))), {}
+    """Keep the rows that stand for themselves, with the highest numbers of those they replace."""
+    stays = stands_for == np.arange(len(candidates))
+    moved, columns = np.flatnonzero(~stays), {}
     for name, column in candidates.columns.items():
         if len(moved) and column.dtype != object:
             columns[name] = column.copy()
             np.maximum.at(columns[name], stands_for[moved], column[moved])
-    return candidates.with_columns(**columns)
+    return candidates.with_columns(**columns).take(stays)
 
 
 def _acronyms(analysis: Analysis) -> Iterator[ShortForm]:

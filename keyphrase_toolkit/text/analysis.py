@@ -185,11 +185,13 @@ class Analysis:
 
 
 def apart(occurrences: Iterable[Occurrence]) -> list[Occurrence]:
-    """Return them in order, without those that overlap an earlier one."""
+    """Return them in order, without those that overlap an earlier one or open a longer one."""
     kept: list[Occurrence] = []
     for occurrence in sorted(occurrences):
         if not kept or occurrence[0] >= kept[-1][1]:
             kept.append(occurrence)
+        elif occurrence[0] == kept[-1][0]:
+            kept[-1] = occurrence
     return kept
 
 

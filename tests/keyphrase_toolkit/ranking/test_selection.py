@@ -1,14 +1,16 @@
 from types import SimpleNamespace
 
 import numpy as np
+import pytest
 
 import keyphrase_toolkit.ranking.pipeline  # noqa: F401 (it registers the features)
 from keyphrase_toolkit import Document
 from keyphrase_toolkit.core.options import Options
 from keyphrase_toolkit.ranking.batch import Batch
 from keyphrase_toolkit.ranking.candidates import Candidates
+from keyphrase_toolkit.ranking.duplicates import whole_terms
 from keyphrase_toolkit.ranking.redundancy import RepeatPenalty
-from keyphrase_toolkit.ranking.selection import AtLeast, First, best_first, merge
+from keyphrase_toolkit.ranking.selection import AtLeast, First, best_first, expected_f1, merge
 from keyphrase_toolkit.text.languages import ENGLISH
 
 
@@ -41,12 +43,42 @@ def test_a_repeat_in_words_or_meaning_has_its_odds_lowered():
     assert chosen["score"].tolist() == [0.9, 0.7, 0.6667, 0.6]
 
 
-def test_a_weak_part_stays_only_if_it_also_stands_alone_or_the_list_is_long():
-    scores = [("heat pump", 0.9), ("heat", 0.3), ("pump", 0.2)]
-    places = [[(0, 2)], [(0, 1), (4, 5)], [(1, 2)]]
-    select = RepeatPenalty(0, checks=("adds_enough",))
-    assert keys(select(table(scores, 10, occurrences=places))) == ["heat pump", "heat"]
-    assert keys(select(table(scores, 50, occurrences=places))) == ["heat pump", "heat", "pump"]
+@pytest.mark.parametrize(
+    ("uses", "kept"),
+    [
+        ({"heat pump": 1, "heat": 2, "pump": 1}, ["heat pump"]),
+        ({"heat pump": 3, "heat": 6, "pump": 9}, ["heat pump"]),
+        ({"heat pump": 3, "heat": 7, "pump": 9}, ["heat pump", "heat"]),
+        ({"air heat pump": 1, "heat pump": 5}, ["air heat pump"]),
+        ({"air heat pump": 2, "heat pump": 2}, ["air heat pump"]),
+        ({"air heat pump": 2, "heat pump": 3}, ["air heat pump", "heat pump"]),
+        ({"pump": 2, "heat pump": 1, "pumpkin": 1}, ["pump", "pumpkin"]),
+    ],
+)
+def test_nested_phrases_stay_only_if_each_has_uses_of_its_own_or_the_list_is_long(uses, kept):
+    scores = list(zip(uses, (0.9, 0.3, 0.2), strict=False))
+    places = [[(0, 1)] * count for count in uses.values()]
+    select = RepeatPenalty(0, checks=("no_near_duplicate",))
+    assert keys(select(table(scores, 20, occurrences=places))) == kept
+    assert keys(select(table(scores, 21, occurrences=places))) == list(uses)
+
+
+@pytest.mark.parametrize(("uses", "first"), [(3, "oil spill"), (2, "spill")])
+def test_a_term_takes_the_place_of_its_head_if_it_has_a_third_of_its_uses(uses, first):
+    places = [[(0, 1)] * 9, [(0, 2)] * uses]
+    candidates = table([("spill", 0.9), ("oil spill", 0.4)], occurrences=places)
+    assert keys(best_first(whole_terms(candidates)))[0] == first
+
+
+@pytest.mark.parametrize(
+    ("chances", "count"),
+    [([0.9, 0.8, 0.7, 0.05], 3), ([0.9, 0.1, 0.1, 0.1], 1), ([0.1] * 4, 4), ([0.01, 0, 0, 0], 1)],
+)
+def test_the_number_of_phrases_that_has_the_best_expected_f1(chances, count):
+    first = list(zip("abcd", chances, strict=True))
+    both = table([*first, ("oak", 0.9), ("elm", 0.1)], owners=[0, 0, 0, 0, 1, 1])
+    assert keys(expected_f1(both)) == [*"abcd"[:count], "oak"]
+    assert keys(expected_f1(table(first, owners=[1] * 4))) == [*"abcd"[:count]]
 
 
 def test_a_threshold_can_spare_each_documents_best():
