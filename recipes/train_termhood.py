@@ -7,7 +7,7 @@ Their count, place and length are in it too, so that the words' weights hold onl
 """
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -98,11 +98,11 @@ def fit(keys: list[str], others: np.ndarray, right: np.ndarray) -> np.ndarray:
     return weights
 
 
-def main() -> None:
+def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a folder of SET/SPLIT.jsonl.gz")
     parser.add_argument("--out", type=Path, default=SHIPPED_TERMHOOD)
-    args = parser.parse_args()
+    args = parser.parse_args(arguments)
     documents = [
         kptk.Document(document.text, title=document.title)
         for name, (split, *extent) in SETS.items()

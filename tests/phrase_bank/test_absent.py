@@ -67,3 +67,48 @@ def test_what_only_the_scoring_key_finds_is_not_absent():
     corpus = ["We port the C# compiler.", "A bug hit the C# compiler.", "The C# compiler is fast."]
     assert "C# compiler" in absent("The compiler for C# is slow.", corpus + ELSEWHERE)
     assert "C# compiler" not in absent("The C compiler for C# is slow.", corpus + ELSEWHERE)
+
+
+@pytest.mark.parametrize("preset", ["fast", "default"])
+def test_a_small_bank_stays_quiet_unless_a_number_is_asked_for(bank, sample, preset):
+    def lists(documents, **options):
+        return [r.absent for r in kptk.label(documents, bank=bank, preset=preset, **options)]
+
+    assert lists(["How do I renew my passport?", "Our choir needs a new tenor."]) == [(), ()]
+    usual, filled = lists(sample[::6]), lists(sample[::6], absent_k=3)
+    assert all(phrase.score >= 0.1 for phrases in usual for phrase in phrases)
+    assert sum(map(len, usual)) < 2 * len(usual)
+    assert {len(phrases) for phrases in filled} == {3}
+    assert all(a.score >= b.score >= c.score for a, b, c in filled)
+    assert min(phrases[-1].score for phrases in filled) < 0.1
+
+
+def offered(text, corpus, preset, **options):
+    bank = PhraseBank.build(corpus + ELSEWHERE, preset="fast" if preset == "fast" else "default")
+    phrases = kptk.extract(text, bank=bank, preset=preset, absent_k=20, **options)
+    held = {p.text for r in kptk.label(corpus, bank=bank, preset=preset) for p in r.present}
+    return {phrase.text for phrase in phrases if not phrase.present}, held
+
+
+@pytest.mark.parametrize("preset", ["fast", "default", "paper"])
+def test_a_stock_phrase_is_never_offered(preset):
+    corpus = [f"{text} It calls for future research." for text in SOLAR]
+    text = "Our research shows that energy from solar panels is renewable in the future."
+    found, held = offered(text, corpus, preset)
+    assert "future research" in held
+    assert "renewable energy" in found
+    assert "future research" not in found
+
+
+@pytest.mark.parametrize("preset", ["fast", "default"])
+def test_a_ticket_never_gets_another_writers_complaint(preset):
+    corpus = [
+        "I was charged twice for my subscription. The billing page is slow and I can't log in.",
+        "Please help, my card was charged twice. I can't log in to see the billing page.",
+        "I can't log in, and you charged twice for one invoice! Where is the billing page?",
+    ]
+    text = "Please help, I need the invoice for my subscription. Which card was charged? Log it."
+    found, held = offered(text, corpus, preset)
+    assert {"charged twice", "can't log in"} <= held
+    assert "billing page" in found
+    assert not {"charged twice", "can't log in"} & found

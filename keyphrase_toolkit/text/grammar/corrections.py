@@ -52,6 +52,10 @@ _OPENINGS = {"", ".", ":", "!", "?", BREAK}
 _AFTER_A_GERUND = {".", ",", ";", ":", "?", "(", ")", BREAK, "is", "has", "can", *lists.PLAIN_VERBS}
 _AFTER_A_NOUN = {".", ";", "?", "!", BREAK, "is", "was", "has", "of", "in", "on", "at", "with"}
 _BEFORE_A_VERB = lexicon.word_set("is are was were be been am 'm not still keep keeps kept")
+_NOUNS_AND_PASTS = lexicon.word_set("set cut split spread")
+_AFTER_A_PAST = lexicon.word_set(
+    "up out off down aside apart back forth by it them this these those"
+)
 _LONGEST_TITLE, _LONGEST_STEP = 45, 10
 
 Rule = Callable[[list[str], list[str], int], None]
@@ -141,6 +145,8 @@ def _rule_for(form: str, kind: str) -> Rule | None:
         return _institution
     if lower in ("things", "vitro", "vivo", "situ", "silico", "down"):
         return _set_term
+    if kind == "V" and form in _NOUNS_AND_PASTS:
+        return _noun_or_past
     if form in ("[", "("):
         return _bracket if form == "[" else _acronym
     if _INITIALS.fullmatch(form):
@@ -162,7 +168,7 @@ def _date(words: list[str], classes: list[str], row: int) -> None:
     is_a_surname = words[row].lower() in lists.MONTHS_AND_WORDS and classes[row - 1] == "P"
     if before.lower() in lists.BEFORE_A_HOLIDAY and words[row].lower() in lists.DAYS:
         classes[row - 1 : row + 1] = "P" + LABEL
-    elif is_a_surname and words[row].istitle() and not after[0].isdigit():
+    elif is_a_surname and words[row].istitle() and not after[:1].isdigit():
         classes[row] = "P"
     elif not opens_a_name:
         classes[row] = "x"
@@ -358,6 +364,15 @@ def _plural_or_verb(words: list[str], classes: list[str], row: int) -> None:
     """Between two nouns it is the verb, for a plural seldom modifies: "Aspirin inhibits COX"."""
     if classes[row - 1] in "NPl" and classes[row + 1] in _NOMINAL and words[row + 1] != "based":
         classes[row] = "V"
+
+
+def _noun_or_past(words: list[str], classes: list[str], row: int) -> None:
+    """After a singular noun and with no object, it is the head: "the test set is small"."""
+    before, form, after = words[row - 1 : row + 2]
+    has_object = classes[row + 1] in _NOMINAL or after in lists.DETERMINERS or after[:1].isdigit()
+    follows_a_noun = classes[row - 1] in "Nn" and not _PLURAL.search(before)
+    if follows_a_noun and not has_object and after not in _AFTER_A_PAST:
+        classes[row] = _class_by_form(form, "N")
 
 
 def _participle(words: list[str], classes: list[str], row: int) -> None:

@@ -9,9 +9,9 @@ TEXT = "The cello is near the violin bow in the museum. A sonata came from the f
 
 
 def test_with_no_bank_one_is_learned_even_from_a_generator(sample):
-    results = list(kptk.label(document for document in sample))
+    results = list(kptk.label((document for document in sample), absent_k=1))
     assert [result.id for result in results] == [document.id for document in sample]
-    assert sum(bool(result.absent) for result in results) > 20
+    assert all(result.absent for result in results)
 
 
 def test_the_counts_and_the_least_score_cut_the_list(sample, bank):
@@ -31,7 +31,7 @@ def test_the_counts_and_the_least_score_cut_the_list(sample, bank):
         (lambda: kptk.extract("a", preset="best"), "default, paper"),
         (lambda: kptk.extract("a", bank=3), "the bank's folder"),
         (lambda: kptk.UnsupervisedExtractor("folder"), r"PhraseBank\.load"),
-        (lambda: kptk.extract("a", mode="supervised"), "mode='supervised' needs a model"),
+        (lambda: kptk.extract("a", mode="supervised", beam=3), "beam needs a model"),
         (lambda: kptk.extract("a", topk=3), "no option 'topk'"),
         (lambda: kptk.extract(["a", "b"]), r"label\(\)"),
         (lambda: kptk.label("papers.csv"), "read_corpus"),

@@ -26,7 +26,7 @@ def test_a_row_holds_the_scores_of_a_documents_keyphrases(bank, sample):
 
 
 def test_new_documents_get_the_fitted_columns(bank_folder):
-    texts = ["The heat pumps failed.", "Our heat pumps need a compressor.", "A Heat-Pump hums."]
+    texts = ["We sell heat pumps.", "Our heat pumps need a compressor.", "It is a Heat-Pump."]
     vectorizer = KeyphraseVectorizer(bank=bank_folder, min_df=3, absent_k=0).fit(texts)
     assert list(vectorizer.get_feature_names_out()) == ["heat pumps"]
     matrix = vectorizer.transform(pd.Series(["Rye bread is sour.", None, "A heat pump froze."]))
@@ -117,7 +117,7 @@ def test_a_fitted_one_survives_joblib(source, subjects, request, tmp_path):
     options = {
         "learned": dict,
         "bank": lambda: {"bank": kptk.PhraseBank.build(subjects[:20], preset="fast")},
-        "generator": lambda: {"bank": request.getfixturevalue("taught_folder")},
+        "generator": lambda: {"bank": request.getfixturevalue("generators_folder")},
         "model": lambda: {"model": request.getfixturevalue("model_folder")},
         "vocabulary": lambda: {"preset": "fast", "vocabulary": tmp_path / "terms.txt"},
     }[source]()

@@ -226,3 +226,17 @@ def test_a_busy_server_answers_health_bounds_its_line_and_drops_who_left(serve, 
     assert first.result().is_success
     assert client.post("/extract", json={"text": "last"}).is_success
     assert labelled == ["first", "last"]
+
+
+def test_a_request_may_give_the_genre(client):
+    def answer(**asked):
+        text = "I was charged twice for my subscription. Please send a refund."
+        return client.post("/extract", json={"text": text, **asked})
+
+    for asked, has_it in (({}, True), ({"genre": "article"}, False), ({"genre": "ticket"}, True)):
+        texts = [phrase["text"] for phrase in answer(**asked).json()["keyphrases"]]
+        assert ("charged twice" in texts) == has_it
+    refused = answer(genre="poem")
+    assert refused.status_code == 422
+    assert all(word in refused.text for word in ("genre", "poem", "ticket"))
+    assert "--genre" not in refused.text
