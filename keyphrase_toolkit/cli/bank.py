@@ -2,6 +2,7 @@
 
 import json
 import sys
+import warnings
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -14,6 +15,7 @@ from keyphrase_toolkit.core.errors import CorpusError, SettingError, StorageErro
 from keyphrase_toolkit.core.options import OPTIONS
 from keyphrase_toolkit.core.printable import printable
 from keyphrase_toolkit.core.settings import DEFAULT_TOP_K
+from keyphrase_toolkit.corpus.files import NO_DOCUMENT
 from keyphrase_toolkit.corpus.output.formats import WRITERS, choose_format
 from keyphrase_toolkit.corpus.output.layout import Layout, Table, with_no_columns
 from keyphrase_toolkit.corpus.reading import read_corpus
@@ -46,7 +48,10 @@ def build(
     from phrase_bank.bank import PhraseBank
 
     corpus = read_corpus(*inputs, **reading)
-    count = corpus.check()
+    with warnings.catch_warnings():
+        if corpus.parts == 1:  # the error below says it
+            warnings.filterwarnings("ignore", f".*{NO_DOCUMENT}")
+        count = corpus.check()
     if not count:
         raise CorpusError(f"{inputs[0]}: there are no documents", "Give a corpus with some text")
     _check_free(out, overwrite)

@@ -35,6 +35,7 @@ from keyphrase_toolkit.corpus.limits import check_gzip
 T = TypeVar("T")
 
 STANDARD_INPUT = "-"
+NO_DOCUMENT = "there is no document in it."
 _FORMATS = f"{', '.join(BY_SUFFIX)} (each also with .gz)"
 _INSTEAD = {
     **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), "Save it as .xlsx or .csv"),
@@ -135,7 +136,7 @@ class CorpusFile:
             has_words = has_words or not is_empty(record.document)
             yield record
         if not count:
-            self._warn("there is no document in it.")
+            self._warn(NO_DOCUMENT)
         elif first and not has_words:
             self._warn("every document in it is empty.")
         elif first and not has_text_column:

@@ -101,7 +101,8 @@ def join_short_forms(candidates: Candidates) -> Candidates:
     keys, tagged, acronyms = (candidates[name].copy() for name in ("key", "tagged", "acronym"))
     spelled_out, stands_for = tagged.copy(), np.arange(len(candidates))
     for analysis, rows in zip(candidates.batch.analyses, candidates.by_document(), strict=True):
-        found = [*_acronyms(analysis), *_surnames(analysis, keys[rows].tolist(), tagged[rows])]
+        surnames = _surnames(analysis, keys[rows].tolist(), tagged[rows].tolist())
+        found = [*_acronyms(analysis), *surnames]
         by_key = dict(zip(keys[rows], range(rows.start, rows.stop), strict=True)) if found else {}
         for long, short_key, uses, short_form in found:
             key, short = analysis.key_at(long), by_key.pop(short_key, None)

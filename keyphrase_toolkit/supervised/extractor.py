@@ -43,7 +43,8 @@ class SupervisedExtractor(PipelineExtractor):
             self._open_trained(model, chosen)
 
     def _open_built_in(self, options: Options) -> None:
-        base = UnsupervisedExtractor(**options.given() | {"mode": "unsupervised"})
+        given: dict[str, Any] = options.given() | {"mode": "unsupervised"}
+        base = UnsupervisedExtractor(**given)
         pipelines = built_in_pipelines(base.preset, base.language) or base.pipelines
         self._info = {"preset": base.preset, "language": base.language.code, "built_in": VERSION}
         super().__init__(options, base.preset, pipelines, base.language, base.embedder, *base.parts)

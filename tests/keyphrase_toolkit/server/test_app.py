@@ -34,7 +34,7 @@ def alike(labelled):
     [
         {},
         {"top_k": 25, "absent_k": 0},
-        {"top_k": 0},
+        {"top_k": 0, "absent_k": 3},
         {"min_score": 0.6},
         {"diversity": 0.8, "min_words": 2, "max_words": 2},
         {"seed_words": ["money"], "stop_phrases": ["peak demand"]},
@@ -97,7 +97,7 @@ def test_the_servers_vocabulary_holds_for_every_request(serve, tmp_path):
 
 def test_with_no_bank_there_is_nothing_to_search(serve):
     client = serve(Service(None, None))
-    answer = client.post("/extract", json={"text": "The heat pump failed."}).json()
+    answer = client.post("/extract", json={"text": "We sell the heat pump."}).json()
     assert answer["keyphrases"][0]["text"] == "heat pump"
     refused = client.get("/search?query=heat")
     assert refused.status_code == 404

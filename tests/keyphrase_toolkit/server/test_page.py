@@ -5,6 +5,7 @@ pytest_plugins = ["tests.browser"]
 AWKWARD = (
     "😀👩‍👩‍👧 𝔘𝔫𝔦 שלום cafe\u0301: the heat pump <img src=x onerror='window.ran=1'> &amp; "
     "</p><script>window.ran=1</script>\n\n🌍 An air-source heat pump warms 𠮷 the   heat pumps."
+    " Buy an air-source heat pump."  # a term must recur to be listed beside its part
 )
 # For each mark: the code points before it, its text, and the phrases that cover it.
 MARKS = """field => [...document.querySelectorAll(`#marked-${field} mark`)].map(mark => {
