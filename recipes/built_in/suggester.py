@@ -193,8 +193,8 @@ def _registers(
     statements = [each.reading for each in examples if not each.reading.asks]
     # Those that French has too would make a French text pass for English.
     frequency = wordfreq.word_frequency
-    keys = [key for key in keys if frequency(key, "fr") <= 3 * frequency(key, "en")]
-    words = Counter(chain.from_iterable(each.keys.split() for each in statements[::5]))
+    keys = [key for key in keys if frequency(key, "fr") <= 0.2 * frequency(key, "en")]
+    words = Counter(chain.from_iterable(each.keys for each in statements[::5]))
     of_function_words = log_ratios(
         np.array([words[key] for key in keys]) / words.total(),
         np.array([general.get(key, 0) for key in keys]),
@@ -212,7 +212,7 @@ def _gold(examples: Sequence[Example], keys: list[str]) -> tuple[csr_array, csr_
     given = [[key for key in gold_keys(each.document) if key in rows] for each in examples]
     places = [rows[key] for own in given for key in own], bounds_of(map(len, given))
     pairs = zip(examples, given, strict=True)
-    absent = np.array([f" {key} " not in each.reading.keys for each, own in pairs for key in own])
+    absent = np.array([lacked for each, own in pairs for lacked in each.reading.lacks(own)])
     shape = len(examples), len(keys)
     return (
         csr_array((np.ones(len(absent), np.float32), *places), shape),

@@ -5,7 +5,7 @@ second turns the evidence for the best few into the chance that an indexer assig
 multiplied by the document's familiarity, which is near 0 for text unlike any that was trained on.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, repeat
@@ -42,20 +42,26 @@ _LEVELS = 511
 
 
 class Reading(NamedTuple):
-    """All that the suggester reads of a document. `keys` has a space around each word's key."""
+    """All that the suggester reads of a document, which is small enough to keep for a corpus."""
 
     terms: Mapping[str, int]
-    title_terms: Collection[str]
-    keys: str
+    title_terms: int
+    """How many of the terms the title has. They come first."""
+    keys: list[str]
     asks: bool
 
     @classmethod
     def of(cls, analysis: Analysis) -> Self:
         title = analysis.forms[: analysis.title_length]
-        keys = " ".join(filter(None, analysis.keys))
         asking = analysis.forms if len(analysis) <= _LONGEST_POST else title
         asks = "?" in asking or (bool(title) and title[0].lower() in _QUESTION_WORDS)
-        return cls(analysis.terms, set(analysis.terms_in(title)), f" {keys} ", asks)
+        keys = list(filter(None, analysis.keys))
+        return cls(analysis.terms, len(set(analysis.terms_in(title))), keys, asks)
+
+    def lacks(self, keys: Iterable[str]) -> list[bool]:
+        """Return whether each phrase key is absent."""
+        text = f" {' '.join(self.keys)} "
+        return [f" {key} " not in text for key in keys]
 
 
 class Bags(NamedTuple):
@@ -77,8 +83,8 @@ class Bags(NamedTuple):
         stems = np.fromiter(map(rows.get, terms, repeat(0)), np.int32, len(owners))
         counted = chain.from_iterable(each.terms.values() for each in readings)
         counts = np.fromiter(counted, np.float32, len(owners))
-        titled = (map(each.title_terms.__contains__, each.terms) for each in readings)
-        in_title = np.fromiter(chain.from_iterable(titled), bool, len(owners))
+        title_ends = bounds[:-1] + [each.title_terms for each in readings]
+        in_title = np.arange(len(owners)) < title_ends[owners]
         weights = (1 + np.log(counts) + _TITLE_WEIGHT * in_title) * idf[stems]
         weights /= np.sqrt(np.bincount(owners, weights**2))[owners]
         return cls(bounds, owners, stems, counts, in_title, weights.astype(np.float32))
@@ -197,9 +203,7 @@ class Suggester:
         """Run the first stage, and compare its shortlist with each document's words."""
         arrays = self.arrays
         bags = Bags.of(readings, self._stem_rows, arrays["idf"])
-        log_shares = self._log_shares(bags)
-        size = min(SHORTLIST, len(self.keys))
-        shortlist = np.sort(np.argpartition(log_shares + arrays["absent_bias"], -size)[:, -size:])
+        log_shares, shortlist = self._first_stage(bags)
         scores = np.take_along_axis(log_shares, shortlist, 1)
 
         # Cells are numbered from 1, and 0 stands for a stem that the document lacks.
@@ -216,9 +220,12 @@ class Suggester:
         matched = np.count_nonzero(found, 0)
 
         absent = np.ones(shortlist.shape, bool)
-        complete = np.nonzero(matched == lengths)
-        pairs = zip(complete[0].tolist(), shortlist[complete].tolist(), strict=True)
-        absent[complete] = [f" {self.keys[label]} " not in readings[at].keys for at, label in pairs]
+        complete = matched == lengths
+        absent[complete] = [
+            lacked
+            for reading, labels, own in zip(readings, shortlist, complete, strict=True)
+            for lacked in reading.lacks(map(self.keys.__getitem__, labels[own].tolist()))
+        ]
 
         shares, idf = np.exp(scores), arrays["idf"][words] * (words > 0)
         counts = np.log1p(_from_one(bags.counts))[found]
@@ -231,7 +238,7 @@ class Suggester:
             np.sqrt(products.max(2) / 255),
             typical_counts,
             lengths,
-            matched == lengths,
+            complete,
             matched == 0,
             found[0] > 0,
             (idf * (found > 0)).sum(0) / idf.sum(0).clip(min=1e-6),
@@ -254,19 +261,27 @@ class Suggester:
         familiarity = self._familiarity(readings, bags, support)
         return Evidence(log_shares, shortlist, absent, features, familiarity)
 
-    def _log_shares(self, bags: Bags) -> np.ndarray:
+    def _first_stage(self, bags: Bags) -> tuple[np.ndarray, np.ndarray]:
+        """Return every label's log share, and the labels that are likeliest to be absent gold."""
         arrays, cells = self.arrays, len(bags.stems)
         weights = bags.mixture() * arrays["stem_scales"][bags.stems]
         adding = csr_array((weights, np.arange(cells), bags.bounds), (len(bags.bounds) - 1, cells))
         vectors = adding @ arrays["stem_vectors"][bags.stems].astype(np.float32)
         steps = np.abs(vectors).max(1, keepdims=True).clip(min=1e-9) / _LEVELS
         scores = np.rint(vectors / steps) @ self._label_vectors.T
-        scores *= steps
-        scores *= arrays["label_scales"]
-        scores += arrays["label_bias"]
-        scores -= scores.max(1, keepdims=True)
-        scores -= np.log(np.exp(scores).sum(1, keepdims=True))
-        return scores
+        size = min(SHORTLIST, len(self.keys))
+        shortlist = np.empty((len(scores), size), int)
+        # A few rows at a time stay in the processor's cache through all these passes.
+        for first in range(0, len(scores), 8):
+            rows = slice(first, first + 8)
+            block = scores[rows]
+            block *= steps[rows]
+            block *= arrays["label_scales"]
+            block += arrays["label_bias"]
+            block -= block.max(1, keepdims=True)
+            block -= np.log(np.exp(block).sum(1, keepdims=True))
+            shortlist[rows] = np.argpartition(block + arrays["absent_bias"], -size)[:, -size:]
+        return scores, np.sort(shortlist)
 
     def _chances(self, features: np.ndarray) -> np.ndarray:
         arrays = self.arrays
@@ -290,9 +305,8 @@ class Suggester:
         of_terms = bags.sums(register) / terms.clip(min=1) + bags.sums(register * bags.weights**2)
         counts = np.zeros((len(readings), 4))
         for row, reading in enumerate(readings):
-            keys = reading.keys.split()
-            own = list(filter(None, map(self._function_register.get, keys)))
-            counts[row] = len(keys), len(own), sum(own), reading.asks
+            own = list(filter(None, map(self._function_register.get, reading.keys)))
+            counts[row] = len(reading.keys), len(own), sum(own), reading.asks
         words, function_words, function_register, asks = counts.T
         # Both shares are smoothed, because a title may have no function word.
         of_style = np.where(asks, _QUESTION_ALLOWANCE, function_register / (function_words + 3))
