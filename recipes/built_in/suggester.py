@@ -165,7 +165,7 @@ def _stems(
     counts = Counter(chain.from_iterable(each.reading.terms for each in examples))
     weighted: dict[str, float] = dict.fromkeys(counts, 0)
     for weight in np.unique(weights).tolist():
-        part = (examples[row].reading.terms for row in np.flatnonzero(weights == weight))
+        part = (examples[row].reading.terms for row in np.flatnonzero(weights == weight).tolist())
         for stem, count in Counter(chain.from_iterable(part)).items():
             weighted[stem] += weight * count
     common = sorted(counts, key=lambda stem: -counts[stem] * weighted[stem])

@@ -1,1 +1,1 @@
-"""The built-in model: learned weights that ship with the package and run in NumPy."""
+"""The model that ships with kptk: a learned ranker of present phrases, and a suggester."""
