@@ -7,15 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from sklearn.cluster import KMeans
 from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 import keyphrase_toolkit as kptk
+from keyphrase_toolkit.core.settings import BUILT_IN_VECTORS
 from keyphrase_toolkit.evaluation.metrics import Gold
+from keyphrase_toolkit.index.embedding import Embedder
+from keyphrase_toolkit.index.static_embedding import load_static_embedder, unit
 from keyphrase_toolkit.ranking.candidates import Candidates
 from keyphrase_toolkit.ranking.pipeline import Pipeline
 from keyphrase_toolkit.runtime.progress import document_batches
-from keyphrase_toolkit.supervised.built_in.network import Network, side_by_side
+from keyphrase_toolkit.supervised.built_in.ranker import Ranker, side_by_side
 
 # Documents are read in groups of these sizes, each with its own texts as the bank; 0 has no bank.
 BANK_SIZES = (30, 0, 3, 150, 0, 10, 600, 0, 60, 2000)
@@ -24,7 +28,7 @@ _BATCH = 1024
 
 SHARES = {
     "acm-cr": 3,
-    "inspec": 1,
+    "inspec": 1.4,
     "krapivin": 1.5,
     "theses-en": 2,
     "biomed-en": 0.7,
@@ -32,6 +36,7 @@ SHARES = {
     "news-en": 0.25,
 }
 """Of each batch. A small set is not drawn so often as to be learned by heart."""
+POSTS = "stackexchange"
 GENEROUS = ("inspec",)
 """Its indexers give thrice the phrases that authors do. A bias that is not kept takes that up."""
 
@@ -44,9 +49,9 @@ class Design:
     offset: str
     vectors: tuple[str, ...] = ()
     widths: tuple[int, int] = (128, 32)
-    steps: int = 2500
+    steps: int = 4000
     rate: float = 3e-3
-    decay: float = 0.5
+    decay: float = 0.2
     dropout: float = 0.25
     """Of each vector's cells."""
     blind: float = 0.4
@@ -67,7 +72,7 @@ class Examples(NamedTuple):
 
 
 def tables_of(
-    documents: Sequence[kptk.Document], pipeline: Pipeline, preset: str = "fast"
+    documents: Sequence[kptk.Document], pipeline: Pipeline, embedder: Embedder | None = None
 ) -> Iterator[Candidates]:
     """Yield the candidates of each batch, against banks of every size."""
     done = 0
@@ -77,12 +82,14 @@ def tables_of(
             return
         done += len(group)
         bank = (
-            kptk.PhraseBank.build(group, preset=preset, embed_rare=False, progress=False)
+            kptk.PhraseBank.build(group, preset="fast", embed_rare=False, progress=False)
             if size
             else None
         )
-        extractor = kptk.UnsupervisedExtractor(bank, preset=preset)
-        yield from (pipeline.candidates(extractor.batch(b)) for b in document_batches(group, 128))
+        extractor = kptk.UnsupervisedExtractor(bank, preset="fast")
+        for documents_at_once in document_batches(group, 128):
+            batch = extractor.batch(documents_at_once)
+            yield pipeline.candidates(batch.changed(embedder=embedder or batch.embedder))
 
 
 def examples_of(tables: Iterator[Candidates], design: Design) -> Examples:
@@ -109,7 +116,7 @@ def examples_of(tables: Iterator[Candidates], design: Design) -> Examples:
     return Examples(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def train_ranker(sets: Mapping[str, Examples], design: Design) -> Network:
+def train_ranker(sets: Mapping[str, Examples], design: Design) -> Ranker:
     """Draw each set's examples by its share of `SHARES`."""
     torch.manual_seed(0)
     random, names = np.random.default_rng(0), list(sets)
@@ -143,11 +150,26 @@ def train_ranker(sets: Mapping[str, Examples], design: Design) -> Network:
     for name, layer in {"first": first, "second": second, "last": last}.items():
         weights[name] = layer.weight.detach().numpy().T.squeeze().copy()
         weights[f"{name}_bias"] = layer.bias.detach().numpy()
-    return Network((*design.numbers, *design.vectors), design.offset, weights)
+    if design.vectors:
+        weights["centroids"] = np.hstack(list(map(_centroids, sets.values())))
+        # Posts are short and on any subject, so even familiar ones lie far from every centroid.
+        weights["allowance_for_posts"] = np.array([0.15 * (POSTS in sets)], np.float32)
+    return Ranker((*design.numbers, *design.vectors), design.offset, weights)
+
+
+def _centroids(examples: Examples) -> np.ndarray:
+    """Return a column for each cluster of a set's documents. Their vector is the last of a row."""
+    firsts = np.unique(examples.documents, return_index=True)[1][:3000]
+    vectors = examples.vectors[firsts, -load_static_embedder(BUILT_IN_VECTORS).dimensions :]
+    clusters = KMeans(np.clip(len(firsts) // 10, 1, 16), n_init=1, random_state=0)
+    return unit(clusters.fit(vectors.astype(np.float32)).cluster_centers_).T
 
 
 WORDS = Design(
     numbers=("places", "bank_statistics", "word_statistics", "word_classes", "centrality"),
     vectors=("word_vectors", "shipped_document_vector"),
     offset="hand_set_log_odds",
+)
+TRANSFORMER = Design(
+    numbers=("transformer_view",), offset="word_log_odds", widths=(16, 8), steps=1500, decay=0.5
 )

@@ -26,7 +26,7 @@ from phrase_bank.parts import mentions_of
 # Its own copy of the weights, since the ranker was trained on what these give.
 HAND_SET = Linear(
     {
-        "bias": -1.7,
+        "bias": -2.0,
         "log_prominence": 0.35,
         "recurring_term": 0.35,
         "shipped_similarity": 1.2,

@@ -24,7 +24,7 @@ from keyphrase_toolkit.ranking.selection import (
     merge,
 )
 from keyphrase_toolkit.supervised.built_in.features import HAND_SET
-from keyphrase_toolkit.supervised.built_in.network import Network
+from keyphrase_toolkit.supervised.built_in.ranker import Ranker
 from keyphrase_toolkit.supervised.built_in.suggester import (
     LEAST_PROBABILITY,
     SHORTLIST,
@@ -87,7 +87,7 @@ def word_pipeline(ranker: Scorer) -> Pipeline:
     )
 
 
-def transformer_pipeline(words: Network, ranker: Scorer) -> Pipeline:
+def transformer_pipeline(words: Ranker, ranker: Scorer) -> Pipeline:
     """Rank the best of those again, with the transformer's view of them."""
     first = word_pipeline(words)
     best = Shortlist(Size(plus=10), lambda candidates: candidates["word_log_odds"])
@@ -96,11 +96,11 @@ def transformer_pipeline(words: Network, ranker: Scorer) -> Pipeline:
     )
 
 
-def _with_log_odds(words: Network, candidates: Candidates) -> Candidates:
+def _with_log_odds(words: Ranker, candidates: Candidates) -> Candidates:
     return candidates.with_columns(word_log_odds=words.log_odds(candidates))
 
 
-_load = cache(Network.load)
+_load = cache(Ranker.load)
 _PRESENT = {
     "fast": lambda: word_pipeline(_load(WORD_RANKER)),
     "default": lambda: transformer_pipeline(_load(WORD_RANKER), _load(TRANSFORMER_RANKER)),

@@ -12,9 +12,12 @@ from scipy.special import expit
 
 from keyphrase_toolkit.ranking.candidates import Candidates
 
+# At these cosines of a document with the nearest cluster of training documents, this much trust.
+_COSINES, _TRUST = (0.55, 0.75), (0.15, 0.9)
+
 
 @dataclass(frozen=True, eq=False)
-class Network:
+class Ranker:
     """Its log-odds are the `offset` feature plus what its layers make of the others."""
 
     features: tuple[str, ...]
@@ -38,7 +41,16 @@ class Network:
         hidden = side_by_side([candidates[name] for name in self.features])
         for layer in ("first", "second"):
             hidden = np.maximum(hidden @ self.weights[layer] + self.weights[f"{layer}_bias"], 0)
-        return candidates[self.offset] + hidden @ self.weights["last"] + self.weights["last_bias"]
+        correction = hidden @ self.weights["last"] + self.weights["last_bias"]
+        return candidates[self.offset] + self._trust(candidates) * correction
+
+    def _trust(self, candidates: Candidates) -> np.ndarray | float:
+        """Return how far to follow the layers, which mislead on text unlike all that they saw."""
+        if "centroids" not in self.weights:
+            return 1.0
+        cosines = (candidates["shipped_document_vector"] @ self.weights["centroids"]).max(axis=1)
+        cosines += self.weights["allowance_for_posts"] * candidates["conversational"]
+        return np.interp(cosines, _COSINES, _TRUST)
 
 
 def side_by_side(columns: list[np.ndarray]) -> np.ndarray:
