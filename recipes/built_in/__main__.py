@@ -80,9 +80,7 @@ def valid_scores(documents: Sequence[kptk.Document], pipelines: Sequence[Pipelin
 def print_left_out(
     sets: Mapping[str, LabelledSet], examples: Mapping[str, Examples], words: Ranker
 ) -> None:
-    print(
-        "|valid present F1@5, `fast`|unsupervised|built-in|trained without the genre|\n|---|--:|--:|--:|"
-    )
+    print("|valid present F1@5|unsupervised|built-in|without the genre|\n|---|--:|--:|--:|")
     for genre in dict.fromkeys(labelled.genre for labelled in sets.values()):
         without = train_ranker({n: e for n, e in examples.items() if sets[n].genre != genre}, WORDS)
         pipelines = [word_pipeline(words), word_pipeline(without)]

@@ -26,6 +26,7 @@ BANK_SIZES = (30, 0, 3, 150, 0, 10, 600, 0, 60, 2000)
 _WITH_NO_BANK = 400
 _BATCH = 1024
 
+SILVER = "model-labelled"
 SHARES = {
     "acm-cr": 3,
     "inspec": 1.4,
@@ -34,6 +35,7 @@ SHARES = {
     "biomed-en": 0.7,
     "stackexchange": 1.5,
     "news-en": 0.25,
+    SILVER: 2,
 }
 """Of each batch. A small set is not drawn so often as to be learned by heart."""
 POSTS = "stackexchange"
