@@ -64,7 +64,9 @@ class Candidate:
 
 def as_objects(candidates: Candidates) -> list[Candidate]:
     names = [field.name for field in fields(Candidate)]
-    rows = candidates.each(*names) if len(candidates) else ()
+    # The feature `conversational` is for posts alone.
+    columns = ["informal" if name == "conversational" else name for name in names]
+    rows = candidates.each(*columns) if len(candidates) else ()
     return [Candidate(**dict(zip(names, cells, strict=True))) for _, *cells in rows]
 
 

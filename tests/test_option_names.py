@@ -9,7 +9,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 FLAG = re.compile(r"(?<![\w<!-])--[a-z][a-z-]*")
 # A whole command is typed the same way whoever is told of it.
-QUOTED_COMMAND = re.compile(r"`(?:kptk|pip|python) [^`]*`")
+QUOTED_COMMAND = re.compile(r"`(?:kptk|hf|pip|python) [^`]*`")
 
 
 def flags_in(source):

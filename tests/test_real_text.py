@@ -89,10 +89,10 @@ def test_codes_and_exceptions_stay_whole(extractor):
 def test_offsets_are_exact_after_any_unicode(extractor, title, spelling, noise):
     opening = "".join(c for c in noise if c not in "<>$\\©Ⓒ") + ". &amp; The "
     document = kptk.Document(f"{opening}{spelling} is near the wind turbine.", title=title)
-    spans = {phrase.key: phrase.spans for phrase in extractor.extract(document)}
+    spans = {phrase.concept: phrase.spans for phrase in extractor.extract(document)}
     assert kptk.Span("text", len(opening), len(opening + spelling)) in spans["solar panel"]
-    for key, found in spans.items():
-        assert {kptk.phrase_key(span.text_in(document)) for span in found} == {key}
+    for concept, found in spans.items():
+        assert {kptk.phrase_concept(span.text_in(document)) for span in found} == {concept}
 
 
 def test_a_heading_in_capitals_does_not_give_the_spelling(extractor):

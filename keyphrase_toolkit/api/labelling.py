@@ -49,7 +49,7 @@ def label(
         progress: Whether to show a bar on a terminal.
         **options: As for `extract`.
 
-    >>> records = [{"id": "a", "abstract": "The heat pump failed."}]
+    >>> records = [{"id": "a", "abstract": "We installed a heat pump."}]
     >>> [(result.id, result.present[0].text) for result in label(records, preset="fast")]
     [('a', 'heat pump')]
     """

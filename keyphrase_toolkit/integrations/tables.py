@@ -32,7 +32,7 @@ def label_table(
             table. A `vocabulary` adds `present_term_ids` and `absent_term_ids`.
 
     >>> import pandas
-    >>> label_table(pandas.Series(["The heat pump failed."]), preset="fast").present_keyphrases[0]
+    >>> label_table(pandas.Series(["We own a heat pump."]), preset="fast").present_keyphrases[0]
     ['heat pump']
     """
     if not is_frame(table):

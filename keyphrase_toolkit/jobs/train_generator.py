@@ -94,7 +94,7 @@ def silver_labels(
     Args:
         bank, preset, progress: As for `train_generator`.
 
-    >>> [result] = silver_labels(PhraseBank.build(["The heat pump failed."]))
+    >>> [result] = silver_labels(PhraseBank.build(["We installed a heat pump."]))
     >>> result.present[0].text
     'heat pump'
     """

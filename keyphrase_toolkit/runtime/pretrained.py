@@ -99,11 +99,11 @@ def _fetch(name: str, role: str, remedy: str, complete: bool) -> str:
             )
         if commit:
             return commit
-    command = f"hf download {name}{f' --revision {pinned}' if pinned else ''}"
+    command = f"`hf download {name} --revision {pinned}`" if pinned else f"`hf download {name}`"
     raise ModelError(
         f"the {role} {name!r} is not on this machine in full, and could not be downloaded: "
         + first_line(cause),
-        f"Check the name. With no network here, run `{command}` elsewhere, "
+        f"Check the name. With no network here, run {command} elsewhere, "
         "and copy ~/.cache/huggingface from there; or give the model's folder",
     ) from cause
 

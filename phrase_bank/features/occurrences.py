@@ -167,6 +167,13 @@ def conversational(candidates: Candidates) -> np.ndarray:
 
 
 @feature
+def informal(candidates: Candidates) -> np.ndarray:
+    """Whether the document is a post, a ticket, a review or a transcript."""
+    analyses = candidates.batch.analyses
+    return np.array([analysis.genre != Genre.ARTICLE for analysis in analyses])[candidates.owners]
+
+
+@feature
 def fit(candidates: Candidates) -> np.ndarray:
     """Whether the phrase is neither vague nor a headline's subject run together with its verb."""
     vague, verdicts = candidates.batch.language.vague_modifiers, []

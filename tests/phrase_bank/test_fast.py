@@ -44,7 +44,8 @@ print("imported:", *sorted({"torch", "spacy", "transformers"} & set(sys.modules)
 
 
 def test_it_takes_the_subject_from_similar_documents(fast_bank):
-    phrases = kptk.extract("The cello and the sonata came from the concert hall.", bank=fast_bank)
+    text = "The cello and the sonata came from the concert hall."
+    phrases = kptk.extract(text, bank=fast_bank, absent_k=2)
     assert {p.text for p in phrases if p.present} == {"cello", "sonata", "concert hall"}
     assert "chamber music" in [p.text for p in phrases if not p.present]
 

@@ -50,5 +50,6 @@ def test_a_compressed_bank_searches_and_labels(subjects, monkeypatch, tmp_path, 
     kptk.PhraseBank.build(subjects, preset=preset).save(tmp_path)
     bank = kptk.PhraseBank.load(tmp_path)
     assert bank.search("tooth decay", 1)[0].text == "tooth decay"
-    phrases = kptk.extract("The cello and the sonata came from the concert hall.", bank=bank)
+    text = "The cello and the sonata came from the concert hall."
+    phrases = kptk.extract(text, bank=bank, absent_k=2)
     assert "chamber music" in [phrase.text for phrase in phrases]

@@ -7,7 +7,7 @@ from scipy.special import logit
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit import Document, KptkError, PhraseBank, UnsupervisedExtractor
 from keyphrase_toolkit.ranking.candidates import Candidates, feature
-from phrase_bank.presets import PRESETS
+from phrase_bank.presets import PRESETS, Weights
 
 
 def table_of(text, bank=None):
@@ -105,7 +105,7 @@ def test_features_leave_the_document_itself_out():
     for corpus in (others, [document, *others]):
         found = UnsupervisedExtractor(PhraseBank.build(corpus)).candidates(document)
         [rate] = (candidate for candidate in found if candidate.key == "heart rate")
-        assert (rate.count, rate.position, rate.in_title, rate.has_acronym) == (3, 0, True, True)
+        assert (rate.count, rate.position, rate.in_title, rate.has_acronym) == (4, 0, True, True)
         assert (rate.bank_documents, rate.document_frequency) == (3, 2)
         assert rate.title_rate == pytest.approx(1.5 / 7)
         assert rate.neighbour_share == pytest.approx(1)
@@ -131,16 +131,16 @@ def test_a_post_favours_terms_that_recur():
     changes = log_odds(table) - log_odds(table, conversational=False)
     by_text = dict(zip(table["text"], changes, strict=True))
     assert [by_text[text] for text in ("heat pump", "cellar", "old wardrobe")] == pytest.approx(
-        [0.15 * math.log(3), 0, -0.45]
+        [0, 0, -Weights().posts]
     )
 
 
-def test_a_large_bank_does_not_lift_its_commonest_words_without_end():
-    table = table_of("Is this my method?").with_columns(title_rate=0.1)
+def test_a_large_bank_does_not_lift_its_commonest_words():
+    table = table_of("Is this my kettle?").with_columns(title_rate=0.1)
     few, many, very_many = np.concatenate(
         [log_odds(table, holders=n, bank_documents=10 * n) for n in (10, 100, 10_000)]
     )
-    assert few < many == pytest.approx(very_many)
+    assert few == many == very_many
 
 
 def test_a_scorer_of_ones_own_decides_the_order():

@@ -1,5 +1,9 @@
 """Every preset and mode gives what was recorded in `recorded/`, scores to within rounding.
 
+The records are of today's intended behaviour, not of the first release, whose lists had
+near-duplicates and were merged by stems. Another CPU rounds differently, so phrases whose scores
+all but tie may change places, and the last place of a list may go to either.
+
 After a change that is meant to alter results, record all the cases again, or those named:
 
     python tests/released/test_recorded_outputs.py [CASE...]
@@ -78,7 +82,10 @@ def spans_of(phrase):
 
 
 def rows_of(phrases):
-    return [[p.text, p.key, p.score, p.present, p.source, spans_of(p), p.term_id] for p in phrases]
+    return [
+        [p.text, p.score, p.present, p.key, p.concept, p.acronym, p.source, spans_of(p), p.term_id]
+        for p in phrases
+    ]
 
 
 def recorded_form(results):
@@ -204,6 +211,37 @@ def all_cases():
 CASES = dict(all_cases())
 
 
+def same(row, other):
+    return row == pytest.approx(other, abs=ROUNDING)
+
+
+def tied(row, other):
+    """Whether both are phrases of one kind with one score. A candidate's row has no score."""
+    return isinstance(row[1], float) and same(row[1:3], other[1:3])
+
+
+def agree(before, now):
+    """Whether two lists differ only by rounding, and by what rounding does to ties."""
+    if len(before) != len(now):
+        return False
+    for place, (old, new) in enumerate(zip(before, now, strict=True)):
+        if same(old, new):
+            continue
+        if not tied(old, new):
+            return False
+        moved = any(same(new, row) for row in before) and any(same(old, row) for row in now)
+        is_last = all(tied(old, row) for row in before[place:] if row[2] == old[2])
+        # A phrase that took the last place is a new one, not a recorded one that has changed.
+        if not moved and not (is_last and old[0] != new[0] and others_kept(before, now)):
+            return False
+    return True
+
+
+def others_kept(before, now):
+    recorded = {row[0]: row for row in before}
+    return all(same(row, recorded[row[0]]) for row in now if row[0] in recorded)
+
+
 def first_difference(recorded, given):
     """The first document that differs, with both its lists; None if none does."""
     recorded_ids, given_ids = ([name for name, _ in side] for side in (recorded, given))
@@ -212,7 +250,7 @@ def first_difference(recorded, given):
     differing = [
         (name, before, now)
         for (name, before), (_, now) in zip(recorded, given, strict=True)
-        if now != [pytest.approx(row, abs=ROUNDING) for row in before]
+        if now != before and not agree(before, now)
     ]
     if not differing:
         return None
@@ -221,8 +259,8 @@ def first_difference(recorded, given):
     for heading, rows, others in (("recorded", before, now), ("now", now, before)):
         lines.append(f"{heading}:")
         for place, row in enumerate(rows):
-            same = others[place : place + 1] == [pytest.approx(row, abs=ROUNDING)]
-            lines.append(f"{' ' if same else '*'} {row}")
+            kept = place < len(others) and same(row, others[place])
+            lines.append(f"{' ' if kept else '*'} {row}")
     return "\n".join(lines)
 
 
@@ -242,6 +280,17 @@ def test_only_rounding_is_forgiven():
     assert first_difference(recorded, [])
     for rows in ([second, first], [first], [["oven", 0.501, True], second]):
         assert "The first is 'a'" in first_difference(recorded, [["a", rows]])
+
+
+def test_only_phrases_that_tie_may_change_places():
+    oven, loaf = ["oven", 0.5, True, "0-4"], ["loaf", 0.4999, True, "5-9"]
+    rye, crust = ["rye", 0.3, True, "10-13"], ["crust", 0.3001, True, "14-19"]
+    assert agree([oven, loaf, rye], [loaf, oven, rye])
+    assert agree([oven, loaf, rye], [oven, loaf, crust])
+    assert not agree([oven, loaf, rye], [oven, ["crust", 0.5, True, "14-19"], rye])
+    assert not agree([oven, loaf, rye], [oven, loaf, ["rye", 0.3, True, "10-14"]])
+    assert not agree([oven, loaf, rye], [oven, rye, loaf])
+    assert not agree([oven, loaf], [["loaf", 0.4999, True, "5-8"], oven])
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ def test_the_model_decides_the_number_unless_top_k_does(model_folder):
     decided = SupervisedExtractor.load(model_folder).extract(TEXT)
     assert texts(decided) == {"cello", "violin bow", "sonata"}
     assert {(phrase.present, phrase.source) for phrase in decided} == {(True, "tagger")}
-    for top_k in (0, 2, 8):
+    for top_k in (0, 2, 6, 21):  # only a long list is filled up with nested phrases
         filled = SupervisedExtractor.load(model_folder, top_k=top_k).extract(TEXT)
         assert (len(filled), filled[:3]) == (top_k, decided[:top_k])
     least = decided[-1].score
