@@ -165,7 +165,7 @@ function showServed({ mode, preset, language, bank, vocabulary }) {
   byId("search").hidden = !bank;
   byId("example").hidden = language !== "en";
   if (!bank && !vocabulary && mode !== "supervised") {
-    byId("no-absent").textContent = "These need a server with --bank or --model.";
+    byId("no-absent").textContent = "These need a server with --bank, --model or --mode supervised.";
   }
 }
 
