@@ -88,6 +88,7 @@ def presets_with(w: Weights) -> Mapping[str, Preset]:
         "log_word_uses": w.hints,
         "log_title_rate": w.hints,
         "unique_in_post": -w.posts,
+        "complaint": 1.0,  # by reading, since no data set has gold for them
     }
     absent = {
         "bias": -3.5,

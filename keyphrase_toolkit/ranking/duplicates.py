@@ -7,12 +7,13 @@ import numpy as np
 from keyphrase_toolkit.ranking.candidates import Candidates
 from keyphrase_toolkit.ranking.concepts import concept_of_text
 from keyphrase_toolkit.ranking.selection import check
+from keyphrase_toolkit.text.analysis import Occurrence
 
 # Whoever asks for more phrases than this wants recall, and gets the nested ones too.
 _LONGEST_SHORT_LIST = 20
-# A term takes the place of one of its words if it has this share of the word's uses. A head needs
-# less, since "the spill" is how a text refers back to "oil spill".
-_SHARE_OF_MODIFIER, _SHARE_OF_HEAD = 1 / 2, 1 / 3
+# A term takes the place of one of its words if it has this share of the word's uses.
+_SHARE_OF_USES = 0.5
+_DEFINITE = frozenset(["the", "this", "that", "these", "those"])
 # How often the longer of two nested phrases must occur for both to stay.
 _LEAST_BESIDE_PHRASE, _LEAST_BESIDE_WORD = 2, 3
 
@@ -25,21 +26,30 @@ class PresentConcepts:
 
 
 def whole_terms(candidates: Candidates) -> Candidates:
-    """Let a term that recurs change scores with a word of its own that has a better one."""
+    """Let a term change scores with a word of its own that mostly stands for it."""
     keys, scores = candidates["key"].tolist(), candidates["score"].tolist()
-    counts, owners = list(map(len, candidates["occurrences"])), candidates.owners.tolist()
+    owners, occurrences = candidates.owners.tolist(), candidates["occurrences"].tolist()
     words = {(owners[row], key): row for row, key in enumerate(keys) if " " not in key}
-    terms = [row for row, key in enumerate(keys) if counts[row] > 1 and " " in key]
+    terms = [row for row, key in enumerate(keys) if " " in key]
     for term in sorted(terms, key=scores.__getitem__, reverse=True):
-        *modifiers, head = keys[term].split()
-        shares = dict.fromkeys(modifiers, _SHARE_OF_MODIFIER) | {head: _SHARE_OF_HEAD}
-        rows = ((words.get((owners[term], word)), share) for word, share in shares.items())
-        rivals = [
-            row for row, share in rows if row is not None and counts[term] >= share * counts[row]
-        ]
-        best = max([term, *rivals], key=scores.__getitem__)
+        best, forms = term, candidates.batch.analyses[owners[term]].forms
+        for stem in keys[term].split():
+            word = words.get((owners[term], stem), term)
+            if scores[word] > scores[best] and _stands_for(
+                occurrences[word], occurrences[term], forms
+            ):
+                best = word
         scores[term], scores[best] = scores[best], scores[term]
     return candidates.with_columns(score=np.array(scores))
+
+
+def _stands_for(word: list[Occurrence], term: list[Occurrence], forms: list[str]) -> bool:
+    """After "oil spill", "the spill" is no use of its own: it is how a text refers back."""
+    is_head = any(end == term[0][1] for _, end in word)
+    later = (start for start, _ in word if is_head and start >= term[0][1])
+    referring = sum(forms[start - 1].lower() in _DEFINITE for start in later)
+    recurs = len(term) > 1 or (referring > 1 and word[0][1] == term[0][1])
+    return recurs and len(term) >= _SHARE_OF_USES * (len(word) - referring)
 
 
 @check

@@ -19,6 +19,7 @@ from keyphrase_toolkit.ranking.batch import Batch, per_batch
 from keyphrase_toolkit.ranking.candidates import Candidates, feature, objects
 from keyphrase_toolkit.text.analysis import Analysis, Occurrence
 from keyphrase_toolkit.text.grammar.base import NOUNS
+from keyphrase_toolkit.text.grammar.complaints import COMPLAINING
 from keyphrase_toolkit.text.languages import ENGLISH, Language
 from phrase_bank.mining.miner import with_missed
 from phrase_bank.parts import mentions_of
@@ -171,6 +172,18 @@ def informal(candidates: Candidates) -> np.ndarray:
     """Whether the document is a post, a ticket, a review or a transcript."""
     analyses = candidates.batch.analyses
     return np.array([analysis.genre != Genre.ARTICLE for analysis in analyses])[candidates.owners]
+
+
+@feature
+def complaint(candidates: Candidates) -> np.ndarray:
+    """Whether it says what went wrong, in a ticket, a review or a transcript."""
+    classes = np.frombuffer("".join(mentions_of(candidates.batch).classes).encode(), np.uint8)
+    before = bounds_of(np.isin(classes, list(COMPLAINING.encode())))
+    starts, ends = in_batch(candidates, "first")
+    complains = np.array(
+        [a.genre not in (Genre.ARTICLE, Genre.POST) for a in candidates.batch.analyses]
+    )
+    return (before[ends] > before[starts]) & complains[candidates.owners]
 
 
 @feature

@@ -38,6 +38,7 @@ HAND_SET = Linear(
         "log_word_uses": 0.18,
         "log_title_rate": 0.18,
         "unique_in_post": -1.5,
+        "complaint": 1.0,
     }
 )
 _CLASSES = np.frombuffer("".join(WordClass).encode(), np.uint8)

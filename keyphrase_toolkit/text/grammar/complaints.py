@@ -21,7 +21,7 @@ from keyphrase_toolkit.text.grammar.word_lists import (
 )
 from keyphrase_toolkit.text.lexicon import word_set
 
-NEGATING = "Kk"
+NEGATING, COMPLAINING = "Kk", "CSK"
 
 FAULTS = word_set(
     """

@@ -42,6 +42,7 @@ _LINKED = re.compile("(?<![AGNPn])[AGNPn]{1,3}(?:O[AGNPn]{0,3}[NPn]){1,2}")  # B
 _NOUN_PHRASE = "(?:[AGNPnv][AGNPnvl.]{0,4})?[NPnl]"
 _NEGATED = re.compile(f"(?P<negation>[Kk]+)(?P<first>[AGNPnvl.]+)(?:J{_NOUN_PHRASE})?")
 _COMPLAINT = re.compile(f"[Cc]+(?:j?{_NOUN_PHRASE})?|[AGNPnl]{{1,3}}[Ss]+")
+_WITH_A_SUBJECT = re.compile("[AGNPnl]{0,2}[NP](?P<verb>C{2,})(?![CjAGNPnv])")  # app keeps crashing
 
 # No pattern crosses or looks past these classes, and the same few stretches recur.
 _STRETCH = re.compile("[^xVD]+")
@@ -83,6 +84,11 @@ class EnglishGrammar(Grammar):
         for match in _COMPLAINT.finditer(classes):
             is_strong = "C" in match[0] or "S" in match[0]
             (found.whole if is_strong else found.parts).add(match.span())
+        for match in _WITH_A_SUBJECT.finditer(classes):
+            if self._fits(classes, *match.span()):
+                found.whole.discard(match.span("verb"))
+                found.parts.add(match.span("verb"))
+                found.whole.add(match.span())
 
         found.whole.update(whole_phrases(classes))
         found.parts.update(parts_of_phrases(classes))
