@@ -25,6 +25,8 @@ NAMES = {
     "kptk-paper": "kptk, `paper` preset",
     "kptk-fast": "kptk, `fast` preset",
     "kptk-fast-bank": "kptk, `fast` preset, big bank",
+    "kptk-built-in": "kptk, built-in model (trained on labels)",
+    "kptk-built-in-fast": "kptk, built-in model, `fast` (trained on labels)",
     "keybert-vectorizers": "KeyBERT + KeyphraseVectorizers",
     "pytextrank": "PyTextRank",
     "yake": "YAKE",

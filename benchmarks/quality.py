@@ -22,7 +22,7 @@ SETS = (*FIVE_SETS, "acm-cr", "stackexchange", "nus-full", "semeval-full")
 MAIN_MEASURE = "present F1@5"
 MEASURES = {"f1-at-5": MAIN_MEASURE, "f1-at-10": "present F1@10", "absent": "absent R@10"}
 # The big corpus is of abstracts, and these are not presets but other ways to call `default`.
-_FIVE_SETS_ONLY = (*BIG_BANK_PRESETS, "kptk-alone")
+_FIVE_SETS_ONLY = (*BIG_BANK_PRESETS, "kptk-alone", "kptk-built-in", "kptk-built-in-fast")
 _GENERATOR_PAIR = ("kptk-bank", "kptk-generator")
 
 

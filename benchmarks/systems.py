@@ -89,6 +89,7 @@ def pytextrank() -> Labeller:
 
 def kptk(
     *,
+    mode: str = "unsupervised",
     preset: str = "default",
     absent_k: int = ABSENT_K,
     alone: bool = False,
@@ -107,7 +108,9 @@ def kptk(
         else:
             results = kptk.label(
                 documents,
+                mode=mode,
                 bank=opened,
+                top_k=10,
                 preset=preset,
                 absent_k=absent_k,
                 generator=generator,
@@ -141,6 +144,8 @@ OURS: dict[str, Callable[..., Labeller]] = {
     "kptk-paper": partial(kptk, preset="paper"),
     "kptk-alone": partial(kptk, alone=True),
     "kptk-bank": kptk,
+    "kptk-built-in": partial(kptk, mode="supervised"),
+    "kptk-built-in-fast": partial(kptk, mode="supervised", preset="fast"),
     "kptk-fast": partial(kptk, preset="fast"),
     "kptk-fast-bank": partial(kptk, preset="fast"),
     "kptk-fast-present": partial(kptk, preset="fast", absent_k=0),
