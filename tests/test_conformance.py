@@ -40,16 +40,30 @@ def extractor(request, bank):
     return kptk.UnsupervisedExtractor(bank, preset=preset)
 
 
+def stands_for(text, phrase):
+    """Whether a span has a spelling of the phrase, its acronym, or a name's surname."""
+    surname = phrase.text.split()[-1]
+    short_forms = [phrase.acronym or "", surname if surname.istitle() else ""]
+    same_concept = kptk.phrase_concept(text) in (phrase.concept, kptk.phrase_concept(phrase.text))
+    return same_concept or kptk.phrase_key(text) in map(kptk.phrase_key, filter(None, short_forms))
+
+
 def check(result):
     document = result.document
     assert result.keyphrases == result.present + result.absent
-    assert len({phrase.key for phrase in result.keyphrases}) == len(result.keyphrases)
+    assert len({phrase.concept for phrase in result.keyphrases}) == len(result.keyphrases)
+    for phrase in result.keyphrases:
+        assert phrase.key == kptk.phrase_key(phrase.text)
+        # A bank may know what a lone acronym stands for.
+        is_acronym = phrase.acronym == phrase.text.removesuffix("s")
+        assert is_acronym or phrase.concept == kptk.phrase_concept(phrase.text)
     for kind, most in ((result.present, 10), (result.absent, 5)):
         assert len(kind) <= most
         assert all(1 >= a.score >= b.score >= 0 for a, b in pairwise(kind))
     for phrase in result.present:
-        assert phrase.key == kptk.phrase_key(phrase.text)
-        assert {kptk.phrase_key(span.text_in(document)) for span in phrase.spans} == {phrase.key}
+        written = [span.text_in(document) for span in phrase.spans]
+        assert phrase.key in map(kptk.phrase_key, written)
+        assert [text for text in written if not stands_for(text, phrase)] == []
         assert all(a.field != b.field or a.end <= b.start for a, b in pairwise(phrase.spans))
     for phrase in result.absent:
         assert not phrase.spans
@@ -94,8 +108,8 @@ def test_an_empty_document_keeps_its_place(extractor):
 
 def test_a_document_does_not_depend_on_its_batch(extractor, sample):
     for result in islice(extractor.label(sample), 0, None, 9):
-        alone = {phrase.key: phrase.score for phrase in extractor.extract(result.document)}
-        assert alone == pytest.approx({p.key: p.score for p in result.keyphrases}, abs=3e-4)
+        alone = {phrase.text: phrase.score for phrase in extractor.extract(result.document)}
+        assert alone == pytest.approx({p.text: p.score for p in result.keyphrases}, abs=3e-4)
 
 
 def test_it_streams(extractor):

@@ -72,8 +72,8 @@ def test_it_has_no_columns_and_no_extension(tmp_path):
 
 
 def test_the_command(run, tmp_path):
-    (tmp_path / "a.txt").write_text("The heat pump failed in the night.")
+    (tmp_path / "a.txt").write_text("The heat pump is in the cellar.")
     status, out, _ = run("extract", tmp_path / "a.txt", "--format", "highlight")
     assert status == 0
     assert "[[heat pump]]" in out
-    assert "The heat pump failed in the night." in re.sub(r"[][]", "", out)
+    assert "The heat pump is in the cellar." in re.sub(r"[][]", "", out)

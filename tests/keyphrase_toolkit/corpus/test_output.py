@@ -26,6 +26,7 @@ PHRASES = (
     Keyphrase("sea", "sea", 0.5, True, "bank", (Span("text", 0, 3),)),
     Keyphrase("renewable energy", "renew energi", 0.41, False, "neighbours"),
 )
+PHRASES = tuple(replace(phrase, concept=phrase.text.lower()) for phrase in PHRASES)
 NEW = ["present_keyphrases", "absent_keyphrases"]
 
 
@@ -58,10 +59,10 @@ def test_the_output_line():
     assert list(line) == ["id", "keyphrases"]
     assert (line["id"], json.dumps(line["keyphrases"][::2])) == (
         "7",
-        '[{"text": "Tidal Power", "key": "tidal power", "score": 0.82, "present": true, '
-        '"source": "bank", "spans": [{"field": "title", "start": 0, "end": 11}]}, '
-        '{"text": "renewable energy", "key": "renew energi", "score": 0.41, "present": false, '
-        '"source": "neighbours", "spans": []}]',
+        '[{"text": "Tidal Power", "key": "tidal power", "concept": "tidal power", "score": 0.82, '
+        '"present": true, "source": "bank", "spans": [{"field": "title", "start": 0, "end": 11}]}, '
+        '{"text": "renewable energy", "key": "renew energi", "concept": "renewable energy", '
+        '"score": 0.41, "present": false, "source": "neighbours", "spans": []}]',
     )
 
 
