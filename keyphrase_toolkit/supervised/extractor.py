@@ -31,6 +31,11 @@ class SupervisedExtractor(PipelineExtractor):
     >>> extractor = SupervisedExtractor(preset="fast", top_k=1)
     >>> extractor.extract("We study tidal turbines in an estuary.")[0].text
     'tidal turbines'
+
+    Example::
+
+        extractor = kptk.SupervisedExtractor("model", top_k=3)
+        print(extractor.extract("The heat pump failed."))
     """
 
     @takes_options

@@ -33,7 +33,7 @@ def test_systems_get_no_gold(sample, tmp_path):
 
 
 def test_kptk_is_run_afresh_and_set_against_the_best_peer(tmp_path, monkeypatch, capsys):
-    records = [{"id": n, "text": "A heat pump failed.", "keyphrases": ["heat pump"]} for n in "abc"]
+    records = [{"id": n, "text": "We own a heat pump.", "keyphrases": ["heat pump"]} for n in "abc"]
     write_lines(tmp_path / "pumps" / "test.jsonl.gz", records)
     for system, phrase in (("yake", "pump"), ("keybert", "heat pump"), ("kptk", "stale")):
         kept = [{"id": name, "keyphrases": [phrase]} for name in "abc"]

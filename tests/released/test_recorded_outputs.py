@@ -176,6 +176,8 @@ def all_cases():
             yield f"{preset}-language-{language}", partial(in_language, language, preset)
     for preset in ("default", "paper"):
         generating = partial(with_bank, "generators", [*FEW[:4], *THINGS], preset=preset)
+        yield f"{preset}-generator-deciding", generating
+        generating = partial(generating, absent_k=5)
         yield f"{preset}-generator", generating
         yield f"{preset}-generator-boost", partial(generating, boost=5.0, absent_k=20)
         yield f"{preset}-generator-off", partial(generating, generator=False)

@@ -81,7 +81,7 @@ def test_from_the_output_of_extract_to_gold(labels, run, small, small_tagger, in
 @pytest.mark.parametrize(
     ("command", "message"),
     [
-        ("extract papers.csv --mode supervised", "`kptk train`, then give it as --model"),
+        ("extract papers.csv --mode supervised --beam 5", "--beam needs a model from `kptk train`"),
         ("extract papers.csv --model gone", "gone is not a model: it does not exist"),
         ("extract papers.csv --model m --bank b", "--bank belongs to the unsupervised mode"),
         ("extract papers.csv --model m --mode unsupervised", "--model belongs to the supervised"),

@@ -84,9 +84,8 @@ def test_the_paper_preset_gains_present_phrases_that_its_pattern_misses(
     bank, silver = PhraseBank.load(folder), [["wind turbine"] for _ in subjects]
     settings = small_generator | {"max_steps": 20}
     kptk.train_generator(bank, preset="paper", silver=silver, settings=settings)
-    found = {
-        p.text: p for p in kptk.extract("A wind turbine blade turns.", bank=bank, preset="paper")
-    }
+    phrases = kptk.extract("A wind turbine blade turns.", bank=bank, preset="paper", top_k=30)
+    found = {phrase.text: phrase for phrase in phrases}
     assert found["wind turbine"].source == "generator"
     assert found["wind turbine"].spans == (kptk.Span("text", 2, 14),)
     assert found["wind turbine blade"].source == "bank"
@@ -111,8 +110,9 @@ def test_a_name_or_a_rare_word_is_not_generated_into_another_document(subjects, 
     labels = ["battery Lopez", "zorble battery", "solar battery"]
     silver = {document.id: labels for document in subjects}
     kptk.train_generator(bank, silver=silver, settings=small_generator | {"max_steps": 40})
-    assert absent("The battery is flat.", bank).keys() & labels == {"solar battery"}
-    assert absent("Lopez has a flat battery and a zorble.", bank).keys() >= set(labels[:2])
+    assert absent("The battery is flat.", bank, absent_k=20).keys() & labels == {"solar battery"}
+    named = absent("Lopez has a flat battery and a zorble.", bank, absent_k=20)
+    assert named.keys() >= set(labels[:2])
 
 
 @pytest.mark.parametrize("preset", ["default", "paper"])
