@@ -36,6 +36,9 @@ WEIGHT_SPLITS = (
     "stackexchange/valid",
     "semeval/train",
     "krapivin/train",
+    "theses-en/valid",
+    "biomed-en/valid",
+    "news-en/train",
 )
 PRIOR_SETS = ("acm-cr", "inspec")
 KINDS, DEPTH = ("present", "absent"), 10
@@ -53,8 +56,9 @@ def sample(data: Path, split: str, most: int | None) -> list[kptk.Document]:
 class TuningSet:
     """Labelled documents, ranked against the bank that is learned from their text."""
 
-    def __init__(self, documents: Sequence[kptk.Document]) -> None:
-        extractor = kptk.UnsupervisedExtractor(kptk.PhraseBank.build(documents, embed_rare=False))
+    def __init__(self, documents: Sequence[kptk.Document], preset: str = "default") -> None:
+        bank = kptk.PhraseBank.build(documents, preset=preset, embed_rare=False)
+        extractor, self._preset = kptk.UnsupervisedExtractor(bank), preset
         parts = list(document_batches(documents, LABELLING_BATCH))
         self._batches = list(map(extractor.batch, parts))
         self._golds = [list(map(Gold, part)) for part in parts]
@@ -63,13 +67,16 @@ class TuningSet:
         """Find the candidates. Their features are kept, so trying other weights runs no network."""
         self._figures: dict[str, float] = {}
         self._tables = {
-            kind: [pipeline_of(kind, weights).candidates(batch, DEPTH) for batch in self._batches]
+            kind: [
+                pipeline_of(self._preset, kind, weights).candidates(batch, DEPTH)
+                for batch in self._batches
+            ]
             for kind in KINDS
         }
 
     def figure(self, kind: str, weights: Weights) -> float:
         """Return the mean of present F1@5 and F1@10, or absent R@10, as a percentage."""
-        pipeline = pipeline_of(kind, weights)
+        pipeline = pipeline_of(self._preset, kind, weights)
         # Most weights change only one kind of phrase.
         if (tried := repr((pipeline.scorer, pipeline.selection))) not in self._figures:
             self._figures[tried] = 100 * fmean(list(self._scores(kind, pipeline)) or [0])
@@ -90,8 +97,8 @@ class TuningSet:
                     yield hits[DEPTH] / len(wanted)
 
 
-def pipeline_of(kind: str, weights: Weights) -> Pipeline:
-    return getattr(presets_with(weights)["default"], kind)
+def pipeline_of(preset: str, kind: str, weights: Weights) -> Pipeline:
+    return getattr(presets_with(weights)[preset], kind)
 
 
 def figures(sets: Sequence[TuningSet], weights: Weights) -> dict[str, float]:
@@ -147,7 +154,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     args = parser.parse_args(arguments)
     try:
         if args.only != "priors":
-            sets = [TuningSet(sample(args.data, split, args.documents)) for split in WEIGHT_SPLITS]
+            samples = [sample(args.data, split, args.documents) for split in WEIGHT_SPLITS]
+            sets = [TuningSet(some, preset) for some in samples for preset in ("fast", "default")]
             print_table("weight", asdict(Weights()), asdict(coordinate_search(sets, Weights())))
         if args.only != "weights":
             train, valid = (

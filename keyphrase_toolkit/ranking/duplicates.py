@@ -14,6 +14,7 @@ _LONGEST_SHORT_LIST = 20
 # A term takes the place of one of its words if it has this share of the word's uses.
 _SHARE_OF_USES = 0.5
 _DEFINITE = frozenset(["the", "this", "that", "these", "those"])
+_NEGATIONS = ("no ", "not ", "without ")
 # How often the longer of two nested phrases must occur for both to stay.
 _LEAST_BESIDE_PHRASE, _LEAST_BESIDE_WORD = 2, 3
 
@@ -55,29 +56,26 @@ def _stands_for(word: list[Occurrence], term: list[Occurrence], forms: list[str]
 @check
 def no_near_duplicate(candidates: Candidates, row: int, chosen: list[int]) -> bool:
     """Whether, of this phrase and any chosen one inside or around it, each has uses of its own."""
-    if candidates.batch.count > _LONGEST_SHORT_LIST:
+    options, keys = candidates.batch.options, candidates["key"]
+    if (options.top_k or 0) > _LONGEST_SHORT_LIST:
         return True
-    keys, occurrences = candidates["key"], candidates["occurrences"]
-    key = keys[row]
     for other in chosen:
-        if key in keys[other] or keys[other] in key:
-            (part, uses), (whole, count) = sorted(
-                ((keys[r], len(occurrences[r])) for r in (row, other)),
-                key=lambda pair: len(pair[0]),
-            )
-            if (
-                part != whole
-                and f" {part} " in f" {whole} "
-                and not _stands_apart(part, uses - count, whole, count)
-            ):
-                return False
+        part, whole = (row, other) if len(keys[row]) < len(keys[other]) else (other, row)
+        repeats = keys[part] in keys[whole] and _repeats(candidates, part, whole)
+        # One that the user's filters will remove must not take the other with it.
+        if repeats and (not options.steers or candidates["allowed"][[part, whole]].all()):
+            return False
     return True
 
 
-def _stands_apart(part: str, uses_apart: int, whole: str, count: int) -> bool:
-    if " " in part:
-        return count >= _LEAST_BESIDE_PHRASE and uses_apart > 0
-    return count >= _LEAST_BESIDE_WORD and uses_apart > count and not whole.endswith(f" {part}")
+def _repeats(candidates: Candidates, part: int, whole: int) -> bool:
+    short, long = candidates["key"][[part, whole]]
+    if short == long or f" {short} " not in f" {long} " or long.startswith(_NEGATIONS):
+        return False
+    uses, count = map(len, candidates["occurrences"][[part, whole]])
+    if " " in short:
+        return count < _LEAST_BESIDE_PHRASE or uses <= count
+    return count < _LEAST_BESIDE_WORD or uses <= 2 * count or long.endswith(f" {short}")
 
 
 @check

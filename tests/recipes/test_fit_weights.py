@@ -33,7 +33,7 @@ def test_it_prints_every_value_beside_todays(catalogued, tmp_path, capsys):
         (tmp_path / split).parent.mkdir(exist_ok=True)
         with gzip.open(tmp_path / f"{split}.jsonl.gz", "wt") as out:
             out.writelines(f"{json.dumps(asdict(document))}\n" for document in documents)
-    fit_weights.main([str(tmp_path), "--documents", "3", "--model", str(MODEL)])
+    fit_weights.main([str(tmp_path), "--documents", "2", "--model", str(MODEL)])
     rows = [line.split("|")[1:-1] for line in capsys.readouterr().out.splitlines()]
     values = [row for row in rows if row and row[1] not in ("today", "--:")]
     today = asdict(Weights()) | PRIORS["absent"]
