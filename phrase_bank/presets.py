@@ -121,7 +121,7 @@ def _default(present: Linear, absent: Linear, w: Weights) -> Preset:
         scorer=present,
         selection=(
             whole_terms,
-            RepeatPenalty(w.hints, checks=("no_near_duplicate",)),
+            RepeatPenalty(w.hints, checks=("no_padding", "no_near_duplicate")),
             best_first,
         ),
         count=DEFAULT_TOP_K,

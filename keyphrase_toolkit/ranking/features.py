@@ -10,6 +10,8 @@ from keyphrase_toolkit.index.lookup import hashes_of
 from keyphrase_toolkit.ranking.candidates import Candidates, feature, objects
 from keyphrase_toolkit.ranking.selection import check
 
+_LEAST_LISTED, _WEAK = 5, 0.22
+
 _key_hash = lru_cache(CACHED_WORDS)(stable_hash)
 
 
@@ -53,6 +55,13 @@ def embedding(candidates: Candidates) -> np.ndarray:
 def is_absent(candidates: Candidates, row: int, chosen: list[int]) -> bool:
     analysis = candidates.batch.analyses[candidates.owners[row]]
     return not analysis.contains(candidates["key"][row], candidates["text"][row])
+
+
+@check
+def no_padding(candidates: Candidates, row: int, chosen: list[int]) -> bool:
+    """Unless the user asks for a number, a short text's list is not filled up with weak phrases."""
+    is_wanted = candidates.batch.options.top_k is not None or len(chosen) < _LEAST_LISTED
+    return is_wanted or candidates["score"][row] >= _WEAK
 
 
 @check

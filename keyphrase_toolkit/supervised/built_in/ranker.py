@@ -32,7 +32,9 @@ class Ranker:
 
     def save(self, path: Path) -> None:
         inputs = json.dumps([self.features, self.offset])
-        safetensors.numpy.save_file(dict(self.weights), path, {"inputs": inputs})
+        # safetensors writes an array's memory as it lies, so a transposed one must be copied.
+        weights = {name: np.ascontiguousarray(array) for name, array in self.weights.items()}
+        path.write_bytes(safetensors.numpy.save(weights, {"inputs": inputs}))
 
     def __call__(self, candidates: Candidates) -> np.ndarray:
         return expit(self.log_odds(candidates))

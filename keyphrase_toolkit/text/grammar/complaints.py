@@ -6,7 +6,8 @@ Their words get these classes, in capitals or, where the phrase is a weak candid
     S  a word of a complaint that needs the noun phrase before it as its subject
     K  a negation of the noun phrase after it, or the article between them
 
-"j" is the determiner of a complaint's object. "J" carries a negation on to another noun phrase.
+"j" is the determiner of a complaint's object, and "b" links a complaint to its subject. "J" carries
+a negation on to another noun phrase.
 """
 
 import re
@@ -97,6 +98,10 @@ _OPENING_WORDS = (
     _NEGATING | FAULTS | FAILURES | _BILLED | _ARRIVED | _REPEATS | _HARD_TO | _FAILS_TO
 ).union(["too"], (pair.partition("-")[0] for pair in _PHRASAL))
 _NEGATED_PHRASE = re.compile("[AGNPnvl.]*[NPnl]")
+_LINKING_VERBS = word_set("is are was were has have had got gets feels felt seems looks")
+_LINKS = _LINKING_VERBS | word_set(
+    "been being still now also already so very really way far completely totally extremely"
+)
 _MARGIN = 6
 
 Complaint = tuple[int, int, str]
@@ -115,6 +120,8 @@ def mark_complaints(forms: Sequence[str], tagged: str, *, weak: bool) -> str:
                 start, done, kind = found
                 start += classes[start] in "CcSs"
                 classes[start:done] = (kind.lower() if weak else kind) * (done - start)
+                if kind == "C" and not weak:
+                    _link_to_the_subject(words, classes, start)
                 if kind == "C" and _takes_the_determiner(words, classes, done):
                     classes[done] = "j"
                 if words[done - 1] in ("have", "include", "offer", "support"):
@@ -146,6 +153,15 @@ def mark_negations(forms: Sequence[str], classes: str, *, weak: bool) -> str:
                 stop = last.end() if last else end
                 marked[end:stop] = "x" * (stop - end)
     return "".join(marked)
+
+
+def _link_to_the_subject(words: list[str], classes: list[str], start: int) -> None:
+    """In "my account is still locked", mark the words between the noun and the complaint."""
+    first = start
+    while first > start - 3 and words[first - 1] in _LINKS:
+        first -= 1
+    if classes[first - 1] in "NP" and words[first] in _LINKING_VERBS:
+        classes[first:start] = "b" * (start - first)
 
 
 def _negate_the_object(classes: list[str], start: int, end: int) -> None:
@@ -243,4 +259,10 @@ def _takes_the_determiner(words: list[str], classes: list[str], row: int) -> boo
         return False
     is_whole = verb in _NEED_NO_OBJECT or verb in _PARTICLES or verb in _WRONGLY
     negated = not _NEGATING.isdisjoint(words[row - 4 : row]) or words[row - 3] in _FAILS_TO
-    return negated and not is_whole and words[row - 2] != "never" and classes[row + 1] in "AGNPnv"
+    repeated = words[row - 2] in _REPEATS and not verb.startswith(("work", *_NEED_NO_SUBJECT))
+    return (
+        (negated or repeated)
+        and not is_whole
+        and words[row - 2] != "never"
+        and classes[row + 1] in "AGNPnv"
+    )

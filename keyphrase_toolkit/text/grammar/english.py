@@ -42,7 +42,9 @@ _LINKED = re.compile("(?<![AGNPn])[AGNPn]{1,3}(?:O[AGNPn]{0,3}[NPn]){1,2}")  # B
 _NOUN_PHRASE = "(?:[AGNPnv][AGNPnvl.]{0,4})?[NPnl]"
 _NEGATED = re.compile(f"(?P<negation>[Kk]+)(?P<first>[AGNPnvl.]+)(?:J{_NOUN_PHRASE})?")
 _COMPLAINT = re.compile(f"[Cc]+(?:j?{_NOUN_PHRASE})?|[AGNPnl]{{1,3}}[Ss]+")
-_WITH_A_SUBJECT = re.compile("[AGNPnl]{0,2}[NP](?P<verb>C{2,})(?![CjAGNPnv])")  # app keeps crashing
+_WITH_A_SUBJECT = re.compile(
+    "[AGNPnl]{0,2}[NP](?:b+|(?=CC))(?P<verb>C+)(?![CjAGNPnv])"
+)  # app keeps crashing
 
 # No pattern crosses or looks past these classes, and the same few stretches recur.
 _STRETCH = re.compile("[^xVD]+")
