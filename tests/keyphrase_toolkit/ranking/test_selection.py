@@ -63,10 +63,21 @@ def test_nested_phrases_stay_only_if_each_has_uses_of_its_own_or_the_list_is_lon
     assert keys(select(table(scores, 21, occurrences=places))) == list(uses)
 
 
-@pytest.mark.parametrize(("uses", "first"), [(3, "oil spill"), (2, "spill")])
-def test_a_term_takes_the_place_of_its_head_if_it_has_a_third_of_its_uses(uses, first):
-    places = [[(0, 1)] * 9, [(0, 2)] * uses]
-    candidates = table([("spill", 0.9), ("oil spill", 0.4)], occurrences=places)
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("An oil spill, an oil spill, a spill and a spill.", "oil spill"),
+        ("An oil spill, an oil spill, a spill, a spill and a spill.", "spill"),
+        ("An oil spill, and then the spill, the spill and that spill.", "oil spill"),
+        ("An oil spill, and then a spill and a spill.", "spill"),
+    ],
+)
+def test_a_term_takes_the_place_of_a_word_that_mostly_stands_for_it(text, first):
+    batch = Batch([Document(text)], ENGLISH, None, Options())
+    phrases = ["spill", "oil spill"]
+    places = list(map(batch.analyses[0].occurrences, phrases))
+    scores = np.array([0.9, 0.4])
+    candidates = Candidates(batch, [0, 0], key=phrases, score=scores, occurrences=places)
     assert keys(best_first(whole_terms(candidates)))[0] == first
 
 

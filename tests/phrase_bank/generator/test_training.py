@@ -182,7 +182,9 @@ def test_silver_labels_are_five_of_each_kind_at_most(preset, bank, sample, subje
     results = list(kptk.silver_labels(bank, preset=preset))
     assert [(r.id, r.document.keyphrases) for r in results] == [(d.id, ()) for d in sample]
     assert {len(result.present) for result in results} == {5}
-    broad = kptk.silver_labels(PhraseBank.load(subjects_folder), preset=preset)
+    larger = PhraseBank.load(subjects_folder)
+    larger.add(["The panel is solar, and the turbine turns in the wind."])  # for the paper's rule
+    broad = kptk.silver_labels(larger, preset=preset)
     assert 0 < max(len(result.absent) for result in broad) <= 5
     exact = kptk.label(sample, bank=bank, preset=preset)
     pairs = zip(results, exact, strict=True)
