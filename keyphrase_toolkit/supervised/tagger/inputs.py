@@ -44,6 +44,8 @@ def reads_as_term(analysis: Analysis, place: Occurrence) -> bool:
 def _may_be_edge(analysis: Analysis, row: int) -> bool:
     """Return whether a word may open or close a phrase. A function word may, as WHO or IT."""
     form = analysis.words[row].form
+    if form in ("s", "S") and row and analysis.forms[row - 1] == "'":  # tokenised "Ohm ' s"
+        return False
     if not analysis.keys[row] or form.lower() not in analysis.language.function_words:
         return bool(analysis.keys[row])
     beside = (analysis.words[r].form for r in (row - 1, row + 1) if 0 <= r < len(analysis))

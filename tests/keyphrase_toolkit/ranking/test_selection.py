@@ -17,7 +17,8 @@ from keyphrase_toolkit.text.languages import ENGLISH
 def table(scores, count=10, owners=None, **columns):
     """For two documents, with an embedder whose relatedness is the cosine itself."""
     embedder = SimpleNamespace(relatedness=lambda cosines: cosines)
-    batch = Batch([Document("Text.")] * 2, ENGLISH, embedder, Options()).changed(count=count)
+    options = Options(top_k=count)
+    batch = Batch([Document("Text.")] * 2, ENGLISH, embedder, options).changed(count=count)
     keys, numbers = map(list, zip(*scores, strict=True))
     columns = {"vector": np.eye(len(keys))} | columns
     return Candidates(

@@ -4,13 +4,13 @@ from string import ascii_lowercase
 
 import pytest
 import transformers
-from keyphrase_toolkit.supervised.tagger.task import TaggerTask
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 from keyphrase_toolkit import Document
 from keyphrase_toolkit.supervised.generator.lexicon import Lexicon
 from keyphrase_toolkit.supervised.model import SupervisedModel
 from keyphrase_toolkit.supervised.subwords import Splitter
+from keyphrase_toolkit.supervised.tagger.training import TaggerTask
 from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.text.languages import language_for
 
