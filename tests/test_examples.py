@@ -69,6 +69,8 @@ def files(tmp_path, monkeypatch, catalogued, backbones, embedding_once):
     for name in ("keyphrases.jsonl", "ours.jsonl", "theirs.jsonl"):
         lines = (json.dumps({"id": d.id, "keyphrases": ["oven"]}) for d in catalogued[-8:])
         Path(name).write_text("\n".join(lines))
+    entries = (f"TY  - JOUR\nTI  - {d.id}\nAB  - {d.text}\nER  - \n" for d in catalogued[:4])
+    Path("review.ris").write_text("\n".join(entries))
     Path("terms.csv").write_text(blocks("steering", "csv")[0])
     Path("short.toml").write_text("max_steps = 2\nvalidations = 1\n")
     Path("keyphrase_toolkit/corpus").mkdir(parents=True)

@@ -29,7 +29,7 @@ def test_new_documents_get_the_fitted_columns(bank_folder):
     texts = ["We sell heat pumps.", "Our heat pumps need a compressor.", "It is a Heat-Pump."]
     vectorizer = KeyphraseVectorizer(bank=bank_folder, min_df=3, absent_k=0).fit(texts)
     assert list(vectorizer.get_feature_names_out()) == ["heat pumps"]
-    matrix = vectorizer.transform(pd.Series(["Rye bread is sour.", None, "A heat pump froze."]))
+    matrix = vectorizer.transform(pd.Series(["Rye bread is sour.", None, "Buy a heat pump."]))
     assert (matrix.toarray() > 0).tolist() == [[False], [False], [True]]
     assert vectorizer.transform([]).shape == (0, 1)
 

@@ -20,9 +20,13 @@ def test_the_model_decides_the_number_unless_top_k_does(model_folder):
     decided = SupervisedExtractor.load(model_folder).extract(TEXT)
     assert texts(decided) == {"cello", "violin bow", "sonata"}
     assert {(phrase.present, phrase.source) for phrase in decided} == {(True, "tagger")}
-    for top_k in (0, 2, 6, 21):  # only a long list is filled up with nested phrases
+    for top_k in (0, 2, 6):
         filled = SupervisedExtractor.load(model_folder, top_k=top_k).extract(TEXT)
         assert (len(filled), filled[:3]) == (top_k, decided[:top_k])
+    # Only a long list is filled up with phrases that lie inside others.
+    for top_k, nested in ((20, False), (21, True)):
+        filled = SupervisedExtractor.load(model_folder, top_k=top_k).extract(TEXT)
+        assert ("violin" in texts(filled)) == nested
     least = decided[-1].score
     assert SupervisedExtractor.load(model_folder, top_k=8, min_score=least).extract(TEXT) == decided
 
