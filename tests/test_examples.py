@@ -15,6 +15,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
+import pymarc
 import pytest
 
 import keyphrase_toolkit as kptk
@@ -71,6 +72,12 @@ def files(tmp_path, monkeypatch, catalogued, backbones, embedding_once):
         Path(name).write_text("\n".join(lines))
     entries = (f"TY  - JOUR\nTI  - {d.id}\nAB  - {d.text}\nER  - \n" for d in catalogued[:4])
     Path("review.ris").write_text("\n".join(entries))
+    book = pymarc.Record(force_utf8=True)
+    book.add_field(pymarc.Field("520", subfields=[pymarc.Subfield("a", catalogued[0].text)]))
+    Path("catalogue.mrc").write_bytes(book.as_marc())
+    skos = "http://www.w3.org/2004/02/skos/core#"
+    term = f'<http://example.org/1> a <{skos}Concept>; <{skos}prefLabel> "Batteries"@en .'
+    Path("subjects.ttl").write_text(term)
     Path("terms.csv").write_text(blocks("steering", "csv")[0])
     Path("short.toml").write_text("max_steps = 2\nvalidations = 1\n")
     Path("keyphrase_toolkit/corpus").mkdir(parents=True)

@@ -48,7 +48,7 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
             documents; `y` is never read.
 
     >>> vectorizer = KeyphraseVectorizer(preset="fast", min_df=2)
-    >>> vectorizer.fit(["We own a heat pump.", "Our heat pump works."]).get_feature_names_out()
+    >>> vectorizer.fit(["We own a heat pump.", "Buy a heat pump."]).get_feature_names_out()
     array(['heat pump'], dtype=object)
     """
 

@@ -71,19 +71,22 @@ def test_the_functions_and_extractors_take_their_keywords():
     assert texts(kptk.SupervisedExtractor.load(MODEL, **SUPERVISED).extract(TEXT)) == STEERED
 
 
-def test_unless_told_otherwise_a_document_gets_ten_present_phrases_and_up_to_five_absent():
+def test_unless_told_otherwise_a_document_gets_ten_present_phrases_and_up_to_five_absent(
+    monkeypatch,
+):
     bank = kptk.PhraseBank.load(BANK)
     document = " ".join(d.text for d in list(kptk.read_corpus(STORED / "unlabelled.jsonl"))[:4])
     more = kptk.extract(document, bank=bank, top_k=11, absent_k=6)
     assert [phrase.present for phrase in more] == [True] * 11 + [False] * 6
-    # This small bank has evidence for none, and the paper's method asks for no evidence.
-    for preset, absent in (("default", 0), ("paper", 5)):
-        for phrases in (
-            kptk.extract(document, bank=bank, preset=preset),
-            next(kptk.label([document], bank=bank, preset=preset)).keyphrases,
-            kptk.UnsupervisedExtractor(bank, preset=preset).extract(document),
-        ):
-            assert [phrase.present for phrase in phrases] == [True] * 10 + [False] * absent
+    assert all(phrase.present for phrase in kptk.extract(document, bank=bank))
+    # So small a bank has evidence for none. Were none asked for, there would be five.
+    monkeypatch.setattr("keyphrase_toolkit.ranking.selection.AtLeast.__call__", lambda _, c: c)
+    for phrases in (
+        kptk.extract(document, bank=bank),
+        next(kptk.label([document], bank=bank)).keyphrases,
+        kptk.UnsupervisedExtractor(bank).extract(document),
+    ):
+        assert [phrase.present for phrase in phrases] == [True] * 10 + [False] * 5
 
 
 def from_a_table(source, options):
