@@ -27,11 +27,14 @@ SUPERVISED = {
 }
 
 
-@pytest.fixture(scope="module", params=[*UNSUPERVISED, *SUPERVISED])
+@pytest.fixture(scope="module", params=[*UNSUPERVISED, *SUPERVISED, "built-in fast", "built-in"])
 def extractor(request, bank):
     if request.param in SUPERVISED:
         options = {"top_k": 10, "absent_k": 5, **SUPERVISED[request.param]}
         return kptk.SupervisedExtractor.load(request.getfixturevalue("whole_folder"), **options)
+    if request.param.startswith("built-in"):
+        preset = "fast" if "fast" in request.param else "default"
+        return kptk.SupervisedExtractor(bank=bank, preset=preset, top_k=10, absent_k=5)
     if request.param == "no bank":
         return kptk.UnsupervisedExtractor()
     preset, *with_generator = request.param.split()
