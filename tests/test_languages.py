@@ -117,7 +117,7 @@ def test_a_bank_is_built_stored_grown_searched_and_used(code, tmp_path):
     assert bank.search(term)[0].text == bank.get(term.upper()).text == term
 
     asked = documents[70:82]
-    results = list(kptk.label(asked, bank=bank))
+    results = list(kptk.label(asked, bank=bank, top_k=10))
     check_offsets_and_keys(results, code)
     scores = kptk.evaluate(results, asked)
     assert scores["present R@10"] == 100
@@ -126,7 +126,7 @@ def test_a_bank_is_built_stored_grown_searched_and_used(code, tmp_path):
 
 
 def test_one_sentence_needs_no_bank_and_languages_share_a_process():
-    french, english = "La pompe à chaleur du village est en panne.", "The heat pump is broken."
+    french, english = "La pompe à chaleur du village est en panne.", "The heat pump is new."
     for _ in range(2):
         assert "pompe à chaleur" in [p.text for p in kptk.extract(french, language="French")]
         assert "heat pump" in [p.text for p in kptk.extract(english)]

@@ -178,3 +178,11 @@ def test_a_headlines_verb_does_not_join_its_subject(sample):
     texts = {phrase.text.lower() for phrase in kptk.extract(news, top_k=50)}
     assert "village hall" in texts
     assert "village hall switches" not in texts
+
+
+def test_a_short_list_is_padded_with_weak_phrases_only_if_a_number_is_asked_for():
+    text = "We saw a house, a day, a road, a car, a man, a room, a door and a tidal turbine."
+    usual, filled = (kptk.extract(text, preset="fast", top_k=k) for k in (None, 10))
+    assert usual == filled[: len(usual)]
+    assert 5 <= len(usual) < len(filled)
+    assert filled[len(usual)].score < 0.22

@@ -173,6 +173,13 @@ def allowed(candidates: Candidates) -> np.ndarray:
     )
 
 
+@feature
+def stopped(candidates: Candidates) -> np.ndarray:
+    return np.array(
+        [_is_stopped(p, candidates.batch) for phrases in candidates.phrases() for p in phrases]
+    )
+
+
 def _is_allowed(phrase: Keyphrase, batch: Batch) -> bool:
     """Whether a phrase is no stop phrase, and is of the length and the kind that are wanted."""
     options, language = batch.options, batch.language
@@ -185,11 +192,11 @@ def _is_allowed(phrase: Keyphrase, batch: Batch) -> bool:
 
 
 def _is_stopped(phrase: Keyphrase, batch: Batch) -> bool:
-    stopped = _concepts_of(batch.options.stop_phrases, batch.language)
-    return phrase.concept in stopped or bool(
-        stopped
+    concepts = _concepts_of(batch.options.stop_phrases, batch.language)
+    return phrase.concept in concepts or bool(
+        concepts
         and phrase.acronym
-        and phrase_concept(phrase.acronym, batch.language.code) in stopped
+        and phrase_concept(phrase.acronym, batch.language.code) in concepts
     )
 
 

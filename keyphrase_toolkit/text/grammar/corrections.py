@@ -411,10 +411,11 @@ def _after_a_determiner(words: list[str], classes: list[str], first: int, end: i
             classes[end - 1] = "N"
     elif end - first > 1 and last.islower():
         # In "a clay oven needs a floor", "a" rules out a plural, so "needs" is the verb.
-        has_object = after in lists.DETERMINERS and words[first - 1].lower() in ("a", "an")
+        is_singular = words[first - 1].lower() in ("a", "an")
+        has_object = is_singular and after in lists.DETERMINERS
         # "The door sticks." is a sentence, unless it is all the text, and so a title.
         is_a_sentence = words[first - 2] in _OPENINGS and after == "." and inflections(last).verb
-        is_a_verb = has_object or (is_a_sentence and _has_sentences(words))
+        is_a_verb = has_object or (is_a_sentence and (is_singular or _has_sentences(words)))
         if (is_a_verb and _PLURAL.search(last)) or last in lists.IRREGULAR_PASTS:
             classes[end - 2 : end] = "N" if classes[end - 2] in "AG" else classes[end - 2], "V"
 

@@ -51,6 +51,7 @@ def candidates(text, genre=None):
         ("Add 2 cups flour. Whisk eggs until pale.", "flour|eggs", "cups flour|Whisk eggs"),
         ("The data set is small, like the test set.", "data set|test set", ""),
         ("The bank set a rate and the council set up a fund.", "bank", "bank set|council set"),
+        ("A turbine blade turns.", "turbine blade", "blade turns"),
         ("The door sticks. It needs a hinge.", "door", "door sticks"),
         ("Cyclosporin A inhibits calcineurin.", "Cyclosporin A", "inhibits calcineurin"),
         ("It is a popular tool and a simple approach.", "", "tool|popular tool|simple approach"),
