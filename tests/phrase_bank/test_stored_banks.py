@@ -17,7 +17,7 @@ def test_it_opens_whole_and_grows(stored, tmp_path):
     entry = bank.get("heat pumps")
     assert (entry.text, entry.documents, entry.occurrences) == ("heat pump", 3, 5)
     assert bank.search("rooftop", 1)[0].text == "roof"
-    assert extract("The heat pump is loud.", bank=bank)[0].text == "heat pump"
+    assert extract("The heat pump is new.", bank=bank)[0].text == "heat pump"
 
     assert bank.add(["We sell heat pumps.", "A heat pump is quiet."]) == (1, 1)
     bank.save(folder)
