@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from keyphrase_toolkit.core.document import Genre
 from keyphrase_toolkit.ranking.candidates import Candidates
 from keyphrase_toolkit.ranking.concepts import concept_of_text
 from keyphrase_toolkit.ranking.selection import check
@@ -31,7 +32,7 @@ def whole_terms(candidates: Candidates) -> Candidates:
     keys, scores = candidates["key"].tolist(), candidates["score"].tolist()
     owners, occurrences = candidates.owners.tolist(), candidates["occurrences"].tolist()
     words = {(owners[row], key): row for row, key in enumerate(keys) if " " not in key}
-    terms = [row for row, key in enumerate(keys) if " " in key]
+    terms = [row for row, key in enumerate(keys) if " " in key and not _in_post(candidates, row)]
     for term in sorted(terms, key=scores.__getitem__, reverse=True):
         best, forms = term, candidates.batch.analyses[owners[term]].forms
         for stem in keys[term].split():
@@ -42,6 +43,11 @@ def whole_terms(candidates: Candidates) -> Candidates:
                 best = word
         scores[term], scores[best] = scores[best], scores[term]
     return candidates.with_columns(score=np.array(scores))
+
+
+def _in_post(candidates: Candidates, row: int) -> bool:
+    """Posts are filed under single words, so those do not give way to longer phrases."""
+    return candidates.batch.analyses[candidates.owners[row]].genre == Genre.POST
 
 
 def _stands_for(word: list[Occurrence], term: list[Occurrence], forms: list[str]) -> bool:
@@ -84,6 +90,8 @@ def _repeats(candidates: Candidates, part: int, whole: int) -> bool:
     uses, count = map(len, candidates["occurrences"][[part, whole]])
     if " " in short:
         return count < _LEAST_BESIDE_PHRASE or uses <= count
+    if _in_post(candidates, part):
+        return uses <= count
     return count < _LEAST_BESIDE_WORD or uses <= 2 * count or long.endswith(f" {short}")
 
 
