@@ -1,6 +1,7 @@
 """Near-duplicates: phrases of one list that lie inside each other, or name one concept."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from keyphrase_toolkit.core.document import Genre
 from keyphrase_toolkit.ranking.candidates import Candidates
 from keyphrase_toolkit.ranking.concepts import concept_of_text
 from keyphrase_toolkit.ranking.selection import check
-from keyphrase_toolkit.text.analysis import Occurrence
+from keyphrase_toolkit.text.analysis import Analysis, Occurrence
 
 # Whoever asks for more phrases than this wants recall, and gets the nested ones too.
 _LONGEST_SHORT_LIST = 20
@@ -28,33 +29,44 @@ class PresentConcepts:
 
 
 def whole_terms(candidates: Candidates) -> Candidates:
-    """Let a term change scores with a word of its own that mostly stands for it."""
+    """Let a term change scores with a part of it that mostly stands for it."""
     keys, scores = candidates["key"].tolist(), candidates["score"].tolist()
     owners, occurrences = candidates.owners.tolist(), candidates["occurrences"].tolist()
-    words = {(owners[row], key): row for row, key in enumerate(keys) if " " not in key}
-    terms = [row for row, key in enumerate(keys) if " " in key and not _in_post(candidates, row)]
+    rows = {pair: row for row, pair in enumerate(zip(owners, keys, strict=True))}
+    terms = [row for row, key in enumerate(keys) if " " in key]
     for term in sorted(terms, key=scores.__getitem__, reverse=True):
-        best, forms = term, candidates.batch.analyses[owners[term]].forms
-        for stem in keys[term].split():
-            word = words.get((owners[term], stem), term)
-            if scores[word] > scores[best] and _stands_for(
-                occurrences[word], occurrences[term], forms
+        best, analysis = term, candidates.batch.analyses[owners[term]]
+        for key in _parts_of(keys[term]):
+            part = rows.get((owners[term], key), term)
+            stands_for = _part_stands_for if " " in key else _word_stands_for
+            if scores[part] > scores[best] and stands_for(
+                occurrences[part], occurrences[term], analysis
             ):
-                best = word
+                best = part
         scores[term], scores[best] = scores[best], scores[term]
     return candidates.with_columns(score=np.array(scores))
 
 
-def _in_post(candidates: Candidates, row: int) -> bool:
-    """Posts are filed under single words, so those do not give way to longer phrases."""
-    return candidates.batch.analyses[candidates.owners[row]].genre == Genre.POST
+def _parts_of(key: str) -> list[str]:
+    stems = key.split()
+    longer = (stems[start:end] for start, end in combinations(range(len(stems) + 1), 2))
+    return stems if len(stems) == 2 else [" ".join(run) for run in longer]
 
 
-def _stands_for(word: list[Occurrence], term: list[Occurrence], forms: list[str]) -> bool:
+def _part_stands_for(part: list[Occurrence], term: list[Occurrence], analysis: Analysis) -> bool:
+    """Whether it only occurs inside a term that recurs, or inside a name."""
+    start, end = term[-1]
+    is_name = start > analysis.title_length and all(map(str.istitle, analysis.forms[start:end]))
+    return len(part) <= len(term) and (len(term) > 1 or is_name)
+
+
+def _word_stands_for(word: list[Occurrence], term: list[Occurrence], analysis: Analysis) -> bool:
     """After "oil spill", "the spill" is no use of its own: it is how a text refers back."""
+    if analysis.genre == Genre.POST:  # posts are filed under single words
+        return False
     is_head = any(end == term[0][1] for _, end in word)
     later = (start for start, _ in word if is_head and start >= term[0][1])
-    referring = sum(forms[start - 1].lower() in _DEFINITE for start in later)
+    referring = sum(analysis.forms[start - 1].lower() in _DEFINITE for start in later)
     recurs = len(term) > 1 or (referring > 1 and word[0][1] == term[0][1])
     return recurs and len(term) >= _SHARE_OF_USES * (len(word) - referring)
 
@@ -90,7 +102,7 @@ def _repeats(candidates: Candidates, part: int, whole: int) -> bool:
     uses, count = map(len, candidates["occurrences"][[part, whole]])
     if " " in short:
         return count < _LEAST_BESIDE_PHRASE or uses <= count
-    if _in_post(candidates, part):
+    if candidates.batch.analyses[candidates.owners[part]].genre == Genre.POST:
         return uses <= count
     return count < _LEAST_BESIDE_WORD or uses <= 2 * count or long.endswith(f" {short}")
 

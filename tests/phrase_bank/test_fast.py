@@ -35,11 +35,12 @@ print("imported:", *sorted({"torch", "spacy", "transformers"} & set(sys.modules)
         "extract note.txt --preset fast --diversity 0.5",
         "bank build note.txt --out bank --preset fast",
         "extract note.txt --bank bank",
+        "extract note.txt --preset fast --mode supervised",
         "bank search bank heating --top-k 1",
     ]
     printed = subprocess.check_output([sys.executable, "-c", script, *commands], cwd=tmp_path)
     *results, imported = printed.decode().splitlines()
-    assert sum("heat pump" in line for line in results) == 3
+    assert sum("heat pump" in line for line in results) == 4
     assert imported == "imported:"
 
 

@@ -16,11 +16,14 @@ LINES = Path(__file__).with_name("key-cases.jsonl").read_text(encoding="utf-8").
 CASES = list(map(json.loads, LINES))
 SAME, DIFFERENT = ([case[kind] for case in CASES if kind in case] for kind in ("same", "different"))
 DEFINED = [case for case in CASES if "acronym" in case]
-both_presets = pytest.mark.parametrize("preset", ["fast", "default"])
+presets_and_modes = pytest.mark.parametrize(
+    "preset", ["fast", "default", "built-in fast", "built-in default"]
+)
 
 
 def extract(text, preset="fast", top_k=50):
-    return kptk.extract(text, preset=preset, top_k=top_k)
+    mode = "supervised" if preset.startswith("built-in") else None
+    return kptk.extract(text, mode=mode, preset=preset.split()[-1], top_k=top_k, absent_k=0)
 
 
 def written(phrase, text):
@@ -36,14 +39,14 @@ def about(phrases):
     return " ".join(f"They asked about the {phrase}." for phrase in phrases)
 
 
-@both_presets
+@presets_and_modes
 @pytest.mark.parametrize("spellings", SAME, ids=str)
 def test_spellings_are_one_phrase(spellings, preset):
     found = uses(about(spellings), preset=preset)
     assert found[kptk.phrase_concept(spellings[0])] == spellings
 
 
-@both_presets
+@presets_and_modes
 @pytest.mark.parametrize("phrases", DIFFERENT, ids=str)
 def test_different_concepts_never_share_a_phrase(phrases, preset):
     found = uses(about(phrases), preset=preset)
@@ -53,7 +56,7 @@ def test_different_concepts_never_share_a_phrase(phrases, preset):
             assert found[kptk.phrase_concept(phrase)] == [phrase]
 
 
-@both_presets
+@presets_and_modes
 @pytest.mark.parametrize("case", DEFINED, ids=lambda case: case["acronym"])
 def test_an_acronym_and_its_long_form_are_one_phrase(case, preset):
     concepts = set(map(kptk.phrase_concept, (case["long"], case["acronym"])))
@@ -206,3 +209,20 @@ def test_any_text_gives_distinct_concepts_with_spans_apart(title, text, top_k):
         assert phrase.key in {kptk.phrase_key(span.text_in(document)) for span in phrase.spans}
         assert all(0 <= s.start < s.end <= len(getattr(document, s.field)) for s in phrase.spans)
         assert all(a.field != b.field or a.end <= b.start for a, b in pairwise(phrase.spans))
+
+
+@pytest.mark.parametrize(
+    ("text", "whole"),
+    [
+        (
+            "Talks on the North American Free Trade Agreement ended.",
+            "North American Free Trade Agreement",
+        ),
+        (
+            "We grew human embryonic stem cells. Human embryonic stem cells divide.",
+            "human embryonic stem cells",
+        ),
+    ],
+)
+def test_a_part_with_no_use_of_its_own_gives_way_to_the_name_or_term(text, whole):
+    assert [p.text for p in extract(text, top_k=10) if p.text.lower() in whole.lower()] == [whole]

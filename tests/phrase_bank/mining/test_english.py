@@ -18,12 +18,13 @@ LINES = Path(__file__).with_name("text-cases.jsonl").read_text(encoding="utf-8")
 CASES = {case["id"]: case for case in map(json.loads, LINES)}
 
 
+@pytest.mark.parametrize("mode", ["unsupervised", "supervised"])
 @pytest.mark.parametrize("preset", ["fast", "default"])
 @pytest.mark.parametrize("name", CASES)
-def test_texts_on_which_extractors_fail(name, preset):
+def test_texts_on_which_extractors_fail(name, preset, mode):
     case = CASES[name]
     document = kptk.Document(case["text"], title=case.get("title", ""))
-    phrases = kptk.extract(document, preset=preset, top_k=50)
+    phrases = kptk.extract(document, mode=mode, preset=preset, top_k=50, absent_k=0)
     for wanted, spans in case["want"].items():
         assert [len(p.spans) for p in phrases if p.key == kptk.phrase_key(wanted)] == [spans]
     assert not {p.text.lower() for p in phrases} & set(map(str.lower, case["never"]))
