@@ -47,7 +47,7 @@ def alone_table(harness: Harness) -> str:
     sets = [list(kptk.read_corpus(harness.split(name, "test"))) for name in FIVE_SETS]
     rows = []
     for preset in PRESETS:
-        extractor = kptk.SupervisedExtractor(preset=preset, **TEN)
+        extractor = kptk.SupervisedExtractor(None, preset=preset, **TEN)
         results = [kptk.evaluate(list(extractor.label(gold)), gold) for gold in sets]
         for measure in ("present F1@5", "absent R@10"):
             scores = [result[measure] for result in results]
