@@ -21,6 +21,8 @@ MEMORY, GENERATOR = "memory", "generator"
 """Values of `Keyphrase.source`."""
 
 _MOST_RECALLED = 300
+# Many of the tagger's best phrases are near-duplicates of each other.
+_SPARE = 30
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class ModelParts:
 @source
 def tagger(batch: Batch) -> Candidates:
     """The tagger's best phrases, best first."""
-    parts, count = batch[ModelParts], max(batch.count, MOST_CHOSEN)
+    parts, count = batch[ModelParts], max(batch.count + _SPARE, MOST_CHOSEN)
     assert parts.tagger
     most, lists = batch.cache.get((tagger, parts.ranker), (0, []))
     if most < count:  # longer lists serve a later call for shorter ones
