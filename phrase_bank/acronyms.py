@@ -14,7 +14,8 @@ import pyarrow as pa
 
 from keyphrase_toolkit.index.lookup import MISSING, values_at
 from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
-from keyphrase_toolkit.text.concepts import is_dictionary_word, phrase_concept
+from keyphrase_toolkit.text.concepts import phrase_concept
+from keyphrase_toolkit.text.concepts.english import is_dictionary_word
 from keyphrase_toolkit.text.languages import ENGLISH, Language
 from phrase_bank.privacy import are_enough, is_shared
 from phrase_bank.shards import Shard

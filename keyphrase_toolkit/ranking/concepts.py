@@ -17,31 +17,13 @@ from keyphrase_toolkit.ranking.candidates import Candidates, feature, objects
 from keyphrase_toolkit.text.acronyms import definitions_in, is_use_of
 from keyphrase_toolkit.text.analysis import Analysis, Occurrence, apart
 from keyphrase_toolkit.text.concepts import concept_of, phrase_concept
+from keyphrase_toolkit.text.lexicon import word_set
 
 _LONGEST_NAME = 4
 # After one of these a name is another place's: South Africa is not Africa.
-_PLACE_MODIFIERS = frozenset(
-    [
-        "north",
-        "south",
-        "east",
-        "west",
-        "northern",
-        "southern",
-        "eastern",
-        "western",
-        "central",
-        "new",
-        "upper",
-        "lower",
-        "latin",
-        "great",
-        "greater",
-        "inner",
-        "outer",
-        "middle",
-        "far",
-    ]
+_PLACE_MODIFIERS = word_set(
+    "north south east west northern southern eastern western central new upper lower latin"
+    " great greater inner outer middle far"
 )
 
 concept_of_text = lru_cache(CACHED_WORDS)(phrase_concept)

@@ -30,7 +30,7 @@ from keyphrase_toolkit.supervised.built_in.suggester import (
     LEAST_PROBABILITY,
     SHORTLIST,
     Bags,
-    Reading,
+    DocumentWords,
     Suggester,
 )
 from keyphrase_toolkit.text.analysis import Analysis
@@ -66,7 +66,7 @@ class Settings:
 
 class Example(NamedTuple):
     document: Document
-    reading: Reading
+    words: DocumentWords
     genre: str
     weight: float
 
@@ -80,8 +80,8 @@ def examples_of(parts: Iterable[tuple[str, Sequence[Document]]], balance: float)
     ]
 
 
-def read(document: Document) -> Reading:
-    return Reading.of(Analysis.of(document))
+def read(document: Document) -> DocumentWords:
+    return DocumentWords.of(Analysis.of(document))
 
 
 @cache
@@ -120,7 +120,7 @@ def first_stage(examples: Sequence[Example], settings: Settings) -> Arrays:
     for row, terms in enumerate(label_terms):
         label_stems[row, : len(terms)] = [rows[term] for term in terms]
 
-    bags = Bags.of([each.reading for each in examples], rows, idf)
+    bags = Bags.of([each.words for each in examples], rows, idf)
     tfidf = csr_array((bags.mixture() * (bags.stems > 0), bags.stems, bags.bounds))
     tfidf.resize(len(examples), len(stems))
     gold, absent = _gold(examples, list(labels))
@@ -162,10 +162,10 @@ def _stems(
     examples: Sequence[Example], weights: np.ndarray, needed: Iterable[str], size: int
 ) -> tuple[list[str], np.ndarray]:
     """Return the commonest stems after "", which stands for all others, and the IDF of each."""
-    counts = Counter(chain.from_iterable(each.reading.terms for each in examples))
+    counts = Counter(chain.from_iterable(each.words.terms for each in examples))
     weighted: dict[str, float] = dict.fromkeys(counts, 0)
     for weight in np.unique(weights).tolist():
-        part = (examples[row].reading.terms for row in np.flatnonzero(weights == weight).tolist())
+        part = (examples[row].words.terms for row in np.flatnonzero(weights == weight).tolist())
         for stem, count in Counter(chain.from_iterable(part)).items():
             weighted[stem] += weight * count
     common = sorted(counts, key=lambda stem: -counts[stem] * weighted[stem])
@@ -180,17 +180,17 @@ def _registers(
 ) -> Arrays:
     """Return how much commoner each stem and function word is here than in general English."""
 
-    def log_ratios(own: np.ndarray, others: np.ndarray) -> np.ndarray:
-        return np.log((own + 1e-6) / (others + 1e-6)).clip(-3, 3).astype(np.float16)
+    def log_ratios(here: np.ndarray, others: np.ndarray) -> np.ndarray:
+        return np.log((here + 1e-6) / (others + 1e-6)).clip(-3, 3).astype(np.float16)
 
-    own = np.array(list(counts.values()))
+    uses = np.array(list(counts.values()))
     others = np.array([general.get(stem, 0) for stem in counts])
     keys = sorted({ENGLISH.word_key(word) for word in ENGLISH.function_words if word.isalpha()})
     general_terms = sum(general.values()) - sum(general.get(key, 0) for key in keys)
-    of_stems = log_ratios(own / own.sum(), others / general_terms)
+    of_stems = log_ratios(uses / uses.sum(), others / general_terms)
     of_stems[0] = 0
     # A question's function words are not judged. They are all common, so a sample is enough.
-    statements = [each.reading for each in examples if not each.reading.asks]
+    statements = [each.words for each in examples if not each.words.asks]
     # Those that French has too would make a French text pass for English.
     frequency = wordfreq.word_frequency
     keys = [key for key in keys if frequency(key, "fr") <= 0.2 * frequency(key, "en")]
@@ -210,9 +210,9 @@ def _gold(examples: Sequence[Example], keys: list[str]) -> tuple[csr_array, csr_
     """Return which labels each document was given, and which of those it does not contain."""
     rows = {key: row for row, key in enumerate(keys)}
     given = [[key for key in gold_keys(each.document) if key in rows] for each in examples]
-    places = [rows[key] for own in given for key in own], bounds_of(map(len, given))
+    places = [rows[key] for keys_given in given for key in keys_given], bounds_of(map(len, given))
     pairs = zip(examples, given, strict=True)
-    absent = np.array([lacked for each, own in pairs for lacked in each.reading.lacks(own)])
+    absent = np.array([lacked for each, labels in pairs for lacked in each.words.lacks(labels)])
     shape = len(examples), len(keys)
     return (
         csr_array((np.ones(len(absent), np.float32), *places), shape),
@@ -268,12 +268,12 @@ def _train_vectors(
         offsets = torch.tensor(bounds_of(kept)[bounds_of(sizes)[:-1]])
         terms = torch.tensor(tfidf.indices[cells[kept]].astype(np.int64))
         shares = torch.tensor(tfidf.data[cells[kept]] / (1 - settings.word_dropout))
-        own, meanings = (
+        learned, meanings = (
             embedding_bag(terms, table, offsets, mode="sum", per_sample_weights=shares)
             for table in (stems, stem_meanings)
         )
         with torch.autocast("cpu", torch.bfloat16, enabled=halved):
-            scores = dropout(own + meanings @ stem_map, 0.1) @ label_vectors().T
+            scores = dropout(learned + meanings @ stem_map, 0.1) @ label_vectors().T
         # The gradient of the cross-entropy, written out so that the targets stay sparse.
         wanted = targets[rows].tocoo()
         totals = np.bincount(wanted.row, wanted.data, len(rows)).astype(np.float32)
@@ -326,11 +326,11 @@ def second_stage(suggester: Suggester, examples: Sequence[Example], settings: Se
     features, assigned, weights = [], [], []
     for first in range(0, len(examples), 256):
         batch = examples[first : first + 256]
-        evidence = suggester.evidence([each.reading for each in batch])
+        stage = suggester.first_stage([each.words for each in batch])
         gold = _gold(batch, suggester.keys)[0].toarray()
-        features.append(evidence.features[evidence.absent])
-        assigned.append(np.take_along_axis(gold, evidence.shortlist, 1)[evidence.absent])
-        weights.append(np.repeat([each.weight for each in batch], evidence.absent.sum(1)))
+        features.append(stage.features[stage.absent])
+        assigned.append(np.take_along_axis(gold, stage.shortlist, 1)[stage.absent])
+        weights.append(np.repeat([each.weight for each in batch], stage.absent.sum(1)))
     inputs, wanted, weight = map(np.concatenate, (features, assigned, weights))
     return _fit(inputs, wanted, weight, settings)
 

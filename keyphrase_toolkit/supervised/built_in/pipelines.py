@@ -39,7 +39,7 @@ WORD_RANKER, TRANSFORMER_RANKER = (
     Path(__file__).with_name(f"{n}_ranker.safetensors") for n in ("word", "transformer")
 )
 
-# The share of a bank's absent phrases that are keyphrases, for each unit of their score.
+# A bank's absent phrase is a keyphrase about this often, as a share of its score.
 _BANK_PRECISION = 0.15
 # With no number given, an absent phrase must be this likely to be offered.
 _LEAST_OFFERED = 0.04
@@ -63,7 +63,7 @@ def built_in_pipelines(preset: str, language: Language) -> Pipelines | None:
         variants={"spans": "no_spans"},
         pruning=(merge,),
         scorer=_either_chance,
-        deciding=(best_first, expected_f1, AtLeast(_LEAST_OFFERED)),
+        deciding=(Where("no_stock_phrase"), best_first, expected_f1, AtLeast(_LEAST_OFFERED)),
         selection=(best_first, First(checks=("is_absent", "new_concept"))),
         count=PRESETS[preset].absent.count,
     )
@@ -136,6 +136,5 @@ source.update({f"{preset}_bank_absent": partial(_bank_absent, preset) for preset
 
 
 def _either_chance(candidates: Candidates) -> np.ndarray:
-    return 1 - (1 - candidates.get("suggested")) * (
-        1 - _BANK_PRECISION * candidates.get("bank_score")
-    )
+    from_bank = _BANK_PRECISION * candidates.get("bank_score")
+    return 1 - (1 - candidates.get("suggested")) * (1 - from_bank)

@@ -1,7 +1,7 @@
 """Absent phrases from a fixed list of common keyphrases, suggested by a document's words alone.
 
 The first stage scores every label against a weighted sum of the document's word vectors. The
-second turns the evidence for the best few into the chance that an indexer assigns each. That is
+second turns the features of the best few into the chance that an indexer assigns each. That is
 multiplied by the document's familiarity, which is near 0 for text unlike any that was trained on.
 """
 
@@ -41,7 +41,7 @@ _LONGEST_POST = 300
 _LEVELS = 511
 
 
-class Reading(NamedTuple):
+class DocumentWords(NamedTuple):
     """All that the suggester reads of a document, which is small enough to keep for a corpus."""
 
     terms: Mapping[str, int]
@@ -75,15 +75,15 @@ class Bags(NamedTuple):
     weights: np.ndarray
 
     @classmethod
-    def of(cls, readings: Sequence[Reading], rows: Mapping[str, int], idf: np.ndarray) -> Self:
+    def of(cls, texts: Sequence[DocumentWords], rows: Mapping[str, int], idf: np.ndarray) -> Self:
         """Return the cells, numbering stems by `rows`. Every unknown stem has row 0."""
-        bounds = bounds_of(len(each.terms) for each in readings)
-        owners = np.repeat(np.arange(len(readings)), np.diff(bounds))
-        terms = chain.from_iterable(each.terms for each in readings)
+        bounds = bounds_of(len(each.terms) for each in texts)
+        owners = np.repeat(np.arange(len(texts)), np.diff(bounds))
+        terms = chain.from_iterable(each.terms for each in texts)
         stems = np.fromiter(map(rows.get, terms, repeat(0)), np.int32, len(owners))
-        counted = chain.from_iterable(each.terms.values() for each in readings)
+        counted = chain.from_iterable(each.terms.values() for each in texts)
         counts = np.fromiter(counted, np.float32, len(owners))
-        title_ends = bounds[:-1] + [each.title_terms for each in readings]
+        title_ends = bounds[:-1] + [each.title_terms for each in texts]
         in_title = np.arange(len(owners)) < title_ends[owners]
         weights = (1 + np.log(counts) + _TITLE_WEIGHT * in_title) * idf[stems]
         weights /= np.sqrt(np.bincount(owners, weights**2))[owners]
@@ -99,11 +99,9 @@ class Bags(NamedTuple):
         return self.weights / excess[self.owners]
 
 
-class Evidence(NamedTuple):
+class FirstStage(NamedTuple):
     """What the first stage finds: a row for each document."""
 
-    log_shares: np.ndarray
-    """A column for each label: the logarithm of its expected share of the keyphrases."""
     shortlist: np.ndarray
     absent: np.ndarray
     features: np.ndarray
@@ -126,19 +124,6 @@ class Suggestions:
     labels: np.ndarray
     probabilities: np.ndarray
     familiarity: np.ndarray
-    _log_shares: np.ndarray
-    _rows: Mapping[str, int]
-
-    def log_odds(self, owners: np.ndarray, keys: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        """Return how the first stage rates any phrases, and whether each is a label at all.
-
-        The rating is the logarithm of the phrase's share of its document's keyphrases over an even
-        share, so it is positive for a fitting label. It is 0 for a phrase that is no label.
-        """
-        labels = np.fromiter(map(self._rows.get, keys, repeat(-1)), int, len(keys))
-        known = labels >= 0
-        ratings = self._log_shares[owners, labels] + np.float32(np.log(len(self._rows)))
-        return np.where(known, ratings, np.float32(0)), known
 
 
 class Suggester:
@@ -153,7 +138,6 @@ class Suggester:
     def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
         self.arrays = dict(arrays)
         self.keys, self.texts = _lines(arrays["keys"]), _lines(arrays["texts"])
-        self._label_rows = {key: row for row, key in enumerate(self.keys)}
         self._stem_rows = {stem: row for row, stem in enumerate(_lines(arrays["stems"]))}
         self._function_register = dict(
             zip(_lines(arrays["function_keys"]), arrays["function_register"].tolist(), strict=True)
@@ -182,35 +166,33 @@ class Suggester:
             analyses: A batch of documents. Each takes about 200 kB while it is scored.
             count: The most for one document. None gets more than `SHORTLIST`.
         """
-        return self.rank(self.evidence(list(map(Reading.of, analyses))), count)
+        return self.rank(self.first_stage(list(map(DocumentWords.of, analyses))), count)
 
-    def rank(self, evidence: Evidence, count: int) -> Suggestions:
+    def rank(self, stage: FirstStage, count: int) -> Suggestions:
         """Run the second stage."""
-        chances = self._chances(evidence.features) * evidence.familiarity[:, None]
-        best = np.argsort(np.where(evidence.absent, -chances, 1), kind="stable")[:, :count]
-        owners, ranks = np.nonzero(np.take_along_axis(evidence.absent, best, 1))
+        chances = self._chances(stage.features) * stage.familiarity[:, None]
+        best = np.argsort(np.where(stage.absent, -chances, 1), kind="stable")[:, :count]
+        owners, ranks = np.nonzero(np.take_along_axis(stage.absent, best, 1))
         places = owners, best[owners, ranks]
         return Suggestions(
             owners,
-            evidence.shortlist[places],
+            stage.shortlist[places],
             chances[places],
-            evidence.familiarity,
-            evidence.log_shares,
-            self._label_rows,
+            stage.familiarity,
         )
 
-    def evidence(self, readings: Sequence[Reading]) -> Evidence:
+    def first_stage(self, texts: Sequence[DocumentWords]) -> FirstStage:
         """Run the first stage, and compare its shortlist with each document's words."""
         arrays = self.arrays
-        bags = Bags.of(readings, self._stem_rows, arrays["idf"])
+        bags = Bags.of(texts, self._stem_rows, arrays["idf"])
         log_shares, shortlist = self._first_stage(bags)
         scores = np.take_along_axis(log_shares, shortlist, 1)
 
         # Cells are numbered from 1, and 0 stands for a stem that the document lacks.
-        cells = np.zeros((len(readings), len(arrays["idf"])), np.int32)
+        cells = np.zeros((len(texts), len(arrays["idf"])), np.int32)
         cells[bags.owners, bags.stems] = np.arange(1, len(bags.stems) + 1)
         cells[:, 0] = 0
-        starts = np.arange(len(readings))[:, None, None] * cells.shape[1]
+        starts = np.arange(len(texts))[:, None, None] * cells.shape[1]
         typical = cells.take(starts + arrays["typical_stems"][shortlist])
         products = _from_one(bags.weights).take(typical) * arrays["typical_weights"][shortlist]
         cosines = products.sum(2) / 255
@@ -223,8 +205,8 @@ class Suggester:
         complete = matched == lengths
         absent[complete] = [
             lacked
-            for reading, labels, own in zip(readings, shortlist, complete, strict=True)
-            for lacked in reading.lacks(map(self.keys.__getitem__, labels[own].tolist()))
+            for text, labels, matched_all in zip(texts, shortlist, complete, strict=True)
+            for lacked in text.lacks(map(self.keys.__getitem__, labels[matched_all].tolist()))
         ]
 
         shares, idf = np.exp(scores), arrays["idf"][words] * (words > 0)
@@ -258,8 +240,8 @@ class Suggester:
         columns = np.broadcast_arrays(*of_label, *(column[:, None] for column in of_document))
         features = np.concatenate([np.stack(columns, 2, dtype=np.float32), facts], 2)
         support = (shares * typical_counts).sum(1) / shares.sum(1)
-        familiarity = self._familiarity(readings, bags, support)
-        return Evidence(log_shares, shortlist, absent, features, familiarity)
+        familiarity = self._familiarity(texts, bags, support)
+        return FirstStage(shortlist, absent, features, familiarity)
 
     def _first_stage(self, bags: Bags) -> tuple[np.ndarray, np.ndarray]:
         """Return every label's log share, and the labels that are likeliest to be absent gold."""
@@ -291,7 +273,7 @@ class Suggester:
         return expit(hidden @ arrays["output"] + arrays["output_bias"]).astype(np.float32)
 
     def _familiarity(
-        self, readings: Sequence[Reading], bags: Bags, support: np.ndarray
+        self, texts: Sequence[DocumentWords], bags: Bags, support: np.ndarray
     ) -> np.ndarray:
         """Return how like the training documents each is.
 
@@ -303,10 +285,10 @@ class Suggester:
         """
         terms, register = np.diff(bags.bounds), self.arrays["register"][bags.stems]
         of_terms = bags.sums(register) / terms.clip(min=1) + bags.sums(register * bags.weights**2)
-        counts = np.zeros((len(readings), 4))
-        for row, reading in enumerate(readings):
-            own = list(filter(None, map(self._function_register.get, reading.keys)))
-            counts[row] = len(reading.keys), len(own), sum(own), reading.asks
+        counts = np.zeros((len(texts), 4))
+        for row, text in enumerate(texts):
+            known = list(filter(None, map(self._function_register.get, text.keys)))
+            counts[row] = len(text.keys), len(known), sum(known), text.asks
         words, function_words, function_register, asks = counts.T
         # Both shares are smoothed, because a title may have no function word.
         of_style = np.where(asks, _QUESTION_ALLOWANCE, function_register / (function_words + 3))

@@ -2,7 +2,6 @@ import re
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,7 +11,7 @@ from keyphrase_toolkit.core.errors import ModelError
 from keyphrase_toolkit.supervised.built_in.suggester import (
     LEAST_PROBABILITY,
     SHIPPED,
-    Reading,
+    DocumentWords,
     Suggester,
     shipped_suggester,
 )
@@ -78,23 +77,15 @@ def test_a_document_gets_the_same_suggestions_in_any_batch(sample):
 
 
 def test_the_title_terms_come_first():
-    reading = Reading.of(Analysis.of(Document("Old boilers and a pump.", title="Pumps for heat")))
+    reading = DocumentWords.of(
+        Analysis.of(Document("Old boilers and a pump.", title="Pumps for heat"))
+    )
     assert list(reading.terms)[: reading.title_terms] == ["pump", "heat"]
 
 
 def test_an_empty_batch_gets_nothing():
     found = suggest()
     assert len(found.labels) == len(found.familiarity) == 0
-    assert len(found.log_odds(np.empty(0, int), [])[0]) == 0
-
-
-def test_given_phrases_are_rated_for_their_own_documents():
-    found = suggest(KNOWN_FIELDS["deep learning"], KNOWN_FIELDS["real-time systems"])
-    keys = [phrase_key("scheduling"), phrase_key("scheduling"), phrase_key("purple teapot")]
-    ratings, known = found.log_odds(np.array([0, 1, 1]), keys)
-    assert known.tolist() == [True, True, False]
-    assert ratings[1] > max(ratings[0], 0) + 3
-    assert ratings[2] == 0
 
 
 WORDS = st.sampled_from([*" ".join(KNOWN_FIELDS.values()).split(), *KNOWN_FIELDS, "?", "42", "é"])

@@ -1,140 +1,19 @@
-"""A phrase's concept: its dictionary form, which its variants share in every document.
-
-Stems cut off whatever ending they find. A concept undoes only what leaves the meaning alone:
-number, letter case, spelling, possessives, accents and the way a compound is written.
-"""
+"""The dictionary form of an English phrase: its number, its spelling and its compounds."""
 
 import gzip
 import re
-import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
 from keyphrase_toolkit.core.settings import CACHED_WORDS
-from keyphrase_toolkit.text.languages import ENGLISH, Language, language_for
-from keyphrase_toolkit.text.languages.chinese import HAN
+from keyphrase_toolkit.text.concepts.spelling import (
+    frequency_of,
+)
 from keyphrase_toolkit.text.lexicon import FUNCTION_WORDS, word_set
 
-
-def phrase_concept(text: str, language: str = "en") -> str:
-    """Return a phrase's dictionary form, which is the same string for all its variants.
-
-    It is in lower case, but for an acronym that would then read as another word.
-
-    Args:
-        text: The phrase, in any case, number, spelling or hyphenation.
-        language: The code or the name of its language.
-
-    >>> phrase_concept("Tumour Data-Bases"), phrase_concept("tumor database")
-    ('tumor database', 'tumor database')
-    >>> phrase_concept("universities"), phrase_concept("universes")
-    ('university', 'universe')
-    >>> phrase_concept("réseaux sociaux", "fr")
-    'réseau social'
-    """
-    found = language_for(language)
-    return concept_of([word.form for word in found.split(text)], found)
-
-
-def word_concept(form: str, language: Language = ENGLISH) -> str:
-    """Return the concept of one word that stands alone; empty for a mark or a possessive ending.
-
-    A phrase's concept is more than those of its words in a row: see `concept_of`.
-    """
-    return _concept((form,), language)
-
-
-def english_letters(form: str) -> str:
-    """Return the letters of an English word's concept, with no spaces. This is quicker to make."""
-    parts = (
-        (form,)
-        if form.isascii() and form[1:].islower() and form.isalpha()
-        else _parts_of(form, "en")
-    )
-    words = map(str.casefold, parts)
-    return "".join([_american(_lemma(word)) if word.isalpha() else word for word in words])
-
-
-def concept_of(forms: Iterable[str], language: Language = ENGLISH) -> str:
-    """Return the concept of a phrase from its words and marks, as `Language.split` gives them."""
-    return _concept(tuple(forms), language)
-
-
-@lru_cache(CACHED_WORDS)
-def _concept(forms: tuple[str, ...], language: Language) -> str:
-    parts: list[str] = []
-    for row, form in enumerate(forms):
-        if form == "&" and 0 < row < len(forms) - 1:
-            parts.append(_AND[language.code])
-        elif form == "'s" and parts and _DECADE.fullmatch(parts[-1]):
-            parts[-1] += "s"
-        elif not (
-            form in ("s", "S") and row > 1 and forms[row - 1] == "'"
-        ):  # tokenised "Ohm ' s law"
-            parts += _parts_of(form, language.code)
-    if not parts:
-        return ""
-    if language.code == "en":
-        return _english(parts)
-    if language.code == "zh":
-        return _chinese(parts, language)
-    words = [part.casefold() for part in parts]
-    return _german(words) if language.code == "de" else _romance(words, language)
-
-
-# In every language
-
-_AND = {"en": "and", "fr": "et", "de": "und", "es": "y", "zh": "和"}
-_JOINTS = re.compile(r"[-‐−_/\s]+")
-_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
-_INITIALS = re.compile(r"[^\W\d_](?:\.[^\W\d_])+")
-_PLURAL_ACRONYM = re.compile(r"(?:(?<=[A-Z]{2})|(?<=[A-Z][a-z][A-Z]))s$")
-_DECADE = re.compile(r"(?:\d\d)?\d0")
-_ACCENT = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
-_LIGATURES = str.maketrans({"œ": "oe", "Œ": "OE", "æ": "ae", "Æ": "AE", "ø": "o", "Ø": "O"})
-_GREEK_LETTERS = {letter: unicodedata.name(letter).split()[-1].lower() for letter in "αβγδεκσω"}
-
-
-@lru_cache(CACHED_WORDS)
-def _parts_of(form: str, code: str) -> tuple[str, ...]:
-    """Return what stands between a word's hyphens, in its own case and in plain typography."""
-    if form.startswith("'") or not _LETTER_OR_DIGIT.search(form):
-        return ()
-    form = unicodedata.normalize("NFKC", form)
-    if code == "en":
-        form = _without_accents(form)
-    elif code == "fr":
-        form = form.translate(_LIGATURES).replace("'", "'-")
-    return tuple(
-        part.replace(".", "").upper()
-        if _INITIALS.fullmatch(part)
-        else _GREEK_LETTERS.get(part.lower()) or _PLURAL_ACRONYM.sub("", part)
-        for part in _JOINTS.split(form)
-        if part
-    )
-
-
-def _without_accents(word: str) -> str:
-    if word.isascii():
-        return word
-    plain = _ACCENT.sub("", unicodedata.normalize("NFD", word))
-    return unicodedata.normalize("NFC", plain).translate(_LIGATURES)
-
-
-@cache
-def _frequencies(code: str) -> dict[str, float]:
-    import wordfreq  # slow to import, and not needed by every command
-
-    return wordfreq.get_frequency_dict(code, "best")  # as wordfreq calls it, so it is built once
-
-
-def _frequency(word: str, code: str = "en") -> float:
-    return _frequencies(code).get(word, 0.0)
-
-
-# English phrases
+# Phrases
 
 _OTHER_WORD_IN_CAPITALS = word_set(
     """
@@ -162,7 +41,7 @@ _PLURAL_AFTER = {
 _KINDS_OF_MEDIUM = word_set("porous culture growth elastic granular random interstellar nutrient")
 
 
-def _english(parts: Sequence[str]) -> str:
+def english_concept(parts: Sequence[str]) -> str:
     if len(parts) == 1 and parts[0].isupper() and _needs_capitals(parts[0].lower()):
         return parts[0]
     words = [part.casefold() for part in parts]
@@ -215,10 +94,14 @@ def _dictionary_form(word: str) -> tuple[str, ...]:
         return (word,)
     if numbered := _NUMBERED.fullmatch(word):
         return (word,) if _is_compound(*numbered.groups()) else numbered.groups()
-    return _parted(_american(_lemma(word))) if word.isalpha() else (word,)
+    return _parted(american_singular(word)) if word.isalpha() else (word,)
 
 
-# English number
+def american_singular(word: str) -> str:
+    return _american(_lemma(word))
+
+
+# Number
 
 _NO_PLURALS = word_set(
     """
@@ -307,7 +190,7 @@ def _lemma(word: str) -> str:
         return word[:-1] if is_counted and not is_a_field else word
     if singular := _singulars().get(word):
         # The table also has words that are a rare noun's plural only by chance.
-        is_chance = not word.endswith("s") and _frequency(singular) < _frequency(word) / 30
+        is_chance = not word.endswith("s") and frequency_of(singular) < frequency_of(word) / 30
         return word if is_chance and word not in _LIKELIER_SINGULARS else singular
     if not word.endswith(("s", *_IRREGULAR_ENDINGS)) or len(word) <= 3:
         return word
@@ -324,24 +207,24 @@ def _lemma(word: str) -> str:
 
 def _guessed_singular(word: str) -> str:
     """Return the singular of a word that the table lacks, by its ending and by frequencies."""
-    frequency = _frequency(word)
+    frequency = frequency_of(word)
     if latin := _LATIN_ENDINGS.search(word):
         guesses = (word[: latin.start()] + ending for ending in _LATIN_SINGULARS[latin[0]])
-        guess = max(guesses, key=_frequency)
-        return guess if frequency < 2e-6 and _frequency(guess) > frequency / 8 else word
+        guess = max(guesses, key=frequency_of)
+        return guess if frequency < 2e-6 and frequency_of(guess) > frequency / 8 else word
     for plural, endings in _PLURAL_ENDINGS:
         if match := plural.search(word):
-            guess = max((word[: match.start()] + ending for ending in endings), key=_frequency)
+            guess = max((word[: match.start()] + ending for ending in endings), key=frequency_of)
             if word.endswith(("us", "is")):  # Latin or Greek, unless it is an acronym's plural
-                return guess if len(word) <= 5 and _frequency(guess) > 2 * frequency > 0 else word
-            if word.endswith("sses") and not _frequency(guess):
+                return guess if len(word) <= 5 and frequency_of(guess) > 2 * frequency > 0 else word
+            if word.endswith("sses") and not frequency_of(guess):
                 return word[:-2]
             least = 2 * frequency if len(word) == 4 else frequency / 12
-            return guess if _frequency(guess) >= least or frequency < 1e-7 else word
+            return guess if frequency_of(guess) >= least or frequency < 1e-7 else word
     return word
 
 
-# English spelling
+# Spelling
 
 _NO_MERE_SPELLINGS = word_set("tonne prologue philtre groyne louvre busing pummelling")
 _BRITISH_SUFFIX = re.compile(r"(?<=...[^aeiou]i)s(?=ation(?:al)?$)")
@@ -368,7 +251,7 @@ def _spellings() -> dict[str, str]:
 
     return dict(
         (american, british)
-        if _frequency(american) < _frequency(british) / 5 > 2e-7
+        if frequency_of(american) < frequency_of(british) / 5 > 2e-7
         else (british, american)
         for british, american in BRITISH_ENGLISH_SPELLINGS.items()
         if british not in _NO_MERE_SPELLINGS and not british.endswith("s")
@@ -391,12 +274,12 @@ def _american(word: str) -> str:
         word = _BRITISH_SUFFIX.sub("z", word)
         for british, american in _BRITISH_LETTERS:
             respelt = british.sub(american, word)
-            if _frequency(respelt) >= _frequency(word) / 3 and respelt not in spellings:
+            if frequency_of(respelt) >= frequency_of(word) / 3 and respelt not in spellings:
                 word = respelt
     return word
 
 
-# English compounds
+# Compounds
 
 _PREFIXES = word_set(
     """
@@ -453,10 +336,10 @@ def _is_compound(first: str, second: str) -> bool:
         return second.islower() and (first not in _NAME_PARTS or second in _words())
     if first == "e":
         return second in _ELECTRONIC
-    frequency = max(_frequency(solid), _frequency(f"{solid}s"))
+    frequency = max(frequency_of(solid), frequency_of(f"{solid}s"))
     if not frequency or second in _SUFFIXES or solid in FUNCTION_WORDS:
         return False
-    rarer = min(_frequency(first), _frequency(second))
+    rarer = min(frequency_of(first), frequency_of(second))
     if first in FUNCTION_WORDS or second in FUNCTION_WORDS:
         if min(len(first), len(second)) > 3 and frequency > 1e-6:
             return True
@@ -502,145 +385,7 @@ def _may_be_parted(first: str, second: str) -> bool:
 def _is_plainly_a_word(part: str) -> bool:
     """The shorter a run of letters is, the likelier it is to stand in a name by chance."""
     if len(part) > 6:
-        return _frequency(part) >= 3e-7 and part not in FUNCTION_WORDS
+        return frequency_of(part) >= 3e-7 and part not in FUNCTION_WORDS
     if len(part) < 4:
         return part in _SHORT_PARTS
-    return part in _words() and _frequency(part) >= 4e-6 and part not in FUNCTION_WORDS
-
-
-# French, Spanish and German
-
-_PREPOSITIONS = {
-    "fr": {"d'": "de", "du": "de", "des": "de", "au": "à", "aux": "à", "a": "à"},
-    "es": {"del": "de", "al": "a"},
-}
-_ARTICLES = {"fr": word_set("le la les l'"), "es": word_set("el la los las")}
-_ROMANCE_ENDINGS = {
-    "fr": [("s", ""), ("x", ""), ("aux", "al"), ("aux", "ail")],
-    "es": [("s", ""), ("es", ""), ("ces", "z")],
-}
-_MASS_PLURALS = {"donnée": "données", "dato": "datos"}
-_ELIDED_DE = re.compile(r"\bde (?=[aeiouàâéèêîô])")
-_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
-_GERMAN_NO_PLURALS = word_set("daten medien kosten eltern ferien leute")
-_GERMAN_ENDING = re.compile("(?<=...)e[mnrs]?$")
-
-
-@cache
-def _lemmas(code: str) -> Mapping[str, str]:
-    from simplemma.strategies.dictionaries import StreamDictionaryFactory
-
-    return StreamDictionaryFactory().get_dictionary(code)
-
-
-@cache
-def _accented(code: str) -> dict[str, str]:
-    """Map words as they are typed without accents to the commonest word that has them."""
-    accented: dict[str, str] = {}
-    for word, frequency in _frequencies(code).items():  # the commonest first
-        if not word.isascii():
-            plain = word.translate(_UMLAUTS) if code == "de" else _without_accents(word)
-            if frequency > 3 * _frequency(plain, code):
-                accented.setdefault(plain, word)
-    return accented
-
-
-def _with_accents(word: str, code: str) -> str:
-    return _accented(code).get(word, word) if word.isascii() and len(word) > 3 else word
-
-
-def _romance(words: Sequence[str], language: Language) -> str:
-    """Make every word singular and keep its gender, so that adjectives still agree."""
-    code = language.code
-    forms: list[str] = []
-    for word in words:
-        if word not in language.function_words and word not in _PREPOSITIONS[code]:
-            forms.append(_romance_singular(word, code))
-        # "de l'image" is "des images", where the article is part of the preposition.
-        elif not (forms and forms[-1] in language.function_words and word in _ARTICLES[code]):
-            forms.append(_PREPOSITIONS[code].get(word, word) if forms else word)
-    if forms[-2:-1] == ["de"]:
-        forms[-1] = _MASS_PLURALS.get(forms[-1], forms[-1])
-    concept = language.join(forms)
-    return _ELIDED_DE.sub("d'", concept) if code == "fr" else concept
-
-
-@lru_cache(CACHED_WORDS)
-def _romance_singular(word: str, code: str) -> str:
-    word = _with_accents(word, code)
-    if len(word) < 4 or not word.endswith(("s", "x")):
-        return word
-    lemmas = _lemmas(code)
-    lemma, frequency = lemmas.get(word), _frequency(word, code)
-    if lemma == word or (lemma and frequency > 1e-4 and _frequency(lemma, code) < frequency / 30):
-        return word  # a name may be the plural of a rare word by chance
-    guesses = [
-        _with_accents(word.removesuffix(plural) + singular, code)
-        for plural, singular in _ROMANCE_ENDINGS[code]
-        if word.endswith(plural)
-    ]
-    if lemma:
-        # A Spanish plural may gain an accent or lose one.
-        if _without_accents(lemma) in map(_without_accents, guesses):
-            return lemma
-        guesses = [guess for guess in guesses if guess in lemmas] or guesses
-    guess = max(guesses, key=lambda guess: _frequency(guess, code))
-    if guess.endswith("s") or (not lemma and word.endswith(("is", "us", "ss"))):
-        return word
-    return guess if _frequency(guess, code) >= frequency / 12 or frequency < 1e-7 else word
-
-
-def _german(words: Sequence[str]) -> str:
-    """Make nouns singular, and end adjectives as they do after "der", "die" or "das" alike."""
-    function_words = language_for("de").function_words
-    forms: list[str] = []
-    for word, after in zip(words, [*words[1:], ""], strict=True):
-        if word in function_words:
-            forms.append("der" if word == "des" else word)
-        else:
-            forms.append(_german_form(word, bool(after) and after not in function_words))
-    return " ".join(forms)
-
-
-@lru_cache(CACHED_WORDS)
-def _german_form(word: str, before_a_noun: bool) -> str:
-    word = _with_accents(word, "de")
-    if before_a_noun and (ending := _GERMAN_ENDING.search(word)):
-        # Only an adjective has a form in -em.
-        stem = word[: ending.start()]
-        if (_german_lemma(f"{stem}em") or "").islower():
-            return f"{stem}e"
-    for _ in range(2):  # the dictionary gives some datives a plural for their lemma
-        word = _german_singular(word)
-    return word
-
-
-def _german_singular(word: str) -> str:
-    """A compound that the dictionary lacks is declined as its last part is."""
-    for cut in (0, *range(3, len(word) - 3)):
-        if word[cut:] in _GERMAN_NO_PLURALS:
-            break
-        if lemma := _german_lemma(word[cut:].capitalize()):
-            return word[:cut] + lemma.casefold() if lemma[0].isupper() else word
-        if not cut and _german_lemma(word):
-            break
-    return word
-
-
-def _german_lemma(word: str) -> str | None:
-    lemmas = _lemmas("de")
-    found = (lemmas.get(spelling) for spelling in dict.fromkeys([word, word.replace("ss", "ß")]))
-    return max(filter(None, found), key=lambda lemma: len(lemma.casefold()), default=None)
-
-
-# Chinese
-
-
-def _chinese(parts: Sequence[str], language: Language) -> str:
-    """Write it in simplified characters, with any Latin words as English has them."""
-    runs = (
-        language.stem(run) if HAN.match(run) else _english(run.split())
-        for part in re.findall(rf"{HAN.pattern}+|(?:(?!{HAN.pattern}).)+", " ".join(parts))
-        if (run := part.strip())
-    )
-    return "".join(runs)
+    return part in _words() and frequency_of(part) >= 4e-6 and part not in FUNCTION_WORDS
