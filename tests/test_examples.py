@@ -22,7 +22,7 @@ import keyphrase_toolkit as kptk
 from keyphrase_toolkit.core.settings import DEFAULT_BACKBONES
 
 ROOT = Path(__file__).parent.parent
-GUIDES = "labelling steering training results large-jobs"
+GUIDES = "labelling steering training report results large-jobs"
 
 
 def blocks(page, kind):
