@@ -4,7 +4,7 @@ import hashlib
 import re
 import warnings
 from collections.abc import Iterable, Iterator
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import StrEnum
 from typing import Literal
 
@@ -45,6 +45,8 @@ class Document:
         text, title: Strings, which are never changed, so that offsets into them hold.
         id: Its name in the output; by default its position, counted from 1.
         keyphrases: Its known keyphrases. With none, it is unlabelled.
+        rejected: Phrases that are known not to be its keyphrases.
+        partial: Whether a phrase in neither list is unknown, and not wrong.
 
     >>> Document("The pump failed.", title="Heat pumps", keyphrases=["heat pump"]).keyphrases
     ('heat pump',)
@@ -55,6 +57,8 @@ class Document:
     title: str = ""
     id: str = ""
     keyphrases: tuple[str, ...] = ()
+    rejected: tuple[str, ...] = field(default=(), repr=False)
+    partial: bool = field(default=False, repr=False)
 
     def __post_init__(self) -> None:
         for name in (*FIELDS, "id"):
@@ -67,12 +71,11 @@ class Document:
             # Half of a UTF-16 pair cannot be stored or printed. One for one keeps the offsets.
             if not value.isascii():
                 object.__setattr__(self, name, _SURROGATE.sub("\ufffd", value))
-        if isinstance(self.keyphrases, str):
-            raise CorpusError("a document's keyphrases are one string", "Pass a list of strings")
-        phrases = (
-            _SURROGATE.sub("\ufffd", p) if isinstance(p, str) else p for p in self.keyphrases
-        )
-        object.__setattr__(self, "keyphrases", tuple(phrases))
+        for name, noun in (("keyphrases", "keyphrases"), ("rejected", "rejected phrases")):
+            if isinstance(given := getattr(self, name), str):
+                raise CorpusError(f"a document's {noun} are one string", "Pass a list of strings")
+            phrases = (_SURROGATE.sub("\ufffd", p) if isinstance(p, str) else p for p in given)
+            object.__setattr__(self, name, tuple(phrases))
         length = len(self.title) + len(self.text)
         if length > MAX_CHARACTERS:
             raise CorpusError(

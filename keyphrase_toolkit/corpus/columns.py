@@ -21,6 +21,9 @@ from keyphrase_toolkit.corpus.names import (
 
 # Beside one of these, a column "keyphrases" is likely to be the gold.
 _PREDICTED = [{"present keyphrases", "absent keyphrases"}, {"predictions"}, {"predicted"}]
+_REJECTED = re.compile(r"rejected( (key ?)?(phrases|words)| terms| tags)?")
+_PARTIAL = re.compile(r"(is )?partial")
+_YES = frozenset(["true", "yes", "y", "x", "1", "1.0", "partial", "wahr", "vrai", "verdadero"])
 # MeSH and Emtree star a major topic: "*Soil", "Soil/*analysis", "Soil [*analysis]" or "Soil*".
 _MAJOR_TOPIC = re.compile(r"(?:^|(?<=[/\[])|(?<=, ))\*(?=[\w\"(])|(?<=[a-z]{3})\*(?= ?/|$)")
 
@@ -149,6 +152,8 @@ def to_record(cells: Mapping[str, Any], named: Columns, default_id: str = "") ->
         title=title,
         id=record_id(cells, named, columns) or default_id,
         keyphrases=tuple(phrase for name in labels for phrase in _phrases(name, cells[name])),
+        rejected=tuple(p for name in _named(_REJECTED, names) for p in _rejected(cells[name])),
+        partial=any(plain(cells[name]) in _YES for name in _named(_PARTIAL, names)),
     )
     return Record(document, cells, columns)
 
@@ -167,6 +172,8 @@ def as_record(document: Document) -> Record:
     cells: dict[str, Any] = {"id": document.id, "title": document.title, "text": document.text}
     if document.keyphrases:
         cells["keyphrases"] = list(document.keyphrases)
+    if document.rejected or document.partial:
+        cells |= {"rejected": list(document.rejected), "partial": document.partial}
     return Record(document, cells, find_columns(Columns(), tuple(cells)))
 
 
@@ -200,6 +207,16 @@ def _first_filled(cells: Mapping[str, Any], names: list[str], *, null_is_text: b
 @lru_cache(maxsize=256)
 def _is_inverted_index(name: str) -> bool:
     return plain(name) == INVERTED_INDEX
+
+
+@lru_cache(maxsize=256)
+def _named(pattern: re.Pattern[str], names: tuple[str, ...]) -> list[str]:
+    return [name for name in names if pattern.fullmatch(plain(name))]
+
+
+def _rejected(value: Any) -> tuple[str, ...]:
+    """A column of that name may also hold something else, such as a count or a flag."""
+    return cell_phrases(value) if isinstance(value, Iterable) and not is_null(value) else ()
 
 
 def _phrases(column: str, value: Any) -> list[str]:
