@@ -66,7 +66,7 @@ def _concept(forms: tuple[str, ...], language: Language) -> str:
     parts: list[str] = []
     for row, form in enumerate(forms):
         if form == "&" and 0 < row < len(forms) - 1:
-            parts.append(_AND[language.code])
+            parts.append(_AND.get(language.code, "&"))
         elif form == "'s" and parts and _DECADE.fullmatch(parts[-1]):
             parts[-1] += "s"
         elif not (
@@ -80,6 +80,8 @@ def _concept(forms: tuple[str, ...], language: Language) -> str:
     if language.code == "zh":
         return _chinese(parts, language)
     words = [part.casefold() for part in parts]
+    if language.code not in _AND:
+        return " ".join(words)
     return german_concept(words) if language.code == "de" else romance_concept(words, language)
 
 

@@ -43,7 +43,7 @@ def test_a_language_may_be_named_in_any_usual_way(name):
     assert check_language(name) == "fr"
 
 
-@pytest.mark.parametrize("name", ["it", "Klingon", "", None, 7])
+@pytest.mark.parametrize("name", ["xx", "Klingon", "", None, 7])
 def test_another_language_is_refused_with_the_list(name):
     with pytest.raises(KptkError, match=r"not supported.*en \(English\).*zh \(Chinese\)"):
         check_language(name)
