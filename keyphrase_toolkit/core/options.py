@@ -129,6 +129,9 @@ class Options:
         per_request=False,
     )
     vocabulary_only: bool = _steering(False, bool, "Drop phrases that are not in the vocabulary.")
+    subjects: int | None = _steering(
+        None, int, "Give the vocabulary's N best terms, present or not, as one list.", "N", 1
+    )
     genre: str | None = _option(
         *(None, str, f"The kind of text: {', '.join(GENRES)}.", "NAME"),
         shown_default="guessed for each document",
@@ -175,11 +178,16 @@ class Options:
                 f"no phrase has at least {self.min_words} words and at most {self.max_words}",
                 f"Lower {spelled('min_words')}, or raise {spelled('max_words')}",
             )
-        if self.vocabulary_only and self.vocabulary is None:
-            raise SettingError(
-                f"{spelled('vocabulary_only')} needs a vocabulary", f"Give {spelled('vocabulary')}"
-            )
+        if self.model is None:  # which may hold one
+            self.check_vocabulary()
         self._check_mode()
+
+    def check_vocabulary(self) -> None:
+        for name in ("vocabulary_only", "subjects"):
+            if getattr(self, name) and self.vocabulary is None:
+                raise SettingError(
+                    f"{spelled(name)} needs a vocabulary", f"Give {spelled('vocabulary')}"
+                )
 
     @property
     def tier(self) -> str:

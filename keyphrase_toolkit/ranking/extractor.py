@@ -33,6 +33,7 @@ class PipelineExtractor:
     ) -> None:
         self.options, self.preset, self.pipelines = options, preset, pipelines
         self.language, self.embedder, self.parts = language, embedder, parts
+        options.check_vocabulary()
         if options.vocabulary:
             index_of(options.vocabulary, language)  # so that a fault in it shows now
 
@@ -72,4 +73,5 @@ class PipelineExtractor:
         """Return an extractor that shares all that is loaded, with other `per_request` options."""
         other = copy(self)
         other.options = Options.of(**self.options.given() | options)
+        other.options.check_vocabulary()
         return other
