@@ -50,8 +50,14 @@ def read_predictions(source: PredictionSource, encoding: str = "utf-8") -> list[
     >>> [(p.id, p.phrases[0].text) for p in read_predictions({"7": ["tidal power"]})]
     [('7', 'tidal power')]
     """
+    return [prediction for prediction, _ in with_their_items(source, encoding)]
+
+
+def with_their_items(source: PredictionSource, encoding: str) -> Iterator[tuple[Prediction, Any]]:
+    """Yield each prediction with the record, the result or the list that it was read from."""
     if isinstance(source, str | PathLike):
-        return list(_from_files(Path(source), codec(encoding)))
+        yield from _from_files(Path(source), codec(encoding))
+        return
     if isinstance(source, Mapping):
         source = [{"id": name, "keyphrases": phrases} for name, phrases in source.items()]
     if not isinstance(source, Iterable) or hasattr(source, "columns"):
@@ -59,16 +65,14 @@ def read_predictions(source: PredictionSource, encoding: str = "utf-8") -> list[
             f"cannot read predictions from a {type(source).__name__}",
             "Pass a path, a dictionary from ids to lists of phrases, or a list of such lists",
         )
-    predictions = []
     for position, item in enumerate(source, start=1):
         try:
-            predictions.append(_from_item(item))
+            yield _from_item(item), item
         except CorpusError as error:
             raise CorpusError(f"prediction {position}: {error.cause}", error.remedy) from error
-    return predictions
 
 
-def _from_files(path: Path, encoding: str) -> Iterator[Prediction]:
+def _from_files(path: Path, encoding: str) -> Iterator[tuple[Prediction, Any]]:
     for file in find_files(path, alone=True):
         form = file.format(_COLUMNS, encoding)
         if form.one_document:
@@ -80,7 +84,7 @@ def _from_files(path: Path, encoding: str) -> Iterator[Prediction]:
             try:
                 if isinstance(cells, CorpusError):
                     raise cells
-                yield _from_record(_unguarded(cells) if form is TABLE else cells)
+                yield _from_record(_unguarded(cells) if form is TABLE else cells), cells
             except CorpusError as error:
                 raise file.located(error, place) from error
 
