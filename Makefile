@@ -45,7 +45,7 @@ peers: $(READY)
 
 $(READY): setup.cfg
 	$(call environment_with_torch,$(VENV))
-	$(BIN)/pip install --quiet --editable '.[dev,documents,ray,server]'
+	$(BIN)/pip install --quiet --editable '.[dev,documents,ray,server,teach]'
 	touch $@
 
 # On Linux with no GPU: a CPU build of torch, from pip's own sources if they have one.
