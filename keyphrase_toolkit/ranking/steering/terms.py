@@ -4,7 +4,6 @@ A phrase names a term if it has the concept of one of its names. Concepts are to
 a whole thesaurus, so names are filed by an outline, and only those that it finds are compared.
 """
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -13,10 +12,10 @@ from typing import NamedTuple
 from keyphrase_toolkit.core.keyphrase import Span
 from keyphrase_toolkit.core.settings import CACHED_WORDS
 from keyphrase_toolkit.core.vocabulary import Term, Vocabulary
-from keyphrase_toolkit.text.analysis import Analysis, Occurrence
-from keyphrase_toolkit.text.concepts import english_letters, phrase_concept
-from keyphrase_toolkit.text.languages import ENGLISH, Language
-from keyphrase_toolkit.text.words import BREAK
+from keyphrase_toolkit.ranking.steering.outlines import Outlines, outline_of
+from keyphrase_toolkit.text.analysis import Analysis
+from keyphrase_toolkit.text.concepts import phrase_concept
+from keyphrase_toolkit.text.languages import Language
 
 _INNER_MARKS = frozenset(["'s", "'S", "'", "-", "‐", "‑", "/"])
 # An acronym that is this frequent in general text may be a plain word too: AIDS, WHO, IT.
@@ -43,7 +42,7 @@ class TermIndex:
             for synonym in term.synonyms:
                 self._names[self._outline(synonym)].append((synonym, term))
         self._names.pop("", None)
-        self._outlines = sorted(self._names)
+        self._outlines = Outlines(self._names, language)
         labels = [term.label for term in self.terms]
         self._has_acronyms = not all(map(str.isupper, labels)) or max(map(len, labels)) <= _ACRONYM
         self.name_for = lru_cache(CACHED_WORDS)(self._name_for)
@@ -57,7 +56,7 @@ class TermIndex:
     def matches(self, analysis: Analysis) -> Iterator[tuple[Name, Span]]:
         """Yield each place that names a term. Two places of one name never overlap."""
         free_from: dict[Name, int] = {}
-        for start, end in self._runs(analysis):
+        for start, end in self._outlines.runs(analysis.forms, analysis.keys):
             forms = analysis.forms[start:end]
             name = self.name_for(self.language.join(forms))
             marks = {form for form in forms if not self.language.word_key(form)} - _INNER_MARKS
@@ -83,42 +82,11 @@ class TermIndex:
             return text.removesuffix("s") == name
         return text.upper() == name or self.concept(text).upper() == self.concept(name).upper()
 
-    def _runs(self, analysis: Analysis) -> Iterator[Occurrence]:
-        """Yield the runs of words that have the outline of some name."""
-        keys, forms = analysis.keys, analysis.forms
-        outlines = [_word_outline(form, self.language) for form in forms]
-        for start in (row for row, key in enumerate(keys) if key):
-            outline = ""
-            for row in range(start, len(keys)):
-                outline += outlines[row]
-                if forms[row] == BREAK or not self._opens_a_name(outline):
-                    break
-                if keys[row] and outline in self._names:
-                    yield start, row + 1
-
-    def _opens_a_name(self, outline: str) -> bool:
-        place = bisect_left(self._outlines, outline)
-        return place < len(self._outlines) and self._outlines[place].startswith(outline)
-
     def _outline(self, text: str) -> str:
-        if self.language is not ENGLISH:
-            return self.language.phrase_key(text).replace(" ", "")
-        is_plain = text.replace(" ", "").isalpha()  # most names, and much the quicker way
-        forms = text.split() if is_plain else ENGLISH.words_of(text)
-        return "".join([_word_outline(form, ENGLISH) for form in forms])
+        return outline_of(text, self.language)
 
     def _concept(self, text: str) -> str:
         return phrase_concept(text, self.language.code)
-
-
-@lru_cache(CACHED_WORDS)
-def _word_outline(form: str, language: Language) -> str:
-    """Return letters that a word's variants share. A compound's are those of its parts in a row."""
-    if language is not ENGLISH:
-        return language.word_key(form).replace(" ", "")
-    letters = "and" if form == "&" else english_letters(form)
-    # Whether a plural is undone may depend on the words around it.
-    return letters.replace("s", "") or letters
 
 
 @lru_cache(maxsize=2)
