@@ -22,19 +22,19 @@ class PreferredLabels:
 
     def label_for(self, text: str, term_id: str | None = None) -> str | None:
         """None for a phrase that is to be dropped. A known id counts before the text."""
-        term = self._term_for(text, term_id)
+        term = self.term_for(text, term_id)
         return term.label if term else None if self._only else text
 
     def gave(self, phrases: Iterable[tuple[str, str]]) -> bool:
         """Whether these texts with ids come from this vocabulary, and not one numbered alike."""
-        agreed = [self._term_for(text) is self._by_id[i] for text, i in phrases if i in self._by_id]
+        agreed = [self.term_for(text) is self._by_id[i] for text, i in phrases if i in self._by_id]
         return 2 * sum(agreed) > len(agreed)
 
     def relabelled(self, documents: Sequence[Document]) -> Sequence[Document]:
         if self._index is None:
             return documents
         texts = dict.fromkeys(text for document in documents for text in document.keyphrases)
-        if texts and not any(map(self._term_for, texts)):
+        if texts and not any(map(self.term_for, texts)):
             error = CorpusError(
                 "no gold keyphrase is a term of the vocabulary",
                 "Check that the two belong together, and are in one language",
@@ -48,7 +48,9 @@ class PreferredLabels:
             for d in documents
         ]
 
-    def _term_for(self, text: str, term_id: str | None = None) -> Term | None:
+    def term_for(self, text: str, term_id: str | None = None) -> Term | None:
+        """Return the term with that id, or else the one that the text names by id or by label."""
         if self._index is None:
             return None
-        return self._by_id.get(term_id or "") or self._index.term_for(text.strip())
+        by_id = self._by_id.get(term_id or "") or self._by_id.get(text.strip())
+        return by_id or self._index.term_for(text.strip())
