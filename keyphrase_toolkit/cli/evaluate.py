@@ -46,10 +46,18 @@ SkipEmpty = Annotated[
     bool | None,
     _choice("Skip a document with no gold of a kind, or score it 0.", "--skip-empty/--count-empty"),
 ]
+Match = Annotated[
+    str,
+    _choice(
+        "stems: the papers' Porter stems. concept: dictionary forms, in each document's language.",
+        metavar="NAME",
+    ),
+]
 _SCORING = {
     **options.flags_for("embedding_model", "vocabulary", "vocabulary_only"),
     "language": (GoldLanguage, None),
     "convention": (ConventionName, "default"),
+    "match": (Match, "stems"),
     "padded": (Padded, None),
     "average": (Average, None),
     "skip_empty": (SkipEmpty, None),
@@ -69,7 +77,7 @@ def evaluate(
     scoring: options.Flags,
     reading: options.Flags,
 ) -> None:
-    """Score any tool's predictions against gold keyphrases."""
+    """Score any tool's predictions against gold keyphrases or term ids."""
     from keyphrase_toolkit.evaluation.tables import evaluation_text
     from keyphrase_toolkit.jobs import evaluate as job
 
@@ -96,7 +104,7 @@ def compare(
         typer.Option(
             help="A measure of `kptk evaluate`; give it again for more.",
             metavar="NAME",
-            show_default="present F1@5, present F1@10, absent R@10",
+            show_default="present F1@5, present F1@10, absent R@10, terms F1@5 and nDCG@5",
         ),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="For the resampling.")] = 0,

@@ -146,7 +146,10 @@ def _phrases(items: Any) -> _Entries:
 
 
 def _term_id(item: Any) -> str | None:
-    given = item.get("term_id") if isinstance(item, Mapping) else getattr(item, "term_id", None)
+    if isinstance(item, Mapping):
+        given = item.get("term_id", item.get("uri"))
+    else:
+        given = getattr(item, "term_id", None)
     return str(given) if isinstance(given, str | int) else None
 
 
@@ -154,7 +157,7 @@ def _phrase(item: Any) -> PredictedPhrase:
     match item:
         case str():
             return PredictedPhrase(item)
-        case {"text": str(text)}:
+        case {"text": str(text)} | {"label": str(text), "uri": _} | {"term_id": str(text)}:
             return PredictedPhrase(text, _number(item.get("score")))
         case int() | float() if not isinstance(item, bool):
             return PredictedPhrase(str(item))

@@ -14,7 +14,7 @@ from keyphrase_toolkit.evaluation.pairing import IdProblems
 from keyphrase_toolkit.evaluation.scoring import Evaluator, describe_convention, find_measure
 
 RESAMPLES = 9999
-_USUAL_MEASURES = ("present F1@5", "present F1@10", "absent R@10")
+_USUAL_MEASURES = ("present F1@5", "present F1@10", "absent R@10", "terms F1@5", "terms nDCG@5")
 _CELLS_PER_BATCH = 2_000_000
 
 

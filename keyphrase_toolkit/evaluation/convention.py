@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from keyphrase_toolkit.core.settings import check_choice
 
 AVERAGES = ("documents", "means")
+MATCHES = ("stems", "concept")
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,11 @@ class Convention:
     """A prediction that contains a better-ranked one is dropped."""
     keep_variants: bool = False
     """Repeats are judged by spelling, not stems, and present ones only after the cut-off."""
+    match: str = "stems"
+    """What two equal phrases share: the frozen scoring key, or their concept."""
 
     def describe(self) -> str:
+        keys = "Porter stems" if self.match == "stems" else "concept"
         choices = [
             "short lists are padded" if self.padded else "short lists are not padded",
             "F1 is a mean over documents"
@@ -29,7 +33,7 @@ class Convention:
             else "F1 is the harmonic mean of mean P and mean R",
             "a document with no gold of a kind "
             + ("is skipped for it" if self.skip_empty else "scores 0 for it"),
-            "repeats go by spelling" if self.keep_variants else "repeats go by Porter stems",
+            f"repeats go by {'spelling' if self.keep_variants else keys}",
         ]
         if self.drop_nested:
             choices.append("a phrase that contains a better-ranked one is dropped")
@@ -51,6 +55,7 @@ def choose_convention(
     padded: bool | None = None,
     average: str | None = None,
     skip_empty: bool | None = None,
+    match: str = "stems",
 ) -> Convention:
     """Return the named convention, with each choice that is not None changed."""
     named = CONVENTIONS[check_choice("convention", name, list(CONVENTIONS))]
@@ -60,4 +65,8 @@ def choose_convention(
         average=check_choice("average", average or named.average, AVERAGES),
         skip_empty=named.skip_empty if skip_empty is None else skip_empty,
     )
-    return named if chosen == named else replace(chosen, name=f"{named.name}, modified")
+    if chosen != named:
+        chosen = replace(chosen, name=f"{named.name}, modified")
+    if check_choice("match", match, MATCHES) == "concept":
+        return replace(chosen, name=f"{chosen.name}, by concept", match="concept")
+    return chosen

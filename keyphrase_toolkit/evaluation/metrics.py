@@ -1,7 +1,7 @@
 """Exact match: which phrases are present and right, each document's measures, and their means."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -34,8 +34,7 @@ class Gold:
 
     def __init__(self, document: Document, language: Language = ENGLISH) -> None:
         self.language = language
-        title, text = (scoring_key(field, language) for field in (document.title, document.text))
-        self._content = f" {title} | {text} "
+        self._document = document
         self.spellings: dict[str, str] = {}
         for phrase in document.keyphrases:
             if key := self.key_of(phrase):
@@ -50,23 +49,31 @@ class Gold:
     def holds(self, key: str) -> bool:
         return f" {key} " in self._content
 
+    def words_held(self, key: str) -> list[bool]:
+        return list(map(self.holds, key.split()))
+
+    @cached_property
+    def _content(self) -> str:
+        title, text = self._document.title, self._document.text
+        return f" {scoring_key(title, self.language)} | {scoring_key(text, self.language)} "
+
     @cached_property
     def absent_by_class(self) -> dict[str, set[str]]:
         """Group the absent gold by whether all, some or no stems occur (Boudin & Gallina 2021)."""
         classes: dict[str, set[str]] = {name: set() for name in ABSENT_CLASSES}
         for key in self.wanted["absent"]:
-            found = list(map(self.holds, key.split()))
+            found = self.words_held(key)
             classes["reordered" if all(found) else "mixed" if any(found) else "unseen"].add(key)
         return classes
 
 
 def keyed(phrases: Iterable[PredictedPhrase], language: Language = ENGLISH) -> list[KeyedPhrase]:
     """Return the phrases with their scoring keys, less those with no letter or digit."""
-    return [
-        KeyedPhrase(key, text, score)
-        for text, score in phrases
-        if (key := _phrase_key(text, language))
-    ]
+    return keyed_by(lambda text: _phrase_key(text, language), phrases)
+
+
+def keyed_by(key_of: Callable[[str], str], phrases: Iterable[PredictedPhrase]) -> list[KeyedPhrase]:
+    return [KeyedPhrase(key, text, score) for text, score in phrases if (key := key_of(text))]
 
 
 def without_repeats(
@@ -99,24 +106,34 @@ def exact_measures(
     """Yield names such as "present F1@5", with values from 0 to 1."""
     for kind, ranked in lists.items():
         wanted = gold.wanted[kind]
-        if not wanted and convention.skip_empty:
-            continue
-        keys, texts = [phrase.key for phrase in ranked], [phrase.text for phrase in ranked]
-        for cut, k in zip(CUTS, (5, 10, 20, len(ranked), len(wanted)), strict=True):
-            hits = wanted.intersection(keys[:k])
-            places = k if convention.padded and cut != "M" else len(set(texts[:k]))
-            yield f"{kind} P@{cut}", _share(len(hits), places)
-            yield f"{kind} R@{cut}", _share(len(hits), len(wanted))
-            yield f"{kind} F1@{cut}", _share(2 * len(hits), places + len(wanted))
-            if kind == "absent":
-                for name, keys_of_class in gold.absent_by_class.items():
-                    if keys_of_class:
-                        yield f"{name} R@{cut}", len(hits & keys_of_class) / len(keys_of_class)
-        yield f"{kind} MAP", _average_precision(keys, wanted)
+        if wanted or not convention.skip_empty:
+            yield from measures_of(kind, wanted, ranked, convention)
+    for cut, k in cut_offs(lists["absent"], gold.wanted["absent"]):
+        found = {phrase.key for phrase in lists["absent"][:k]}
+        for name, keys in gold.absent_by_class.items():
+            if keys:
+                yield f"{name} R@{cut}", len(found & keys) / len(keys)
 
 
-def _average_precision(keys: list[str], wanted: set[str]) -> float:
-    ranks = sorted(keys.index(key) + 1 for key in wanted.intersection(keys))
+def cut_offs(ranked: Sequence[KeyedPhrase], wanted: Set[str]) -> Iterator[tuple[str, int]]:
+    return zip(CUTS, (5, 10, 20, len(ranked), len(wanted)), strict=True)
+
+
+def measures_of(
+    kind: str, wanted: Set[str], ranked: Sequence[KeyedPhrase], convention: Convention
+) -> Iterator[tuple[str, float]]:
+    keys, texts = [phrase.key for phrase in ranked], [phrase.text for phrase in ranked]
+    for cut, k in cut_offs(ranked, wanted):
+        hits = len(wanted & set(keys[:k]))
+        places = k if convention.padded and cut != "M" else len(set(texts[:k]))
+        yield f"{kind} P@{cut}", _share(hits, places)
+        yield f"{kind} R@{cut}", _share(hits, len(wanted))
+        yield f"{kind} F1@{cut}", _share(2 * hits, places + len(wanted))
+    yield f"{kind} MAP", _average_precision(keys, wanted)
+
+
+def _average_precision(keys: list[str], wanted: Set[str]) -> float:
+    ranks = sorted(keys.index(key) + 1 for key in wanted & set(keys))
     return _share(sum(hits / rank for hits, rank in enumerate(ranks, start=1)), len(wanted))
 
 

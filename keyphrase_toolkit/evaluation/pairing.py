@@ -12,6 +12,12 @@ from keyphrase_toolkit.core.keyphrase import PredictedPhrase, Prediction
 T = TypeVar("T")
 
 
+@dataclass(frozen=True, slots=True)
+class MappedPrediction(Prediction):
+    terms: tuple[PredictedPhrase, ...]
+    """Those of its phrases that are terms, each with its id for a text."""
+
+
 @dataclass(frozen=True)
 class IdProblems:
     missing: tuple[str, ...] = ()
@@ -38,10 +44,17 @@ def pair(
     predictions: Sequence[Prediction], gold: Sequence[Document]
 ) -> tuple[list[tuple[PredictedPhrase, ...]], IdProblems]:
     """Return the predicted phrases for each gold document, and the ids that do not fit."""
+    paired, problems = pair_predictions(predictions, gold)
+    return [prediction.phrases for prediction in paired], problems
+
+
+def pair_predictions(
+    predictions: Sequence[Prediction], gold: Sequence[Document]
+) -> tuple[list[Prediction], IdProblems]:
     ids = [prediction.id for prediction in predictions if prediction.id is not None]
     if len(ids) < len(predictions):
         _check_positions(predictions, gold)
-        return [prediction.phrases for prediction in predictions], IdProblems()
+        return list(predictions), IdProblems()
     predicted, known = Counter(ids), Counter(document.id for document in gold)
     problems = IdProblems(
         missing=tuple(dict.fromkeys(d.id for d in gold if d.keyphrases and d.id not in predicted)),
@@ -49,8 +62,8 @@ def pair(
         repeated=tuple(name for name, n in predicted.items() if 1 < n != known[name]),
         repeated_in_gold=tuple(name for name, count in known.items() if count > 1),
     )
-    phrases = [prediction.phrases for prediction in predictions]
-    return in_gold_order(ids, phrases, [document.id for document in gold], ()), problems
+    nothing = Prediction(None, ())
+    return in_gold_order(ids, predictions, [document.id for document in gold], nothing), problems
 
 
 def in_gold_order(

@@ -1,6 +1,6 @@
 """One system's predictions against the gold."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import CorpusError, SettingError, spelled
 from keyphrase_toolkit.core.keyphrase import Prediction
+from keyphrase_toolkit.evaluation.concepts import ConceptGold
 from keyphrase_toolkit.evaluation.convention import Convention
 from keyphrase_toolkit.evaluation.metrics import (
     ABSENT_CLASSES,
@@ -17,12 +18,13 @@ from keyphrase_toolkit.evaluation.metrics import (
     KeyedPhrase,
     Measurements,
     exact_measures,
-    keyed,
+    keyed_by,
     lists_by_kind,
     without_repeats,
 )
-from keyphrase_toolkit.evaluation.pairing import IdProblems, pair
+from keyphrase_toolkit.evaluation.pairing import IdProblems, MappedPrediction, pair_predictions
 from keyphrase_toolkit.evaluation.semantic import semantic_measures
+from keyphrase_toolkit.evaluation.terms import TERMS, term_measures
 from keyphrase_toolkit.index.embedding import load_embedder
 from keyphrase_toolkit.text.languages import Language
 
@@ -87,7 +89,10 @@ def describe_convention(convention: Convention) -> dict[str, Any]:
 
 
 class Evaluator:
-    """Scores any number of systems against one gold, on the same documents in one order."""
+    """Scores any number of systems against one gold, on the same documents in one order.
+
+    With `term_ids`, a set for each document, it scores the terms of a `MappedPrediction` too.
+    """
 
     def __init__(
         self,
@@ -95,15 +100,18 @@ class Evaluator:
         convention: Convention,
         embedding_model: str | None,
         language: Language,
+        term_ids: Sequence[Set[str]] = (),
     ) -> None:
-        if not language.spaced:
+        by_concept = convention.match == "concept"
+        if not language.spaced and not by_concept:
             convention = replace(convention, name=f"{convention.name}, by characters")
-        self._language = language
         self._documents = gold
         self._convention = convention
         self._embedding_model = embedding_model
-        golds = {row: Gold(d, language) for row, d in enumerate(gold) if d.keyphrases}
+        read = ConceptGold if by_concept else Gold
+        golds = {row: read(d, language) for row, d in enumerate(gold) if d.keyphrases}
         self._golds = {row: gold for row, gold in golds.items() if gold.spellings}
+        self._term_ids = {row: ids for row, ids in enumerate(term_ids) if ids}
         if not self._golds:
             raise CorpusError(
                 "no document of the gold has keyphrases",
@@ -114,9 +122,9 @@ class Evaluator:
     def score(
         self, predictions: Sequence[Prediction], *, progress: bool
     ) -> tuple[Evaluation, Measurements]:
-        paired, problems = pair(predictions, self._documents)
+        paired, problems = pair_predictions(predictions, self._documents)
         golds = list(self._golds.values())
-        phrases = [keyed(paired[row], self._language) for row in self._golds]
+        phrases = [keyed_by(gold.key_of, paired[row].phrases) for row, gold in self._golds.items()]
         measured = Measurements(self._convention)
         lists = []
         for gold, ranked in zip(golds, phrases, strict=True):
@@ -125,21 +133,35 @@ class Evaluator:
         if self._embedding_model:
             embedder = load_embedder(self._embedding_model)
             measured.add(semantic_measures(golds, phrases, embedder, progress=progress))
+        thresholds = [
+            row
+            for kind in ("present", "absent")
+            for row in by_score(kind, [g.wanted[kind] for g in golds], [x[kind] for x in lists])
+        ]
+        kinds = [*KINDS, *ABSENT_CLASSES]
+        if self._term_ids:
+            thresholds += self._score_terms(paired, measured)
+            kinds.append(TERMS)
         evaluation = Evaluation(
             figures={name: measured.figure(name) for name in sorted(measured.names(), key=_place)},
             convention=self._convention,
             documents=len(golds),
             unlabelled=len(self._documents) - len(golds),
-            documents_by_kind={k: measured.count(f"{k} R@M") for k in KINDS + ABSENT_CLASSES},
-            by_score=tuple(
-                row
-                for kind in ("present", "absent")
-                for row in by_score(kind, golds, [by_kind[kind] for by_kind in lists])
-            ),
+            documents_by_kind={k: measured.count(f"{k} R@M") for k in kinds},
+            by_score=tuple(thresholds),
             ids=problems,
             embedding_model=self._embedding_model,
         )
         return evaluation, measured
+
+    def _score_terms(self, paired: Sequence[Prediction], measured: Measurements) -> list[Threshold]:
+        lists = []
+        for row, wanted in self._term_ids.items():
+            prediction = paired[row]
+            terms = prediction.terms if isinstance(prediction, MappedPrediction) else ()
+            lists.append(without_repeats(keyed_by(str, terms)))
+            measured.add(term_measures(wanted, lists[-1], self._convention))
+        return by_score(TERMS, list(self._term_ids.values()), lists)
 
 
 def find_measure(wanted: str, evaluation: Evaluation) -> str:
@@ -158,23 +180,23 @@ def _plain(name: str) -> str:
 
 
 def _place(name: str) -> int:
-    groups = (*KINDS, *ABSENT_CLASSES)
+    groups = (*KINDS, *ABSENT_CLASSES, TERMS)
     return next((place for place, g in enumerate(groups) if name.startswith(g)), len(groups))
 
 
 def by_score(
-    kind: str, golds: Sequence[Gold], lists: Sequence[list[KeyedPhrase]]
+    kind: str, golds: Sequence[Set[str]], lists: Sequence[list[KeyedPhrase]]
 ) -> list[Threshold]:
     """Return a row for each threshold that keeps a phrase; none unless scores are 0 to 1."""
     rows = [
-        (number, np.nan if phrase.score is None else phrase.score, phrase.key in gold.wanted[kind])
+        (number, np.nan if phrase.score is None else phrase.score, phrase.key in gold)
         for number, (gold, ranked) in enumerate(zip(golds, lists, strict=True))
         for phrase in without_repeats(ranked)
     ]
     documents, scores, right = np.array(rows, dtype=float).reshape(-1, 3).T
     if not np.all((scores >= 0) & (scores <= 1)):
         return []
-    wanted = sum(len(gold.wanted[kind]) for gold in golds)
+    wanted = sum(map(len, golds))
     return [
         Threshold(
             kind,

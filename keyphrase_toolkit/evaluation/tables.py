@@ -5,10 +5,13 @@ from collections.abc import Iterator, Sequence
 from keyphrase_toolkit.core.errors import spelled
 from keyphrase_toolkit.core.printable import printable
 from keyphrase_toolkit.evaluation.comparison import RESAMPLES, Comparison
-from keyphrase_toolkit.evaluation.metrics import ABSENT_CLASSES, CUTS, KINDS
+from keyphrase_toolkit.evaluation.metrics import ABSENT_CLASSES, CUTS
 from keyphrase_toolkit.evaluation.scoring import Evaluation
+from keyphrase_toolkit.evaluation.terms import TERMS
 
 Row = Sequence[str]
+
+_MEASURES = dict.fromkeys(ABSENT_CLASSES, ("R",)) | {TERMS: ("P", "R", "F1", "nDCG")}
 
 
 def evaluation_text(result: Evaluation) -> str:
@@ -24,7 +27,7 @@ def evaluation_text(result: Evaluation) -> str:
             f"By meaning ({printable(result.embedding_model)})\n"
             + _table([["", "@10", "@M"], *rows])
         )
-    if result.by_score:
+    if thresholds := [row for row in result.by_score if row.kind in _kinds_shown(result)]:
         header = ["", spelled("min_score"), "precision", "recall", "coverage", "per document"]
         rows = [
             [
@@ -33,7 +36,7 @@ def evaluation_text(result: Evaluation) -> str:
                 *(f"{value:.1f}" for value in (row.precision, row.recall, row.coverage)),
                 f"{row.phrases_per_document:.1f}",
             ]
-            for row in result.by_score
+            for row in thresholds
         ]
         title = "By score (coverage: the documents that keep a phrase)"
         blocks.append(f"{title}\n{_table([header, *rows])}")
@@ -62,16 +65,22 @@ def comparison_text(result: Comparison, name_a: object, name_b: object) -> str:
     )
 
 
+def _kinds_shown(result: Evaluation) -> list[str]:
+    """Where the gold holds only ids, the spellings' figures are rows of noughts."""
+    only_ids = result.figures.get(f"{TERMS} R@M") and not result["all R@M"]
+    return [TERMS] if only_ids else list(result.documents_by_kind)
+
+
 def _exact_rows(result: Evaluation) -> Iterator[Row]:
     yield ["", *(f"@{cut}" for cut in CUTS), "MAP", "documents"]
-    for kind, count in result.documents_by_kind.items():
+    for kind in _kinds_shown(result):
+        count = result.documents_by_kind[kind]
         if not count:
             yield [kind, *["-"] * (len(CUTS) + 1), "0"]
             continue
-        for measure in ("R",) if kind in ABSENT_CLASSES else ("P", "R", "F1"):
+        for measure in _MEASURES.get(kind, ("P", "R", "F1")):
             figures = [f"{result[f'{kind} {measure}@{cut}']:.2f}" for cut in CUTS]
-            has_map = kind in KINDS and measure == "P"
-            mean_precision = f"{result[f'{kind} MAP']:.2f}" if has_map else ""
+            mean_precision = f"{result[f'{kind} MAP']:.2f}" if measure == "P" else ""
             yield [f"{kind} {measure}", *figures, mean_precision, f"{count:,}"]
 
 

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import zip_longest
 from os import PathLike
 
 from keyphrase_toolkit.core.keyphrase import Prediction
 from keyphrase_toolkit.core.options import Options
 from keyphrase_toolkit.core.settings import check_count, default_embedding_model
-from keyphrase_toolkit.corpus.predictions import PredictionSource, TermPrediction, read_predictions
-from keyphrase_toolkit.corpus.reading import Source, read_corpus
+from keyphrase_toolkit.corpus.predictions import PredictionSource, read_predictions
+from keyphrase_toolkit.corpus.reading import Corpus, Source, read_corpus
 from keyphrase_toolkit.corpus.vocabulary import VocabularySource, read_options
 from keyphrase_toolkit.evaluation.comparison import Comparison, compare_systems
 from keyphrase_toolkit.evaluation.convention import Convention, choose_convention
 from keyphrase_toolkit.evaluation.scoring import Evaluation, Evaluator
+from keyphrase_toolkit.jobs.term_ids import as_terms, gold_ids
 from keyphrase_toolkit.ranking.steering.labels import PreferredLabels
 from keyphrase_toolkit.text.languages import language_for
 from keyphrase_toolkit.text.languages.detection import language_of_most
@@ -29,6 +29,7 @@ def evaluate(
     padded: bool | None = None,
     average: str | None = None,
     skip_empty: bool | None = None,
+    match: str = "stems",
     semantic: bool = False,
     embedding_model: Model | None = None,
     language: str | None = None,
@@ -38,15 +39,19 @@ def evaluate(
 ) -> Evaluation:
     """Score predictions against labelled documents.
 
+    Where both have term ids, or there is a vocabulary, the figures include "terms F1@5" and
+    "terms nDCG@5".
+
     Args:
         predictions: A file, the results of `label`, a dictionary from ids to lists of phrases, or
             one list for each document in order.
         gold: Whatever `read_corpus` takes.
         convention: "default", "autokeygen" or "divheads".
         padded, average, skip_empty: Each changes one choice of the convention.
+        match: "stems" for the frozen scoring key, or "concept" for dictionary forms.
         semantic: Whether to add the measures by meaning, with `embedding_model` if it is given.
-        language: By default that of most of the gold. It chooses the embedding model, and
-            Chinese is matched by characters.
+        language: By default that of most of the gold. It chooses the concepts and the
+            embedding model.
         vocabulary: Maps the gold and the predictions to its preferred terms.
         vocabulary_only: Whether to drop the phrases that are not terms.
         progress: Whether to show a progress bar.
@@ -55,11 +60,13 @@ def evaluate(
     >>> evaluate([["heat pumps"]], gold)["present R@5"]
     50.0
     """
-    chosen = choose_convention(convention, padded, average, skip_empty)
+    chosen = choose_convention(convention, padded, average, skip_empty, match)
     steering = read_options(vocabulary=vocabulary, vocabulary_only=vocabulary_only)
     predicted = read_predictions(predictions)
-    evaluator, labels = _evaluator(gold, chosen, semantic, embedding_model, language, steering)
-    return evaluator.score(_as_terms(predicted, labels), progress=progress)[0]
+    evaluator, labels = _evaluator(
+        gold, predicted, chosen, semantic, embedding_model, language, steering
+    )
+    return evaluator.score(as_terms(predicted, labels), progress=progress)[0]
 
 
 def compare(
@@ -73,6 +80,7 @@ def compare(
     padded: bool | None = None,
     average: str | None = None,
     skip_empty: bool | None = None,
+    match: str = "stems",
     embedding_model: Model | None = None,
     language: str | None = None,
     vocabulary: VocabularySource | None = None,
@@ -92,46 +100,34 @@ def compare(
     50.0
     """
     check_count("seed", seed)
-    chosen = choose_convention(convention, padded, average, skip_empty)
+    chosen = choose_convention(convention, padded, average, skip_empty, match)
     names: Sequence[str] = [measures] if isinstance(measures, str) else list(measures)
     semantic = any(name.lower().lstrip().startswith(("soft", "repetition")) for name in names)
     steering = read_options(vocabulary=vocabulary, vocabulary_only=vocabulary_only)
     first, second = read_predictions(a), read_predictions(b)
-    evaluator, labels = _evaluator(gold, chosen, semantic, embedding_model, language, steering)
-    first, second = _as_terms(first, labels), _as_terms(second, labels)
+    evaluator, labels = _evaluator(
+        gold, first + second, chosen, semantic, embedding_model, language, steering
+    )
+    first, second = as_terms(first, labels), as_terms(second, labels)
     return compare_systems(evaluator, first, second, names, seed=seed, progress=progress)
 
 
 def _evaluator(
     gold: Source,
+    predictions: Sequence[Prediction],
     convention: Convention,
     semantic: bool,
     model: Model | None,
     language: str | None,
     steering: Options,
 ) -> tuple[Evaluator, PreferredLabels]:
-    documents = list(read_corpus(gold))
+    records = list((gold if isinstance(gold, Corpus) else read_corpus(gold)).records())
+    documents = [record.document for record in records]
     chosen = language_for(language_of_most(documents) if language is None else language)
     name = str(model or default_embedding_model(chosen.code)) if semantic or model else None
     if steering.vocabulary:
         how = "terms only" if steering.vocabulary_only else "with a vocabulary"
         convention = replace(convention, name=f"{convention.name}, {how}")
     labels = PreferredLabels(steering, chosen)
-    return Evaluator(labels.relabelled(documents), convention, name, chosen), labels
-
-
-def _as_terms(predictions: Sequence[Prediction], labels: PreferredLabels) -> list[Prediction]:
-    lists = [
-        list(zip_longest(p.phrases, p.term_ids if isinstance(p, TermPrediction) else ()))
-        for p in predictions
-    ]
-    by_id = labels.gave({(p.text, term_id) for pairs in lists for p, term_id in pairs if term_id})
-    mapped = []
-    for prediction, entries in zip(predictions, lists, strict=True):
-        phrases = tuple(
-            phrase._replace(text=label)
-            for phrase, term_id in entries
-            if (label := labels.label_for(phrase.text, term_id if by_id else None))
-        )
-        mapped.append(Prediction(prediction.id, phrases))
-    return mapped
+    term_ids = gold_ids(records, predictions, steering.vocabulary, labels)
+    return Evaluator(labels.relabelled(documents), convention, name, chosen, term_ids), labels
