@@ -1,0 +1,1 @@
+"""Answers about a labelled corpus: its phrases, themes, trends and differences."""
