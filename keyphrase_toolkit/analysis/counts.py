@@ -29,7 +29,7 @@ from keyphrase_toolkit.text.languages.chinese import HAN
 
 FEWEST_DOCUMENTS = 3
 _LEAST_CHOSEN = 0.02
-"""A single word that is a keyphrase in a smaller share of its texts is taken for an everyday word."""
+"""A single word that is a keyphrase in a smaller share of its texts is an everyday word."""
 _NESTED = 0.8
 """A phrase and its part are one finding if the phrase is in this share of the part's texts."""
 _MIN_SHARE_PRESENT, _ENOUGH_PHRASES = 0.1, 20
@@ -58,8 +58,6 @@ class Counts:
     """Among its predictions, and not held."""
     terms: csr_array
     """How often it has each stem."""
-    words: list[str]
-    """A spelling of each stem."""
 
     @cached_property
     def topical(self) -> np.ndarray:
@@ -107,7 +105,6 @@ class _Tally:
         self._short_forms = ShortForms()
         self._held, self._predicted, self._terms = Rows(), Rows(), Rows()
         self._stems: dict[str, int] = defaultdict(count().__next__)
-        self._words: dict[int, str] = {}
         self._lost: list[tuple[str, str]] = []
         self._phrases: Counter[str] = Counter()
 
@@ -132,9 +129,6 @@ class _Tally:
         self._short_forms.add(analysis, zip(concepts, phrases, strict=True))
         self._held.add(map(self._numbers.__getitem__, held))
         self._predicted.add(map(self._numbers.__getitem__, concepts))
-        self._add_terms(analysis)
-
-    def _add_terms(self, analysis: Analysis) -> None:
         self._terms.add(map(self._stems.__getitem__, analysis.terms_in(analysis.forms)))
 
     def check_texts(self) -> None:
@@ -172,7 +166,7 @@ class _Tally:
         concepts = [self._concept(c, spellings[c], acronyms.of_concept.get(c, "")) for c in kept]
         chosen, suggested = as_ones(predicted * held), as_ones(predicted - held)
         terms = self._terms.counts(len(self._stems))
-        return Counts(concepts, number_of, held, chosen, suggested, terms, list(self._stems))
+        return Counts(concepts, number_of, held, chosen, suggested, terms)
 
     def _concept(self, concept: str, spellings: Sequence[str], acronym: str) -> Concept:
         counts = {text: self._spellings[concept, text] for text in spellings}
