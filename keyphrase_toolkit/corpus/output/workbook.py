@@ -24,10 +24,14 @@ def check_fits(table: Table) -> None:
     if len(table.header) > _MAX_COLUMNS:
         raise StorageError(f"an Excel sheet holds {_MAX_COLUMNS:,} columns", _OTHER_FORMATS)
     for number, row in enumerate(table.rows_with_no_phrases(), start=1):
-        _check_row(table, number, row)
+        _check_row(table.header, number, row)
 
 
 def write_workbook(table: Table, results: Iterable[Labelled], out: IO[bytes]) -> None:
+    write_sheet(table.header, table.rows(results), out)
+
+
+def write_sheet(header: list[str], rows: Iterable[list[Any]], out: IO[bytes]) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
@@ -35,10 +39,10 @@ def write_workbook(table: Table, results: Iterable[Labelled], out: IO[bytes]) ->
     with tempfile.TemporaryDirectory(prefix="kptk-") as folder:
         book = Workbook(packed, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
         book.set_properties({"created": datetime(2000, 1, 1)})  # the same bytes at any time
-        sheet = _Sheet(book, len(table.header))
+        sheet = _Sheet(book, len(header))
         try:
-            for number, row in enumerate(chain([table.header], table.rows(results))):
-                _check_row(table, number, row)
+            for number, row in enumerate(chain([header], rows)):
+                _check_row(header, number, row)
                 for column, value in enumerate(row):
                     sheet.put(number, column, value)
         finally:
@@ -93,10 +97,10 @@ def _has_zone(moment: date) -> bool:
     return getattr(moment, "tzinfo", None) is not None
 
 
-def _check_row(table: Table, number: int, row: list[Any]) -> None:
+def _check_row(header: list[str], number: int, row: list[Any]) -> None:
     if number >= _MAX_ROWS:
         raise StorageError(f"an Excel sheet holds {_MAX_ROWS - 1:,} records", _OTHER_FORMATS)
-    for name, value in zip(table.header, row, strict=True):
+    for name, value in zip(header, row, strict=True):
         if len(as_text(value)) >= _LONGEST_CELL:
             raise StorageError(
                 f"record {number:,} has {len(as_text(value)):,} characters under {name[:40]!r}, "
