@@ -9,7 +9,7 @@ from typing import Any
 from keyphrase_toolkit.core.errors import SettingError, spelled
 from keyphrase_toolkit.corpus.columns import Record
 from keyphrase_toolkit.corpus.reading import Corpus, Source, read_corpus
-from keyphrase_toolkit.storage.atomic import is_device, replacing_file
+from keyphrase_toolkit.storage.atomic import is_device, replacing_bytes
 from keyphrase_toolkit.storage.folder import check_not_stored
 
 LABELLED_BY = "labelled_by"
@@ -41,5 +41,7 @@ def read_labels(path: Path) -> Iterable[Record]:
 
 
 def write_labels(path: Path, records: Iterable[Mapping[str, Any]]) -> None:
-    with replacing_file(path) as file:
-        file.writelines(f"{json.dumps(record, ensure_ascii=False)}\n" for record in records)
+    with replacing_bytes(path) as file:
+        lines = (f"{json.dumps(record, ensure_ascii=False)}\n" for record in records)
+        # Half of a UTF-16 pair is escaped again, as JSON had it.
+        file.writelines(line.encode(errors="backslashreplace") for line in lines)

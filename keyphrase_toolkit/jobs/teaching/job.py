@@ -11,6 +11,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from keyphrase_toolkit.analysis.occurrences import Occurrences
 from keyphrase_toolkit.core.document import Document, fingerprint
 from keyphrase_toolkit.core.errors import (
     ON_COMMAND_LINE,
@@ -19,10 +20,11 @@ from keyphrase_toolkit.core.errors import (
     SettingError,
     spelled,
 )
+from keyphrase_toolkit.core.keyphrase import Keyphrase
 from keyphrase_toolkit.core.settings import check_positive
 from keyphrase_toolkit.corpus.files import is_empty
 from keyphrase_toolkit.corpus.reading import Corpus, Source
-from keyphrase_toolkit.jobs.finding import PhraseFinder, concept_or_text
+from keyphrase_toolkit.evaluation.metrics import Gold
 from keyphrase_toolkit.jobs.labels_file import (
     LABELLED_BY,
     as_corpus,
@@ -35,6 +37,7 @@ from keyphrase_toolkit.jobs.teaching.replies import Answer
 from keyphrase_toolkit.jobs.teaching.teacher import CHARACTERS_SENT, NoAnswer, Refused, Teacher
 from keyphrase_toolkit.runtime.progress import batches, progress_bar
 from keyphrase_toolkit.storage.journal import Journal, journal_for
+from keyphrase_toolkit.text.concepts import phrase_concept
 from keyphrase_toolkit.text.languages import Language, language_for
 from keyphrase_toolkit.text.languages.detection import language_of_most
 
@@ -161,15 +164,7 @@ class _Answers:
 
     def _record(self, document: Document, language: Language) -> dict[str, Any]:
         answer = self.known.get(fingerprint(document), Answer([]))
-        texts: dict[str, str] = {}
-        for text in answer.phrases:
-            texts.setdefault(concept_or_text(text, language), text)
-        finder = PhraseFinder(document, language)
-        # A reply has no scores, so these only keep its order.
-        phrases = (
-            finder.keyphrase(text, round(1 - rank / len(texts), 4), "llm")
-            for rank, text in enumerate(texts.values())
-        )
+        phrases = _keyphrases(answer.phrases, document, language)
         return {
             "id": document.id,
             "title": document.title,
@@ -190,6 +185,18 @@ class _Answers:
                 raise SettingError(
                     f"{whose} labels {kind}", f"Give {spelled('out')} another name, or {remedy}"
                 )
+
+
+def _keyphrases(texts: list[str], document: Document, language: Language) -> Iterator[Keyphrase]:
+    """Yield each concept once, with its spans. A reply has no scores, so these keep its order."""
+    by_concept: dict[str, str] = {}
+    for text in texts:
+        by_concept.setdefault(phrase_concept(text, language.code) or text, text)
+    occurrences = Occurrences(document, Gold(document, language))
+    for rank, (concept, text) in enumerate(by_concept.items()):
+        spans, score = tuple(occurrences.find(text)), round(1 - rank / len(by_concept), 4)
+        key = language.phrase_key(text)
+        yield Keyphrase(text, key, score, bool(spans), "llm", spans, concept=concept)
 
 
 def _the_rest(corpus: Corpus, contents: list[int], answers: _Answers) -> Iterator[Document]:
