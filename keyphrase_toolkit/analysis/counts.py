@@ -1,7 +1,7 @@
 """Which documents hold each concept, which have it as a keyphrase, and which only as a guess."""
 
 import warnings
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,12 +14,11 @@ from scipy.sparse import csr_array
 from keyphrase_toolkit.analysis.finding import ConceptFinder
 from keyphrase_toolkit.analysis.incidence import Rows, as_ones
 from keyphrase_toolkit.analysis.labelled import Labelled, warn_of, wrong_corpus_remedy
-from keyphrase_toolkit.analysis.occurrences import Occurrences, concept_for
+from keyphrase_toolkit.analysis.occurrences import PhraseFinder, concept_for
 from keyphrase_toolkit.analysis.predictions import PhraseDetails
 from keyphrase_toolkit.analysis.short_forms import ShortForms
 from keyphrase_toolkit.analysis.spellings import in_order_of_use
 from keyphrase_toolkit.core.errors import CorpusError, KptkWarning
-from keyphrase_toolkit.evaluation.metrics import Gold
 from keyphrase_toolkit.runtime.garbage import collector_paused
 from keyphrase_toolkit.runtime.progress import progress_bar
 from keyphrase_toolkit.text.acronyms import is_use_of
@@ -88,14 +87,17 @@ def count_concepts(labelled: Labelled, progress: bool = True) -> Counts:
 
 
 class _Tally:
+    """Takes the documents one by one, in order."""
+
     def __init__(self, labelled: Labelled) -> None:
         given: dict[Language, dict[str, list[str]]] = defaultdict(dict)
         self._numbers: dict[str, int] = {}
         self._language_of: dict[str, Language] = {}
+        self._concepts: deque[list[str]] = deque()
         for details, language in zip(labelled.predictions, labelled.languages, strict=True):
             concepts = given[language]
-            for phrase in details.phrases:
-                concept = concept_for(phrase, language)
+            self._concepts.append([concept_for(phrase, language) for phrase in details.phrases])
+            for phrase, concept in zip(details.phrases, self._concepts[-1], strict=True):
                 self._numbers.setdefault(concept, len(self._numbers))
                 self._language_of.setdefault(concept, language)
                 if phrase.text not in concepts.setdefault(concept, []):
@@ -111,11 +113,11 @@ class _Tally:
     def add(self, analysis: Analysis, phrases: Sequence[PhraseDetails]) -> None:
         found = dict.fromkeys(self._finders[analysis.language].find(analysis))
         held = {concept for concept, _ in found}
-        concepts = [concept_for(phrase, analysis.language) for phrase in phrases]
+        concepts = self._concepts.popleft()
         for phrase, concept in zip(phrases, concepts, strict=True):
             found[concept, " ".join(phrase.text.split())] = None
             if phrase.spans and concept not in held:  # as a synonym in a vocabulary, perhaps
-                if _is_placed(phrase, analysis):
+                if PhraseFinder(analysis.document, analysis.language).spans_of([phrase])[0]:
                     held.add(concept)
                 else:
                     self._lost.append((analysis.document.id, phrase.text))
@@ -173,11 +175,6 @@ class _Tally:
         usual, *others = in_order_of_use(counts, concept, self._language_of[concept])
         variants = (text for text in others if not (acronym and is_use_of(text, acronym)))
         return Concept(concept, usual, tuple(variants), acronym)
-
-
-def _is_placed(phrase: PhraseDetails, analysis: Analysis) -> bool:
-    document = analysis.document
-    return bool(Occurrences(document, Gold(document, analysis.language)).spans_of([phrase])[0])
 
 
 def _parts(concept: str) -> Iterator[str]:

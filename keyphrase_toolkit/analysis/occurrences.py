@@ -1,4 +1,4 @@
-"""Where a document has its predicted phrases."""
+"""Where a phrase stands in a document, if it comes with no offsets or with doubtful ones."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -7,11 +7,11 @@ import regex
 
 from keyphrase_toolkit.analysis.predictions import PhraseDetails
 from keyphrase_toolkit.core.document import FIELDS, Document, Field
-from keyphrase_toolkit.core.keyphrase import Span
-from keyphrase_toolkit.evaluation.metrics import Gold
+from keyphrase_toolkit.core.keyphrase import Keyphrase, Span
 from keyphrase_toolkit.text.acronyms import is_use_of
 from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.text.concepts import concept_of, phrase_concept
+from keyphrase_toolkit.text.keys import scoring_key
 from keyphrase_toolkit.text.languages import Language
 
 _SCORED_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*+")
@@ -20,21 +20,27 @@ _INSIDE_A_WORD = regex.compile(r"(?<=\p{Latin})\p{Ll}")
 _NAME_WITH_A_SIGN = regex.compile(r"\w[+#]")
 
 
-def concept_for(phrase: PhraseDetails, language: Language) -> str:
-    """Return the concept that kptk wrote, or else that of the phrase's text."""
-    return phrase.concept or _concept(phrase.text, language)
-
-
 @lru_cache(maxsize=1 << 16)
-def _concept(text: str, language: Language) -> str:
+def concept_or_text(text: str, language: Language) -> str:
     return phrase_concept(text, language.code) or text.strip()
 
 
-class Occurrences:
-    """Finds where phrases stand in one document."""
+def concept_for(phrase: PhraseDetails, language: Language) -> str:
+    """Return the concept that kptk wrote, or else that of the phrase's text."""
+    return phrase.concept or concept_or_text(phrase.text, language)
 
-    def __init__(self, document: Document, gold: Gold) -> None:
-        self._document, self._gold, self._language = document, gold, gold.language
+
+class PhraseFinder:
+    """Finds phrases in one document."""
+
+    def __init__(self, document: Document, language: Language) -> None:
+        self.document, self.language = document, language
+
+    def keyphrase(self, text: str, score: float, source: str) -> Keyphrase:
+        """Return the phrase as an extractor would give it."""
+        spans, key = tuple(self.find(text)), self.language.phrase_key(text)
+        concept = concept_or_text(text, self.language)
+        return Keyphrase(text, key, score, bool(spans), source, spans, concept=concept)
 
     def spans_of(self, phrases: Sequence[PhraseDetails]) -> list[Sequence[Span]]:
         """Return each phrase's spans. If one given span is wrong, all are found again."""
@@ -44,28 +50,28 @@ class Occurrences:
 
     def find(self, text: str) -> list[Span]:
         """Return the spans with the phrase's concept, else its key, else its scoring key."""
-        if places := self._analysis.occurrences(self._language.phrase_key(text)):
-            forms, concept = self._analysis.forms, _concept(text, self._language)
-            same = [p for p in places if concept_of(forms[slice(*p)], self._language) == concept]
+        if places := self._analysis.occurrences(self.language.phrase_key(text)):
+            forms, concept = self._analysis.forms, concept_or_text(text, self.language)
+            same = [p for p in places if concept_of(forms[slice(*p)], self.language) == concept]
             return list(map(self._analysis.span_at, same or places))
-        key = self._gold.key_of(text)
+        key = scoring_key(text, self.language)
         # The scoring key would find C# in C++.
-        if not key or not self._gold.holds(key) or _NAME_WITH_A_SIGN.search(text):
+        if not key or _NAME_WITH_A_SIGN.search(text) or not self._analysis.contains(key, text):
             return []
         return [span for field in FIELDS for span in self._runs_of_stems(key, field)]
 
     def _fits(self, span: Span, phrase: PhraseDetails) -> bool:
-        content = getattr(self._document, span.field)
+        content = getattr(self.document, span.field)
         if not 0 <= span.start < span.end <= len(content):
             return False
         if phrase.term_id:  # the text may hold any synonym of a vocabulary's term
             return not any(_INSIDE_A_WORD.match(content, edge) for edge in (span.start, span.end))
-        written, key = content[span.start : span.end], self._language.phrase_key
+        written, key = content[span.start : span.end], self.language.phrase_key
         return (
             written.lower() == phrase.text.lower()
             or key(written) == key(phrase.text)
-            or _concept(written, self._language)
-            in (phrase.concept, _concept(phrase.text, self._language))
+            or concept_or_text(written, self.language)
+            in (phrase.concept, concept_or_text(phrase.text, self.language))
             or bool(phrase.acronym and is_use_of(written.replace(" ", ""), phrase.acronym))
             or (written[0].isupper() and key(phrase.text).endswith(f" {key(written)}"))  # a surname
         )
@@ -79,17 +85,17 @@ class Occurrences:
 
     @cached_property
     def _analysis(self) -> Analysis:
-        return Analysis.of(self._document, self._language)
+        return Analysis.of(self.document, self.language)
 
     @cached_property
     def _scored_words(self) -> dict[Field, tuple[list[str], list[tuple[int, int]]]]:
         """Return each field's stems, and the offsets of the word that gave each."""
-        pattern = _SCORED_WORD if self._language.spaced else _SCORED_CHARACTER
+        pattern = _SCORED_WORD if self.language.spaced else _SCORED_CHARACTER
         scored: dict[Field, tuple[list[str], list[tuple[int, int]]]] = {}
         for field in FIELDS:
             stems, words = scored[field] = [], []
-            for word in pattern.finditer(getattr(self._document, field)):
-                for stem in self._gold.key_of(word[0]).split():
+            for word in pattern.finditer(getattr(self.document, field)):
+                for stem in scoring_key(word[0], self.language).split():
                     stems.append(stem)
                     words.append(word.span())
         return scored

@@ -1,5 +1,6 @@
 """The themes' main phrases on a plane, near each other if their documents are alike."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ from sklearn.manifold import TSNE
 from sklearn.preprocessing import normalize
 
 from keyphrase_toolkit.analysis.counts import Counts
-from keyphrase_toolkit.analysis.themes import Themes
+from keyphrase_toolkit.analysis.themes import Themes, concepts_of_themes
 
 _MIN_PHRASES = 4
 _LINKS = 2
@@ -36,8 +37,19 @@ def main_phrases(counts: Counts, found: Themes, size: int) -> dict[int, int]:
     return {column: number for _, number, column in sorted(turns[:size], key=lambda t: -held[t[2]])}
 
 
-def phrase_map(counts: Counts, found: Themes, size: int = 60) -> list[Point]:
-    """Return a point for each main phrase, commonest first; none if too few recur."""
+def phrase_map(
+    counts: Counts, found: Themes, size: int = 60, *, suggested: bool = False
+) -> list[Point]:
+    """Return a point for each main phrase, commonest first; none if too few recur.
+
+    With `suggested`, a phrase counts also in the documents for which it is only a guess.
+    """
+    if suggested:
+        counts = replace(
+            counts, held=counts.held + counts.suggested, chosen=counts.chosen + counts.suggested
+        )
+        owned = zip(found.themes, concepts_of_themes(counts, found.members), strict=True)
+        found = found._replace(themes=[t._replace(concepts=own) for t, (own, _) in owned])
     theme_of = main_phrases(counts, found, size)
     if len(theme_of) < _MIN_PHRASES:
         return []

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import expit, gammaln, log_ndtr, logit
+from scipy.special import digamma, expit, gammaln, log_ndtr, logit
 
 from keyphrase_toolkit.analysis.groups import Groups
 from keyphrase_toolkit.analysis.periods import Periods
@@ -115,7 +115,7 @@ def _q_values(ascending: np.ndarray, tests: int) -> np.ndarray:
 
     The tests whose p-values are not given count as 1.
     """
-    harmonic = np.log(max(tests, 1)) + np.euler_gamma + 1 / (2 * max(tests, 1))
+    harmonic = digamma(tests + 1) + np.euler_gamma
     raised = ascending * tests * harmonic / np.arange(1, len(ascending) + 1)
     return np.minimum.accumulate(raised[::-1])[::-1].clip(max=1)
 

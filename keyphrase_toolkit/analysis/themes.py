@@ -76,7 +76,7 @@ def find_themes(counts: Counts, number: int | None = None) -> Themes:
             held[np.argsort(-similarity[held], kind="stable")[:_TYPICAL]].tolist(),
         )
         for position, (held, (own, telling)) in enumerate(
-            zip(rows, _concepts(counts, members), strict=True)
+            zip(rows, concepts_of_themes(counts, members), strict=True)
         )
     ]
     return Themes(themes, of_document, members, similarity, vectors)
@@ -120,7 +120,7 @@ def _by_size(labels: np.ndarray) -> np.ndarray:
     return np.lexsort((firsts, -sizes)).argsort()[labels]
 
 
-def _concepts(counts: Counts, members: csr_array) -> list[tuple[list[int], list[int]]]:
+def concepts_of_themes(counts: Counts, members: csr_array) -> list[tuple[list[int], list[int]]]:
     """Return each theme's own concepts, and those that may name it, the most telling first."""
     cells = (members @ counts.held).tocoo()
     (theme, column), inside = cells.coords, cells.data

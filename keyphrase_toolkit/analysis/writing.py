@@ -11,8 +11,8 @@ from typing import IO, Any
 from keyphrase_toolkit.analysis.tables import Table
 from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.core.printable import printable
-from keyphrase_toolkit.corpus.output import workbook
 from keyphrase_toolkit.corpus.output.text import looks_like_a_formula, write_text
+from keyphrase_toolkit.corpus.output.workbook import write_sheet
 from keyphrase_toolkit.corpus.predictions import PredictionSource
 from keyphrase_toolkit.corpus.reading import Corpus
 from keyphrase_toolkit.storage.folder import check_not_stored
@@ -59,7 +59,7 @@ def _guarded(cell: Any) -> Any:
 
 
 def _write_workbook(table: Table, out: IO[bytes]) -> None:
-    workbook.write_sheet(table.columns, (list(row.values()) for row in table), out)
+    write_sheet(table.columns, (list(row.values()) for row in table), out)
 
 
 def _write_parquet(table: Table, out: IO[bytes]) -> None:
