@@ -33,6 +33,7 @@ _HOMES = {
     "read_vocabulary": "keyphrase_toolkit.corpus.vocabulary",
     "sample_corpus": "keyphrase_toolkit.corpus.reading",
     "silver_labels": "keyphrase_toolkit.jobs.train_generator",
+    "teach": "keyphrase_toolkit.jobs.teaching.job",
     "train": "keyphrase_toolkit.jobs.train",
     "train_generator": "keyphrase_toolkit.jobs.train_generator",
     "write_report": "keyphrase_toolkit.report.writing",
@@ -63,6 +64,7 @@ __all__ = [
     "read_vocabulary",
     "sample_corpus",
     "silver_labels",
+    "teach",
     "train",
     "train_generator",
     "write_report",
@@ -80,6 +82,7 @@ if TYPE_CHECKING:
     from keyphrase_toolkit.integrations.sklearn import KeyphraseVectorizer
     from keyphrase_toolkit.integrations.tables import label_table
     from keyphrase_toolkit.jobs.evaluate import compare, evaluate
+    from keyphrase_toolkit.jobs.teaching.job import teach
     from keyphrase_toolkit.jobs.train import train
     from keyphrase_toolkit.jobs.train_generator import silver_labels, train_generator
     from keyphrase_toolkit.report.writing import write_report
