@@ -29,11 +29,13 @@ _HOMES = {
     "label_table": "keyphrase_toolkit.integrations.tables",
     "phrase_concept": "keyphrase_toolkit.text.concepts",
     "phrase_key": "keyphrase_toolkit.text.keys",
+    "phrases": "keyphrase_toolkit.analysis.questions",
     "read_corpus": "keyphrase_toolkit.corpus.reading",
     "read_vocabulary": "keyphrase_toolkit.corpus.vocabulary",
     "sample_corpus": "keyphrase_toolkit.corpus.reading",
     "silver_labels": "keyphrase_toolkit.jobs.train_generator",
     "teach": "keyphrase_toolkit.jobs.teaching.job",
+    "themes": "keyphrase_toolkit.analysis.questions",
     "train": "keyphrase_toolkit.jobs.train",
     "train_generator": "keyphrase_toolkit.jobs.train_generator",
     "write_report": "keyphrase_toolkit.report.writing",
@@ -60,17 +62,20 @@ __all__ = [
     "label_table",
     "phrase_concept",
     "phrase_key",
+    "phrases",
     "read_corpus",
     "read_vocabulary",
     "sample_corpus",
     "silver_labels",
     "teach",
+    "themes",
     "train",
     "train_generator",
     "write_report",
 ]
 
 if TYPE_CHECKING:
+    from keyphrase_toolkit.analysis.questions import phrases, themes
     from keyphrase_toolkit.api.labelling import extract, label
     from keyphrase_toolkit.core.document import Document
     from keyphrase_toolkit.core.errors import KptkError

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 import keyphrase_toolkit
-from keyphrase_toolkit.cli import bank, evaluate, extract, report, serve, teach, train
+from keyphrase_toolkit.cli import analysis, bank, evaluate, extract, report, serve, teach, train
 from keyphrase_toolkit.cli.messages import tell
 from keyphrase_toolkit.core.errors import ON_COMMAND_LINE, KptkError, KptkWarning, first_line
 
@@ -24,6 +24,8 @@ app.command("train")(train.train)
 app.command("teach")(teach.teach)
 app.command("evaluate")(evaluate.evaluate)
 app.command("compare")(evaluate.compare)
+app.command("phrases")(analysis.phrases)
+app.command("themes")(analysis.themes)
 app.command("report")(report.report)
 app.command("serve")(serve.serve)
 app.add_typer(bank.app, name="bank")
