@@ -11,7 +11,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from keyphrase_toolkit.analysis.occurrences import Occurrences
+from keyphrase_toolkit.analysis.occurrences import PhraseFinder, concept_or_text
 from keyphrase_toolkit.core.document import Document, fingerprint
 from keyphrase_toolkit.core.errors import (
     ON_COMMAND_LINE,
@@ -24,7 +24,6 @@ from keyphrase_toolkit.core.keyphrase import Keyphrase
 from keyphrase_toolkit.core.settings import check_positive
 from keyphrase_toolkit.corpus.files import is_empty
 from keyphrase_toolkit.corpus.reading import Corpus, Source
-from keyphrase_toolkit.evaluation.metrics import Gold
 from keyphrase_toolkit.jobs.labels_file import (
     LABELLED_BY,
     as_corpus,
@@ -37,7 +36,6 @@ from keyphrase_toolkit.jobs.teaching.replies import Answer
 from keyphrase_toolkit.jobs.teaching.teacher import CHARACTERS_SENT, NoAnswer, Refused, Teacher
 from keyphrase_toolkit.runtime.progress import batches, progress_bar
 from keyphrase_toolkit.storage.journal import Journal, journal_for
-from keyphrase_toolkit.text.concepts import phrase_concept
 from keyphrase_toolkit.text.languages import Language, language_for
 from keyphrase_toolkit.text.languages.detection import language_of_most
 
@@ -191,12 +189,10 @@ def _keyphrases(texts: list[str], document: Document, language: Language) -> Ite
     """Yield each concept once, with its spans. A reply has no scores, so these keep its order."""
     by_concept: dict[str, str] = {}
     for text in texts:
-        by_concept.setdefault(phrase_concept(text, language.code) or text, text)
-    occurrences = Occurrences(document, Gold(document, language))
-    for rank, (concept, text) in enumerate(by_concept.items()):
-        spans, score = tuple(occurrences.find(text)), round(1 - rank / len(by_concept), 4)
-        key = language.phrase_key(text)
-        yield Keyphrase(text, key, score, bool(spans), "llm", spans, concept=concept)
+        by_concept.setdefault(concept_or_text(text, language), text)
+    finder = PhraseFinder(document, language)
+    for rank, text in enumerate(by_concept.values()):
+        yield finder.keyphrase(text, round(1 - rank / len(by_concept), 4), "llm")
 
 
 def _the_rest(corpus: Corpus, contents: list[int], answers: _Answers) -> Iterator[Document]:
