@@ -25,7 +25,7 @@ NEAREST = 10
 
 def row(folder: Path, titles: list[str]) -> list[str]:
     bank = kptk.PhraseBank.load(folder)
-    settings, tables, stored = bank.settings, bank.tables, bank.vectors
+    settings, tables, stored = bank.main.settings, bank.main.tables, bank.main.vectors
     embedder = settings.embedder()
     if stored.index.is_compressed:
         texts = map(str.lower, tables.strings("text", stored.rows))

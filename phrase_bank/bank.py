@@ -1,16 +1,18 @@
 """The phrase bank: what a corpus's own text says about its phrases."""
 
-from collections.abc import Iterable, Iterator
+import heapq
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
 from operator import length_hint
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-import pyarrow as pa
 
 from keyphrase_toolkit.core.document import Document, as_documents, fingerprint
-from keyphrase_toolkit.core.errors import SettingError, StorageError
+from keyphrase_toolkit.core.errors import KptkWarning, ModelError, SettingError
 from keyphrase_toolkit.core.options import Folder, Options
 from keyphrase_toolkit.core.settings import check_count
 from keyphrase_toolkit.index.lookup import MISSING
@@ -26,21 +28,18 @@ from keyphrase_toolkit.storage.folder import (
 )
 from keyphrase_toolkit.storage.scratch import Scratch
 from keyphrase_toolkit.text.keys import KEY_VERSION
-from keyphrase_toolkit.text.language import LANGUAGES
-from keyphrase_toolkit.text.languages import language_for
-from keyphrase_toolkit.text.languages.detection import LanguageCheck
-from phrase_bank.acronyms import learn_acronyms, read_acronyms, write_acronyms
-from phrase_bank.generator.stored import StoredGenerator
-from phrase_bank.presets import PRESETS
+from keyphrase_toolkit.text.language import LANGUAGE_NAMES, LanguageChoice
+from keyphrase_toolkit.text.languages.detection import LanguageCheck, misread, reading_of
+from phrase_bank.section import Section, too_new
 from phrase_bank.settings import BankSettings
 from phrase_bank.shards import Shard, mined_shards
-from phrase_bank.tables import BankTables, repeated
-from phrase_bank.vectors import PhraseVectors
 
 BANK_FORMAT = FolderFormat("phrase bank", 4, "Make one with `kptk bank build`")
 
-# Up to this many phrases, those seen once are embedded too, so that `search` finds them.
-_SMALL_BANK = 20_000
+Make = Callable[[BankSettings, str], Section]
+"""Gives an empty section, for settings and a device."""
+
+_SUMMED = ("documents", "phrases", "repeated_phrases", "embedded_phrases", "acronyms")
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ class Added(NamedTuple):
 class PhraseBank:
     """A corpus's phrases with their counts and vectors. It is made by `build` or `load`.
 
-    It holds its documents' text, and never their keyphrases.
+    It holds its documents' text, and never their keyphrases. Each language is kept apart.
 
     >>> bank = PhraseBank.build(["The heat pump failed."], preset="fast")
     >>> bank.add(["We mend heat pumps.", "The heat pump failed."])
@@ -76,23 +75,32 @@ class PhraseBank:
 
     def __init__(
         self,
-        settings: BankSettings,
-        shards: list[Shard],
-        tables: BankTables,
-        vectors: PhraseVectors,
-        scratch: Scratch,
+        sections: Iterable[Section],
+        languages: LanguageChoice,
+        embedding_model: str | None = None,
+        scratch: Folder | None = None,
     ) -> None:
-        self.settings = settings
-        self.language = language_for(settings.language)
-        self._shards = shards
-        self.tables = tables
-        self.vectors = vectors
-        self._scratch = scratch
+        self.sections = {section.settings.language: section for section in sections}
+        """By language, in order of coming. There is at least one, which may be empty."""
+        self.languages = languages
+        self._embedding_model = embedding_model
+        """The one that the user chose for all languages."""
+        self._scratch = Scratch(scratch)
         self._format_version = BANK_FORMAT.version
-        self.acronyms: dict[str, str] = {}
-        """The long form of each acronym that has one meaning in the corpus."""
-        self.generators: dict[str, StoredGenerator] = {}
         self._stored_as: dict[Path, bytes] = {}
+
+    @property
+    def held(self) -> list[Section]:
+        """The sections that have documents, the largest first."""
+        return sorted((s for s in self.sections.values() if s.size), key=lambda s: -s.size)
+
+    @property
+    def main(self) -> Section:
+        return next(iter(self.held or self.sections.values()))
+
+    @property
+    def acronyms(self) -> dict[str, str]:
+        return self.main.acronyms
 
     @classmethod
     def build(
@@ -100,7 +108,7 @@ class PhraseBank:
         documents: Iterable[str | Document],
         *,
         preset: str = "default",
-        language: str = "en",
+        language: str = "auto",
         embedding_model: Folder | None = None,
         spacy_model: Folder | None = None,
         embed_rare: bool = True,
@@ -131,16 +139,25 @@ class PhraseBank:
             spacy_model=spacy_model,
         )
         pool = Workers(workers, ray)
-        bank = cls.empty(BankSettings.of(options, embed_rare=embed_rare), device, scratch)
+        bank = cls.empty(options, device, scratch, embed_rare=embed_rare)
         bank.grow(documents, pool, device, progress=progress)
         return bank
 
     @classmethod
-    def empty(cls, settings: BankSettings, device: str, scratch: Folder | None = None) -> Self:
-        """Return a bank of no documents. Its models fail now, if at all, not after the mining."""
-        settings.tagger()
-        vectors = PhraseVectors.none(settings.embedder(device).dimensions)
-        return cls(settings, [], BankTables.derive([], Scratch()), vectors, Scratch(scratch))
+    def empty(
+        cls,
+        options: Options,
+        device: str,
+        scratch: Folder | None = None,
+        *,
+        embed_rare: bool = False,
+        make: Make = Section.empty,
+    ) -> Self:
+        """Return a bank of no documents."""
+        settings = BankSettings.of(options, embed_rare=embed_rare)
+        chosen = settings.embedding_model if options.embedding_model else None
+        languages = LanguageChoice.of(options.language)
+        return cls([make(settings, device)], languages, chosen, scratch)
 
     @classmethod
     def load(cls, path: Folder) -> Self:
@@ -148,27 +165,15 @@ class PhraseBank:
         folder = SavedFolder(Path(path), BANK_FORMAT)
         with folder.reading(MANIFEST):
             manifest = folder.manifest
-            settings = BankSettings(**manifest["settings"])
-            if not isinstance(settings.embedding_model, str):
-                raise ValueError("it names no embedding model")
-            if (
-                manifest["key_version"] != KEY_VERSION
-                or settings.language not in LANGUAGES
-                or not {settings.preset, *manifest.get("generators", ())} <= set(PRESETS)
-            ):
-                raise StorageError(
-                    f"{path} has a phrase key, language or preset that this release does not know",
-                    "Upgrade kptk",
-                )
-            shards = [Shard.read(folder, number) for number in range(manifest["shards"])]
-            tables = BankTables.read(folder)
-            if sum(len(shard.documents) for shard in shards) != len(tables.fingerprints):
-                raise ValueError("its shards and its tables differ in their documents")
-            bank = cls(settings, shards, tables, PhraseVectors.read(folder), Scratch(path))
+            others = manifest.get("other_languages", {})
+            if manifest["key_version"] != KEY_VERSION:
+                raise too_new(folder)
+            views = [folder, *(folder.within(f"{code}-", others[code]) for code in others)]
+            sections = list(map(Section.read, views))
+            # A bank of an earlier release has one language.
+            languages = LanguageChoice.of(manifest.get("languages", sections[0].settings.language))
+            bank = cls(sections, languages, manifest.get("embedding_model"), path)
             bank._format_version = manifest["format_version"]
-            bank.acronyms = read_acronyms(folder)
-            for preset in manifest.get("generators", ()):
-                bank.generators[preset] = StoredGenerator.read(folder, preset, bank.language)
         bank._stored_as[Path(path).resolve()] = folder.manifest_bytes
         return bank
 
@@ -176,22 +181,17 @@ class PhraseBank:
         """Write to a new folder, or with `overwrite` over a bank, which a failure leaves whole."""
 
         def write(folder: FolderWriter) -> None:
-            for number, shard in enumerate(self._shards_as_written()):
-                shard.write(folder, number)
-            self.tables.write(folder)
-            self.vectors.write(folder)
-            write_acronyms(folder, self.acronyms)
-            for preset, generator in generators.items():
-                generator.write(folder, preset)
+            for code, section in self.sections.items():
+                section.write(folder.within(self._prefix(code)))
 
-        generators = dict(sorted(self.generators.items()))
+        first, *others = self.sections.values()
         description: dict[str, Any] = {
             "key_version": KEY_VERSION,
-            "settings": asdict(self.settings),
-            "shards": len(self._shards),
+            "languages": str(self.languages),
+            "embedding_model": self._embedding_model,
+            **first.description(),
+            "other_languages": {s.settings.language: s.description() for s in others},
         }
-        if generators:
-            description["generators"] = {name: g.description() for name, g in generators.items()}
         place = Path(path).resolve()
         opened = self._stored_as.get(place)
         self._stored_as[place] = save_folder(
@@ -203,13 +203,18 @@ class PhraseBank:
         self,
         documents: Iterable[str | Document],
         *,
+        language: str | None = None,
         workers: int | None = None,
         ray: str | None = None,
         device: str = "auto",
         progress: bool = True,
     ) -> Added:
-        """Take in more documents, with the result of one build over all. `save` stores them."""
-        return self.grow(documents, Workers(workers, ray), device, progress=progress)
+        """Take in more documents, with the result of one build over all. `save` stores them.
+
+        `language` is theirs, as for `extract`; by default the one that the bank was built with.
+        """
+        pool = Workers(workers, ray)
+        return self.grow(documents, pool, device, progress=progress, language=language)
 
     def grow(
         self,
@@ -218,103 +223,129 @@ class PhraseBank:
         device: str,
         *,
         progress: bool,
+        language: str | None = None,
         check_language: bool = True,
     ) -> Added:
         """Do as `add` does. Documents that are about to be labelled need no `check_language`."""
-        embedder, languages = self.settings.embedder(device), LanguageCheck(self.language)
+        choice = self.languages if language is None else LanguageChoice.of(language)
+        sections, check = dict(self.sections), LanguageCheck()
+        sizes = Counter({code: section.size for code, section in sections.items()})
+        for section in self.held:  # so that a missing model shows before the mining
+            section.settings.embedder(device)
         seen: set[int] = set()
         skipped = 0
 
-        def new_documents() -> Iterator[Document]:
+        def new_documents() -> Iterator[tuple[BankSettings, Document]]:
             nonlocal skipped
-            for document in as_documents(documents):
-                languages.count([document] if check_language else [])
+            for given in as_documents(documents):
+                reading = reading_of(given, choice, max(sizes, key=sizes.__getitem__))
+                if check_language:
+                    check.add(1, misread([given], [reading]))
+                document, code = reading.without_other_title(given), reading.text
                 mark = fingerprint(document)
-                if mark in seen or self.tables.holds(mark):
+                marks = {mark, mark if document is given else fingerprint(given)}
+                if mark in seen or any(s.tables.holds(m) for s in held for m in marks):
                     skipped += 1
                     bar.update()
-                else:
-                    seen.add(mark)
-                    yield document
+                    continue
+                seen.add(mark)
+                sizes[code] += 1
+                if code not in sections:
+                    sections[code] = self.new_section(code, device)
+                yield sections[code].settings, document
 
-        shards = self._shards_as_written()
+        held = self.held
+        new: dict[str, list[Shard]] = defaultdict(list)
         with progress_bar("Mining", "documents", length_hint(documents), show=progress) as bar:
-            for shard, full in mined_shards(new_documents(), self.settings, workers, bar.update):
-                shards.append(self._spilled(shard, len(shards)) if full else shard)
-        if seen:
-            shards = [shard.with_definitions(self.language) for shard in shards]
-            tables = BankTables.derive(shards, self._scratch)
-            everything = self.settings.embed_rare and len(tables.phrases) <= _SMALL_BANK
-            rows = np.flatnonzero(repeated(tables.phrases) | everything)
-            earlier = (self.tables, self.vectors)
-            vectors = PhraseVectors.build(tables, rows, embedder, earlier, progress=progress)
-            self.acronyms = learn_acronyms(shards, tables, self.language)
-            self._shards, self.tables, self.vectors = shards, tables, vectors
-        languages.warn()
+            for code, shard, full in mined_shards(new_documents(), workers, bar.update):
+                number = len(sections[code].shards) + len(new[code])
+                new[code].append(self._spilled(shard, code, number) if full else shard)
+        for code, shards in new.items():
+            embedder = sections[code].settings.embedder(device)
+            sections[code] = sections[code].grown(
+                shards, embedder, self._scratch, progress=progress
+            )
+        self.sections = sections
+        self.languages = self.languages.joined(choice).joined(LanguageChoice(tuple(sections)))
+        check.warn()
         return Added(len(seen), skipped)
 
-    def _shards_as_written(self) -> list[Shard]:
-        return [shard.in_todays_format() for shard in self._shards]
+    def new_section(self, code: str, device: str, make: Make = Section.empty) -> Section:
+        """Return an empty section for a language that has come up among the documents."""
+        known = self.main.settings
+        try:
+            return make(known.in_language(code, self._embedding_model), device)
+        except ModelError as error:
+            # A few foreign records must not stop a run on a machine that cannot download.
+            section = make(known.in_language(code, known.embedding_model), device)
+            message = (
+                f"{error.cause}. {LANGUAGE_NAMES[code]} is ranked with the embedding model of "
+                f"{LANGUAGE_NAMES[known.language]} instead, and so perhaps less well."
+            )
+            warnings.warn(message, KptkWarning, stacklevel=2)
+            return section
 
-    def _spilled(self, shard: Shard, number: int) -> Shard:
+    def _prefix(self, code: str) -> str:
+        """The first language's files have the names that those of a bank of one always had."""
+        return "" if code == next(iter(self.sections)) else f"{code}-"
+
+    def _spilled(self, shard: Shard, code: str, number: int) -> Shard:
         with write_errors(self._scratch.parent):
-            return shard.spilled(self._scratch.folder, number)
+            writer = FolderWriter(self._scratch.folder).within(self._prefix(code))
+            return shard.spilled(writer, number)
 
     def info(self) -> dict[str, Any]:
         """Return the bank's sizes and settings, as `kptk bank info --json` prints them."""
+        languages = {section.settings.language: section.info() for section in self.held}
+        main = self.main.settings
         return {
-            "documents": len(self.tables.fingerprints),
-            "phrases": len(self.tables.phrases),
-            "repeated_phrases": int(repeated(self.tables.phrases).sum()),
-            "embedded_phrases": len(self.vectors.index),
-            "acronyms": len(self.acronyms),
-            "preset": self.settings.preset,
-            "language": self.settings.language,
-            "embedding_model": self.settings.embedding_model,
-            "spacy_model": self.settings.spacy_model,
+            **{name: sum(facts[name] for facts in languages.values()) for name in _SUMMED},
+            "preset": main.preset,
+            "language": main.language,
+            "embedding_model": main.embedding_model,
+            "spacy_model": main.spacy_model,
             "format_version": self._format_version,
-            "generators": {
-                preset: generator.info(self.tables.fingerprints)
-                for preset, generator in sorted(self.generators.items())
-            },
+            "generators": languages[main.language]["generators"] if languages else {},
+            "languages": languages,
         }
 
     def search(self, query: str, top_k: int = 10) -> list[SearchHit]:
-        """Return the phrases nearest in meaning to a query, nearest first."""
+        """Return the phrases nearest in meaning to a query, nearest first, in any language."""
         check_count("top_k", top_k)
         if not isinstance(query, str) or not query.strip():
             raise SettingError("the query is empty", "Give a word, a phrase or a sentence")
-        embedder = self.settings.embedder()
-        self.vectors.check_model(self.tables, embedder)
-        vector = embedder.embed([Document(query).text.lower()])
-        [cosines], [rows] = self.vectors.nearest(vector, top_k)
-        cosines, rows = cosines[rows != MISSING], rows[rows != MISSING]
-        hits = [
-            SearchHit(**asdict(phrase), similarity=round(float(cosine), 4))
-            for phrase, cosine in zip(self._phrases_at(rows), cosines, strict=True)
-        ]
-        return sorted(hits, key=lambda hit: (-hit.similarity, hit.key))
+        hits = (hit for section in self.held for hit in _nearest(section, query, top_k))
+        return sorted(hits, key=lambda hit: (-hit.similarity, hit.key))[:top_k]
 
     def get(self, phrase: str) -> BankPhrase | None:
-        """Return a phrase's entry, by any of its variants."""
-        rows = self.tables.rows_of([self.language.phrase_key(phrase)])
-        return None if rows[0] == MISSING else self._phrases_at(rows)[0]
+        """Return a phrase's entry, by any of its variants, in the language that uses it most."""
+        found = []
+        for section in self.held:
+            rows = section.tables.rows_of([section.language.phrase_key(phrase)])
+            found += _phrases_at(section, rows[rows != MISSING])
+        return max(found, key=lambda entry: entry.documents, default=None)
 
     def phrases(self) -> Iterator[BankPhrase]:
         """Yield every phrase, from the one in most documents down."""
-        order = np.argsort(-self.tables.counts["documents"], kind="stable")
-        for first in range(0, len(order), 1000):
-            yield from self._phrases_at(order[first : first + 1000])
+        yield from heapq.merge(*map(_by_documents, self.held), key=lambda p: -p.documents)
 
-    def _phrases_at(self, rows: np.ndarray) -> list[BankPhrase]:
-        columns = self.tables.phrases.select(["text", "key", "documents", "occurrences"])
-        return [BankPhrase(**row) for row in columns.take(rows).to_pylist()]
 
-    def document_table(self) -> pa.Table:
-        """Return the documents' `id`, `title`, `text` and `fingerprint`, in order of coming."""
-        return pa.concat_tables(shard.documents for shard in self._shards or [Shard.of([])])
+def _nearest(section: Section, query: str, top_k: int) -> Iterator[SearchHit]:
+    embedder = section.settings.embedder()
+    section.vectors.check_model(section.tables, embedder)
+    vector = embedder.embed([Document(query).text.lower()])
+    [cosines], [rows] = section.vectors.nearest(vector, top_k)
+    cosines, rows = cosines[rows != MISSING], rows[rows != MISSING]
+    for phrase, cosine in zip(_phrases_at(section, rows), cosines, strict=True):
+        yield SearchHit(**asdict(phrase), similarity=round(float(cosine), 4))
 
-    def documents(self, rows: np.ndarray) -> Iterator[Document]:
-        columns = self.document_table().select(["id", "title", "text"])
-        for row in rows:  # `take` would first join the shards, and so read them all
-            yield Document(**columns.slice(row, 1).to_pylist()[0])
+
+def _by_documents(section: Section) -> Iterator[BankPhrase]:
+    order = np.argsort(-section.tables.counts["documents"], kind="stable")
+    for first in range(0, len(order), 1000):
+        yield from _phrases_at(section, order[first : first + 1000])
+
+
+def _phrases_at(section: Section, rows: np.ndarray) -> list[BankPhrase]:
+    columns = section.tables.phrases.select(["text", "key", "documents", "occurrences"])
+    return [BankPhrase(**row) for row in columns.take(rows).to_pylist()]

@@ -1,4 +1,4 @@
-"""What a bank was built with, and the models that this names."""
+"""What a bank was built with in one language, and the models that this names."""
 
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -9,6 +9,7 @@ from keyphrase_toolkit.core.settings import DEVICES, check_choice, default_embed
 from keyphrase_toolkit.index.embedding import EMBEDDER_VERSION, Embedder, load_embedder
 from keyphrase_toolkit.index.static_embedding import load_static_embedder
 from keyphrase_toolkit.runtime.pretrained import lasting_name
+from keyphrase_toolkit.text.language import LanguageChoice
 from keyphrase_toolkit.text.languages import ENGLISH, language_for
 from phrase_bank.mining.fast_tagger import load_fast_tagger
 from phrase_bank.mining.tagger import PosTagger, load_tagger
@@ -26,12 +27,17 @@ class BankSettings:
 
     @classmethod
     def of(cls, options: Options, *, embed_rare: bool = False) -> Self:
-        language = language_for("en" if options.language is None else options.language).code
+        language = LanguageChoice.of(options.language).first
         preset = check_choice("preset", options.preset or "default", list(PRESETS))
         usual = default_embedding_model(language, static=PRESETS[preset].static)
         tagger = None if options.spacy_model is None else lasting_name(options.spacy_model)
         embedder = lasting_name(options.embedding_model or usual)
         return cls(preset, language, embedder, tagger, embed_rare, EMBEDDER_VERSION)
+
+    def in_language(self, code: str, embedding_model: str | None = None) -> Self:
+        """Return the settings for another language, with its usual model unless one is given."""
+        model = embedding_model or default_embedding_model(code, static=self.static)
+        return type(self)(self.preset, code, model, None, self.embed_rare, EMBEDDER_VERSION)
 
     @property
     def static(self) -> bool:

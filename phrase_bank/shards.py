@@ -3,12 +3,12 @@
 Workers count the terms and phrases of a chunk of documents, and a shard condenses the counts.
 """
 
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import asdict, dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from keyphrase_toolkit.core.document import Document, fingerprint
 from keyphrase_toolkit.index.lookup import number_by_hash
 from keyphrase_toolkit.runtime.garbage import collector_paused
-from keyphrase_toolkit.runtime.progress import document_batches
+from keyphrase_toolkit.runtime.progress import grouped_batches
 from keyphrase_toolkit.runtime.workers import Workers
 from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder, mapped_table
 from keyphrase_toolkit.text.analysis import Analysis
@@ -69,13 +69,14 @@ class ChunkCounts(NamedTuple):
         return list(map(_as_bytes, self))
 
 
-def start_counting(settings: BankSettings) -> Callable[[list[list[str]]], list[bytes]]:
-    """Return the work of one worker: from ids, titles and texts to packed counts."""
-    tagger = settings.tagger()
+def start_counting() -> Callable[[list[Any]], list[bytes]]:
+    """Return the work of one worker: from settings with ids, titles and texts to packed counts."""
 
     @collector_paused()
-    def count(chunk: list[list[str]]) -> list[bytes]:
-        documents = [Document(text, title=title, id=id) for id, title, text in chunk]
+    def count(chunk: list[Any]) -> list[bytes]:
+        settings, rows = chunk
+        tagger = BankSettings(**settings).tagger()
+        documents = [Document(text, title=title, id=id) for id, title, text in rows]
         analyses = [Analysis.of(document, tagger.language) for document in documents]
         return ChunkCounts.of(Mentions(analyses, word_classes(analyses, tagger))).pack()
 
@@ -211,8 +212,7 @@ class Shard:
             else:
                 folder.table(_name(number, name), self.tables[name])
 
-    def spilled(self, folder: Path, number: int) -> Self:
-        writer = FolderWriter(folder)
+    def spilled(self, writer: FolderWriter, number: int) -> Self:
         self.write(writer, number)
         return self._in_files({name: writer.path_of(_name(number, name)) for name in self.tables})
 
@@ -260,23 +260,27 @@ def _name(number: int, table: str) -> str:
 
 
 def mined_shards(
-    documents: Iterable[Document],
-    settings: BankSettings,
+    documents: Iterable[tuple[BankSettings, Document]],
     workers: Workers,
     done: Callable[[int], None],
-) -> Iterator[tuple[Shard, bool]]:
-    """Yield each shard, and whether it is full. `done` hears of each chunk's size."""
-    chunks = document_batches(documents, min(_CHUNK, SHARD_DOCUMENTS))
-    sent = ([[d.id, d.title, d.text] for d in chunk] for chunk in chunks)
-    parts: list[ChunkCounts] = []
-    for packed in workers.map(partial(start_counting, settings), sent):
-        parts.append(ChunkCounts.unpack(packed))
-        done(len(parts[-1].documents))
-        if _fill_a_shard(parts):
-            yield Shard.of(parts), True
-            parts = []
-    if parts:
-        yield Shard.of(parts), False
+) -> Iterator[tuple[str, Shard, bool]]:
+    """Yield each shard after its language, and whether it is full. `done` hears of each chunk."""
+    codes: deque[str] = deque()
+
+    def chunks() -> Iterator[list[Any]]:
+        for settings, chunk in grouped_batches(documents, min(_CHUNK, SHARD_DOCUMENTS)):
+            codes.append(settings.language)
+            yield [asdict(settings), [[d.id, d.title, d.text] for d in chunk]]
+
+    parts: dict[str, list[ChunkCounts]] = defaultdict(list)
+    for packed in workers.map(start_counting, chunks()):
+        code = codes.popleft()
+        parts[code].append(ChunkCounts.unpack(packed))
+        done(len(parts[code][-1].documents))
+        if _fill_a_shard(parts[code]):
+            yield code, Shard.of(parts.pop(code)), True
+    for code, rest in parts.items():
+        yield code, Shard.of(rest), False
 
 
 def _fill_a_shard(parts: list[ChunkCounts]) -> bool:

@@ -20,7 +20,7 @@ from keyphrase_toolkit.api.extractors import (
 )
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import SettingError, spelled
-from keyphrase_toolkit.core.keyphrase import Keyphrase, Span
+from keyphrase_toolkit.core.keyphrase import Keyphrase, LabelledDocument, Span
 from keyphrase_toolkit.core.options import Options
 from keyphrase_toolkit.ranking.extractor import PipelineExtractor
 from keyphrase_toolkit.runtime.cluster import LOCAL
@@ -29,11 +29,11 @@ from keyphrase_toolkit.runtime.progress import LABELLING_BATCH, document_batches
 from keyphrase_toolkit.runtime.workers import Workers
 from keyphrase_toolkit.storage.scratch import Scratch
 from keyphrase_toolkit.text.concepts import phrase_concept
-from keyphrase_toolkit.text.languages import language_for
-from keyphrase_toolkit.text.languages.detection import LanguageCheck, in_other_languages
+from keyphrase_toolkit.text.language import LanguageChoice
+from keyphrase_toolkit.text.languages.detection import LanguageCheck, misread
 
-Packed = list[list[Any]]
-"""A document's phrases as plain data."""
+Packed = dict[str, Any]
+"""A document's `language` and its `phrases`, as plain data."""
 Chunks = Generator[list[Packed], None, None]
 Labeller = Callable[[Iterable[Document], int], Chunks]
 """Takes documents, and the number of their first chunk."""
@@ -81,39 +81,42 @@ def labelled_chunks(
     progress: bool = True,
 ) -> Chunks:
     """Yield each chunk's phrases. An earlier run has done the `first` chunks."""
-    languages, total = None, length_hint(documents)
+    languages, total = LanguageCheck(), length_hint(documents)
     with progress_bar("Labelling", "documents", total, show=progress) as bar:
         for result in workers.map(partial(_start, open_extractor), _cut(documents, first)):
-            languages = languages or LanguageCheck(language_for(result["language"]))
-            languages.add(len(result["phrases"]), result["others"])
-            bar.update(len(result["phrases"]))
-            yield result["phrases"]
-    if languages:
-        languages.warn()
+            languages.add(len(result["documents"]), result["misread"])
+            bar.update(len(result["documents"]))
+            yield result["documents"]
+    languages.warn()
 
 
-def unpack(packed: Packed) -> tuple[Keyphrase, ...]:
-    return tuple(
+def unpack(document: Document, packed: Packed) -> LabelledDocument:
+    phrases = tuple(
         Keyphrase(text, key, score, present, source, tuple([Span(*span) for span in spans]), *rest)
-        for text, key, score, present, source, spans, *rest in packed
+        for text, key, score, present, source, spans, *rest in packed["phrases"]
     )
+    return LabelledDocument(document, phrases, packed["language"])
 
 
-def with_concepts(chunks: Iterable[list[Packed]], options: Options) -> Iterator[list[Packed]]:
-    """Give a concept to each phrase that an earlier release packed without one."""
+def upgraded(chunks: Iterable[list[Any]], options: Options) -> Iterator[list[Packed]]:
+    """Give a language, and concepts, to the bare lists of phrases that earlier releases packed."""
 
     @cache
     def language() -> str:  # it may be a bank's or a model's
+        if needs_bank(options):
+            return LanguageChoice.of(options.language).first
         return make_extractor(replace(options, device="cpu")).language.code
 
-    for chunk in chunks:
-        for phrase in chain.from_iterable(chunk):
+    def packed(phrases: list[list[Any]]) -> Packed:
+        for phrase in phrases:
             if len(phrase) == _FIELDS_BEFORE_CONCEPT:
                 phrase.append(phrase_concept(phrase[0], language()))
-        yield chunk
+        return {"language": language(), "phrases": phrases}
+
+    return ([packed(d) if isinstance(d, list) else d for d in chunk] for chunk in chunks)
 
 
-def _pack(phrases: Iterable[Keyphrase]) -> Packed:
+def _pack(phrases: Iterable[Keyphrase]) -> list[list[Any]]:
     return [
         [
             p.text,
@@ -139,23 +142,24 @@ def _cut(documents: Iterable[Document], first: int) -> Iterator[list[list[str]]]
     for number, opening in enumerate(batches, start=first):
         # Small at first, so that a short job has something to share out and to resume.
         others = islice(batches, 2 ** min(number, _DOUBLINGS) - 1)
-        yield [[d.id, d.title, d.text] for d in chain(opening, *others)]
+        yield [[d.id, d.title, d.text, d.language] for d in chain(opening, *others)]
 
 
 def _start(open_extractor: Callable[[], PipelineExtractor]) -> Callable[[Any], dict[str, Any]]:
     extractor = open_extractor()
-    language = extractor.language.code
 
     @collector_paused()
     def label(chunk: list[list[str]]) -> dict[str, Any]:
-        documents = [Document(text, title=title, id=id) for id, title, text in chunk]
+        documents = [Document(text, title=t, id=id, language=code) for id, t, text, code in chunk]
         # A vector's last digits depend on the batch that it was made in.
-        extractor.embedder.forget_phrases()
+        extractor.forget_phrases()
         batches = map(extractor.label_batch, document_batches(documents, LABELLING_BATCH))
+        results = chain.from_iterable(batches)
         return {
-            "phrases": [_pack(result.keyphrases) for result in chain.from_iterable(batches)],
-            "language": language,
-            "others": in_other_languages(documents, language),
+            "documents": [
+                {"language": r.language, "phrases": _pack(r.keyphrases)} for r in results
+            ],
+            "misread": list(map(list, misread(documents, map(extractor.reading, documents)))),
         }
 
     return label

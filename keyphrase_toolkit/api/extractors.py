@@ -12,7 +12,6 @@ from keyphrase_toolkit.runtime.workers import Workers
 from keyphrase_toolkit.supervised.extractor import SupervisedExtractor
 from phrase_bank.bank import PhraseBank
 from phrase_bank.extractor import UnsupervisedExtractor
-from phrase_bank.settings import BankSettings
 
 
 def make_extractor(options: Options) -> PipelineExtractor:
@@ -43,6 +42,6 @@ def with_learned_bank(
     """Return the options with a bank that is learned from the corpus, if they need one."""
     if not needs_bank(options):
         return options
-    bank = PhraseBank.empty(BankSettings.of(options), options.device)
+    bank = PhraseBank.empty(options, options.device)
     bank.grow(corpus, workers or Workers(), options.device, progress=progress, check_language=False)
     return replace(options, bank=bank, embedding_model=None, spacy_model=None)

@@ -57,8 +57,8 @@ def label(
     corpus = _as_documents(documents, keep=needs_bank(chosen))
     labeller = start_labelling(chosen, corpus, Workers(workers, ray), progress=progress)
     sent, kept = tee(as_documents(corpus))
-    lists = map(unpack, chain.from_iterable(labeller(Again(lambda: sent, count), 0)))
-    return (LabelledDocument(d, phrases) for phrases, d in zip(lists, kept, strict=True))
+    results = chain.from_iterable(labeller(Again(lambda: sent, count), 0))
+    return (unpack(document, packed) for packed, document in zip(results, kept, strict=True))
 
 
 def _as_documents(items: Iterable[Any], *, keep: bool) -> Iterable[str | Document]:

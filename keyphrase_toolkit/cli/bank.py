@@ -58,7 +58,7 @@ def build(
     bank = PhraseBank.build(
         corpus,
         preset=preset,
-        **labelling,
+        **{name: value for name, value in labelling.items() if value is not None},
         workers=workers,
         ray=ray,
         scratch=next(folder for folder in out.absolute().parents if folder.exists()),
@@ -70,7 +70,7 @@ def build(
 
 
 @app.command()
-@options.with_flags(labelling=options.flags_for("device"), reading=options.READING)
+@options.with_flags(labelling=options.flags_for("language", "device"), reading=options.READING)
 def add(
     *,
     folder: options.BankFolder,
@@ -107,7 +107,7 @@ def info(folder: options.BankFolder, as_json: options.AsJson = False) -> None:
     if as_json:
         print(json.dumps(facts))
         return
-    generators = facts.pop("generators")
+    generators, languages = facts.pop("generators"), facts.pop("languages")
     for name, value in facts.items():
         shown = f"{value:,}" if isinstance(value, int) else printable(value or "built in")
         print(f"{name.replace('_', ' '):18}{shown}")
@@ -115,6 +115,9 @@ def info(folder: options.BankFolder, as_json: options.AsJson = False) -> None:
         print(f"{'generator':18}{preset} preset: {describe_generator(generator)}")
     if not generators:
         print(f"{'generator':18}none")
+    for code, part in languages.items() if len(languages) > 1 else ():
+        trained = "".join(f", a generator for the {name} preset" for name in part["generators"])
+        print(f"{f'in {code}':18}{_counts(part)}{trained}")
 
 
 @app.command()
@@ -153,6 +156,11 @@ def _load(folder: Path) -> "PhraseBank":
 
 def _size(bank: "PhraseBank") -> str:
     facts = bank.info()
+    parts = [f"{part['documents']:,} in {code}" for code, part in facts["languages"].items()]
+    return _counts(facts) + (f"; of the documents, {', '.join(parts)}" if len(parts) > 1 else "")
+
+
+def _counts(facts: dict[str, Any]) -> str:
     return f"{counted(facts['documents'], 'document')}, {counted(facts['phrases'], 'phrase')}"
 
 
@@ -165,6 +173,12 @@ def train_generator(
         str | None,
         typer.Option(
             help="The preset that will use it.", metavar="NAME", show_default="the bank's"
+        ),
+    ] = None,
+    language: Annotated[
+        str | None,
+        typer.Option(
+            help="The language that it is for.", metavar="CODE", show_default="the bank's commonest"
         ),
     ] = None,
     training: options.Flags,
@@ -189,11 +203,13 @@ def train_generator(
     from keyphrase_toolkit.jobs import train_generator as job
 
     try:
-        facts = job.train_generator(folder, preset=preset, silver=silver, **training, **labelling)
+        facts = job.train_generator(
+            folder, preset=preset, language=language, silver=silver, **training, **labelling
+        )
     except KeyboardInterrupt:
         tell("Stopped. The same command goes on from here.")
         raise
-    log = job.training_folder(folder, facts["preset"]) / "log.jsonl"
+    log = job.training_folder(folder, facts["preset"], facts["language"]) / "log.jsonl"
     tell(f"{folder} has a generator: {describe_generator(facts)}. The log is {log}.")
 
 

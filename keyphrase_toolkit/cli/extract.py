@@ -15,7 +15,7 @@ from keyphrase_toolkit.corpus.output.formats import WRITERS, choose_format
 from keyphrase_toolkit.corpus.output.layout import Layout
 from keyphrase_toolkit.corpus.reading import read_corpus
 from keyphrase_toolkit.corpus.vocabulary import read_options
-from keyphrase_toolkit.text.language import check_language
+from keyphrase_toolkit.text.language import LanguageChoice
 
 
 def _output(description: str, *names: str, metavar: str | None = None) -> Any:
@@ -85,14 +85,14 @@ def extract(
     )
     if out and (corpus.reads(out) or names_file(labelling, out)):
         raise SettingError(f"{out} is both input and output", "Give --out a name outside the input")
-    language = labelling["language"] and check_language(labelling["language"])
+    language = labelling["language"] and str(LanguageChoice.of(labelling["language"]))
     chosen = read_options(**with_lists_read(labelling) | {"language": language})
 
     from keyphrase_toolkit.api.chunks import start_labelling
     from keyphrase_toolkit.jobs.extraction import Job
     from keyphrase_toolkit.runtime.workers import Workers
 
-    job = Job(corpus, format_name, layout, term_ids=chosen.vocabulary is not None)
+    job = Job(corpus, format_name, layout, term_ids=bool(chosen.vocabulary or chosen.subjects))
     if corpus.skipped and not job.survey.records:
         raise CorpusError("every record was skipped", "Mend the faults that are listed above")
     start, earlier = partial(start_labelling, chosen, corpus, Workers(workers, ray)), 0

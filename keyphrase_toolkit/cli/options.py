@@ -63,6 +63,7 @@ READING = {
     "title_field": (_column("The title, if not title, headline…"), None),
     "id_field": (_column("The id, if not id, key, doi…"), None),
     "keyphrases_field": (_column("The known keyphrases, if not keyphrases, keywords, tags…"), None),
+    "language_field": (_column("Each record's language, as a code or a name."), None),
     "encoding": (Annotated[str, input_option("The files' encoding.", "NAME")], "utf-8"),
     "on_error": (
         Annotated[

@@ -47,6 +47,7 @@ class Document:
         keyphrases: Its known keyphrases. With none, it is unlabelled.
         rejected: Phrases that are known not to be its keyphrases.
         partial: Whether a phrase in neither list is unknown, and not wrong.
+        language: Its language's code or name, if that is known, such as "fr", "fre" or "French".
 
     >>> Document("The pump failed.", title="Heat pumps", keyphrases=["heat pump"]).keyphrases
     ('heat pump',)
@@ -59,9 +60,10 @@ class Document:
     keyphrases: tuple[str, ...] = ()
     rejected: tuple[str, ...] = field(default=(), repr=False)
     partial: bool = field(default=False, repr=False)
+    language: str = field(default="", repr=False)
 
     def __post_init__(self) -> None:
-        for name in (*FIELDS, "id"):
+        for name in (*FIELDS, "id", "language"):
             value = getattr(self, name)
             if not isinstance(value, str):
                 raise CorpusError(

@@ -50,6 +50,10 @@ class Keyphrase:
     concept: str = ""
     acronym: str | None = None
 
+    def heading(self, language: str) -> str:
+        """Return it as a table shows it: outside English, in its dictionary form."""
+        return self.text if language == "en" or self.term_id else self.concept or self.text
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "text": self.text,
@@ -68,6 +72,8 @@ class Keyphrase:
 class LabelledDocument:
     """A `document` and its `keyphrases`: present ones first, each kind best first.
 
+    `language` is the code of the language in which its text was read.
+
     >>> phrase = Keyphrase("heating", "heat", 0.4, False, "memory")
     >>> result = LabelledDocument(Document("The boiler failed.", id="a"), (phrase,))
     >>> result.id, result.present, result.absent[0].text
@@ -76,6 +82,7 @@ class LabelledDocument:
 
     document: Document
     keyphrases: tuple[Keyphrase, ...]
+    language: str = "en"
 
     @property
     def id(self) -> str:
@@ -91,7 +98,8 @@ class LabelledDocument:
 
     def to_dict(self) -> dict[str, Any]:
         """Return the output line."""
-        return {"id": self.id, "keyphrases": [phrase.to_dict() for phrase in self.keyphrases]}
+        phrases = [phrase.to_dict() for phrase in self.keyphrases]
+        return {"id": self.id, "language": self.language, "keyphrases": phrases}
 
 
 @runtime_checkable

@@ -141,9 +141,10 @@ class Options:
     language: str | None = _option(
         None,
         str,
-        "The documents' language, such as en or fr.",
+        "The documents' language, such as fr; or auto or a list such as en,fr to find each one's.",
         "CODE",
-        shown_default="the bank's or the model's, or en",
+        shown_default="the bank's or the model's, or auto",
+        per_request=True,
     )
     embedding_model: Folder | None = _option(
         *(None, str, "A sentence-transformers name or folder.", "MODEL"),

@@ -36,6 +36,8 @@ class Columns:
     title: str | None = None
     id: str | None = None
     keyphrases: str | None = None
+    language: str | None = None
+    """Only if it is named: a catalogue's column may give a book's language, not its summary's."""
 
     def roles_among(self, names: Iterable[str]) -> int:
         """Count the roles that have a column: 0 unless one is the text or the title."""
@@ -82,6 +84,8 @@ class Record(_Row):
     """Which of the corpus's sources it came from, counting from 0."""
     number = 0
     """Its position in that source, counting from 1, and counting bad records too."""
+    language = ""
+    """The code of the language in which it was read, once it is labelled."""
 
 
 class PredictionColumns(Columns):
@@ -145,7 +149,7 @@ def find_columns(named: Columns, names: tuple[str, ...]) -> Columns:
 def to_record(cells: Mapping[str, Any], named: Columns, default_id: str = "") -> Record:
     names = tuple(cells)
     columns = find_columns(named, names)
-    texts, titles, _, labels = _filled_from(named, columns, names)
+    texts, titles, _, labels, languages = _filled_from(named, columns, names)
     title = _first_filled(cells, titles, null_is_text=True)
     document = Document(
         _first_filled(cells, texts, null_is_text=not title),
@@ -154,6 +158,7 @@ def to_record(cells: Mapping[str, Any], named: Columns, default_id: str = "") ->
         keyphrases=tuple(phrase for name in labels for phrase in _phrases(name, cells[name])),
         rejected=tuple(p for name in _named(_REJECTED, names) for p in _rejected(cells[name])),
         partial=any(plain(cells[name]) in _YES for name in _named(_PARTIAL, names)),
+        language=" ".join(filter(None, (_language(cells[name]) for name in languages))),
     )
     return Record(document, cells, columns)
 
@@ -214,6 +219,12 @@ def _named(pattern: re.Pattern[str], names: tuple[str, ...]) -> list[str]:
     return [name for name in names if pattern.fullmatch(plain(name))]
 
 
+def _language(value: Any) -> str:
+    """A cell may list several, and one that holds no text names none."""
+    parts = value if isinstance(value, list | tuple) else [value]
+    return "; ".join(part for part in parts if isinstance(part, str) and not is_null(part))
+
+
 def _rejected(value: Any) -> tuple[str, ...]:
     """A column of that name may also hold something else, such as a count or a flag."""
     return cell_phrases(value) if isinstance(value, Iterable) and not is_null(value) else ()
@@ -242,6 +253,8 @@ def _matches(named: Columns, names: tuple[str, ...]) -> dict[str, list[str]]:
         if wanted is not None:
             exact = [name for name in names if name == wanted]
             matches[role] = exact or [name for name in names if plain(name) == plain(wanted)]
+        elif role == "language":
+            matches[role] = []
         else:
             language = language_of(matches["text"][0]) if matches.get("text") else ""
             matches[role] = usual_names(role, names, taken, language)

@@ -199,6 +199,7 @@ def read_corpus(
     title_field: str | None = None,
     id_field: str | None = None,
     keyphrases_field: str | None = None,
+    language_field: str | None = None,
     encoding: str = "utf-8",
     on_error: str = "stop",
     exclude: str | Iterable[str] | None = None,
@@ -209,6 +210,7 @@ def read_corpus(
         sources: Paths ("-" is standard input), pandas or `datasets` tables, or iterables of
             texts, `Document`s or dictionaries.
         text_field, title_field, id_field, keyphrases_field: Columns that lack the usual names.
+        language_field: The column that names each record's language.
         encoding: The encoding of text files that have no UTF-16 byte-order mark.
         on_error: "stop" at a bad record, or "skip" it with a warning.
         exclude: Glob patterns for the names or paths of files and subfolders to leave out.
@@ -240,7 +242,7 @@ def read_corpus(
     if patterns and not parts:
         raise CorpusError("every file is excluded", f"Narrow {spelled('exclude')}")
     _name_apart([part for part in parts if isinstance(part, CorpusFile)])
-    named = Columns(text_field, title_field, id_field, keyphrases_field)
+    named = Columns(text_field, title_field, id_field, keyphrases_field, language_field)
     return Corpus(parts, named, codec(encoding), on_error)
 
 

@@ -48,7 +48,8 @@ class KeyphraseComponent:
 def _span_group(doc: Doc, name: str, labelled: "LabelledDocument") -> SpanGroup:
     """The rest goes in `attrs`, which a Doc saves, and which need no process-wide extension."""
     phrases = [phrase.to_dict() for phrase in labelled.keyphrases]
-    group = SpanGroup(doc, name=name, attrs={"scores": [], "keyphrases": phrases})
+    attrs = {"scores": [], "keyphrases": phrases, "language": labelled.language}
+    group = SpanGroup(doc, name=name, attrs=attrs)
     for phrase in phrases:
         names = {"label": phrase["text"], "span_id": phrase["key"]}
         names["kb_id"] = phrase.get("term_id") or ""

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from keyphrase_toolkit import __version__
-from keyphrase_toolkit.api.chunks import Labeller, Packed, unpack, with_concepts
+from keyphrase_toolkit.api.chunks import Labeller, Packed, unpack, upgraded
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import CorpusError, SettingError, spelled
 from keyphrase_toolkit.core.options import Options
@@ -71,7 +71,7 @@ class Job:
                     journal.mend()
                 else:
                     journal.begin(recipe)
-                earlier = with_concepts(journal.chunks(), options)
+                earlier = upgraded(journal.chunks(), options)
                 try:
                     with replacing_bytes(out, staging=journal.folder) as stream:
                         self._write(chain(earlier, map(journal.append, chunks)), stream)
@@ -95,13 +95,16 @@ class Job:
             yield chain(list(islice(chunks, 1)), chunks)
 
     def _write(self, chunks: Iterable[list[Packed]], out: IO[bytes]) -> None:
-        lists = map(unpack, chain.from_iterable(chunks))
+        labelled = chain.from_iterable(chunks)
 
         def results() -> Iterator[Labelled]:
             survey = Survey()
             for record in self._surveyed(survey):
-                yield record, next(lists, ()) if self._layout.wants(record) else ()
-            next(lists, None)  # lets the labeller end, and give its last warnings
+                packed = next(labelled, None) if self._layout.wants(record) else None
+                result = unpack(record.document, packed) if packed else None
+                record.language = result.language if result else ""
+                yield record, result.keyphrases if result else ()
+            next(labelled, None)  # lets the labeller end, and give its last warnings
             if survey != self.survey:
                 raise CorpusError("the input changed while it was labelled", "Run this again")
 
@@ -111,7 +114,8 @@ class Job:
         digest = hashlib.blake2b(digest_size=16)
         for record in self._corpus.records():
             document, wanted = record.document, self._layout.wants(record)
-            digest.update(json.dumps([document.id, document.title, document.text, wanted]).encode())
+            facts = [document.id, document.title, document.text, wanted]
+            digest.update(json.dumps(facts).encode() + document.language.encode())
             survey.records += 1
             survey.wanted += wanted
             yield record

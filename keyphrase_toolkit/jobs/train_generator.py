@@ -16,18 +16,22 @@ from keyphrase_toolkit.corpus.predictions import PredictionSource
 from keyphrase_toolkit.jobs.silver import labels_by_row
 from keyphrase_toolkit.runtime.device import choose_device
 from keyphrase_toolkit.runtime.progress import progress_bar
+from keyphrase_toolkit.storage.folder import SavedFolder
+from keyphrase_toolkit.text.language import check_language, check_same_language
 from keyphrase_toolkit.training.checkpoints import Checkpoints
 from keyphrase_toolkit.training.settings import SettingsSource
-from phrase_bank.bank import PhraseBank
+from phrase_bank.bank import BANK_FORMAT, PhraseBank
 from phrase_bank.generator.settings import PRESET_SETTINGS
 from phrase_bank.generator.silver import labelled_batches
 from phrase_bank.generator.training import check_size, train_bank_generator
+from phrase_bank.section import Section
 
 
 def train_generator(
     bank: PhraseBank | Folder,
     *,
     preset: str | None = None,
+    language: str | None = None,
     silver: PredictionSource | None = None,
     settings: SettingsSource | None = None,
     seed: int | None = None,
@@ -42,6 +46,7 @@ def train_generator(
         bank: A folder, which holds the checkpoints and is saved at the end, or a `PhraseBank`,
             which is changed in memory only.
         preset: The one that will use the generator; by default the bank's.
+        language: The one that it is for, in a bank of several; by default the commonest.
         silver: Predictions, as for `evaluate`, to train on in place of `silver_labels`.
         settings, seed, max_minutes, device, restart, progress: As for `train`.
 
@@ -52,24 +57,28 @@ def train_generator(
     """
     opened = _opened(bank)
     preset = _preset_to_train(opened, preset)
+    section = _section_in(opened, language)
+    code = section.settings.language
     chosen = PRESET_SETTINGS[preset].changed_by(settings)
     chosen = chosen.changed_by(None if seed is None else {"seed": seed})
     if max_minutes is not None:
         check_positive("max_minutes", max_minutes)
     on_device = choose_device(device)
-    check_size(opened.info()["documents"])
-    supplied = None if silver is None else _labels_by_row(opened, silver)
+    check_size(
+        section.size, f"the bank has{f', in {section.language.name},' * (len(opened.held) > 1)}"
+    )
+    supplied = None if silver is None else _labels_by_row(opened, section, silver)
 
     with ExitStack() as stack:
         if isinstance(bank, PhraseBank):
             checkpoints = Checkpoints(Path(stack.enter_context(TemporaryDirectory())))
         else:
-            checkpoints = Checkpoints(training_folder(bank, preset))
+            checkpoints = Checkpoints(training_folder(bank, preset, code))
         stack.enter_context(checkpoints.reserved())
         if restart:
             checkpoints.discard()
         generator = train_bank_generator(
-            opened,
+            section,
             preset,
             chosen,
             supplied=supplied,
@@ -79,17 +88,20 @@ def train_generator(
             progress=progress,
         )
         opened = _opened(bank)  # documents may have been added to the folder meanwhile
-        opened.generators[preset] = generator
+        opened.sections[code].generators[preset] = generator
         if not isinstance(bank, PhraseBank):
             opened.save(bank)
         checkpoints.discard()
-    return {"preset": preset, **opened.info()["generators"][preset]}
+    facts = opened.sections[code].info()["generators"][preset]
+    return {"preset": preset, "language": code, **facts}
 
 
 def silver_labels(
     bank: PhraseBank | Folder, *, preset: str | None = None, progress: bool = True
 ) -> Iterator[LabelledDocument]:
     """Yield the labels that `train_generator` would make, for the bank's documents in order.
+
+    A bank of several languages gives one after another, the commonest first.
 
     Args:
         bank, preset, progress: As for `train_generator`.
@@ -99,19 +111,30 @@ def silver_labels(
     'heat pump'
     """
     opened = _opened(bank)
-    rows = np.arange(opened.info()["documents"])
-    with progress_bar("Labelling", "documents", len(rows), show=progress) as bar:
-        for batch in labelled_batches(opened, _preset_to_train(opened, preset), rows):
-            yield from batch
-            bar.update(len(batch))
+    preset = _preset_to_train(opened, preset)
+    with progress_bar("Labelling", "documents", opened.info()["documents"], show=progress) as bar:
+        for section in opened.held:
+            for batch in labelled_batches(section, preset, np.arange(section.size)):
+                yield from batch
+                bar.update(len(batch))
 
 
-def training_folder(bank: Folder, preset: str) -> Path:
-    return Path(bank) / "training" / preset
+def training_folder(bank: Folder, preset: str, language: str) -> Path:
+    """The bank's first language has the folder that a bank of one always had."""
+    first = SavedFolder(Path(bank), BANK_FORMAT).manifest["settings"]["language"]
+    return Path(bank) / "training" / (preset if language == first else f"{preset}-{language}")
+
+
+def _section_in(bank: PhraseBank, language: str | None) -> Section:
+    if language is None:
+        return bank.main
+    code = check_language(language)
+    check_same_language(code, bank.sections, "the bank")
+    return bank.sections[code]
 
 
 def _preset_to_train(bank: PhraseBank, asked: str | None) -> str:
-    settings = bank.settings.serving(asked)
+    settings = bank.main.settings.serving(asked)
     if settings.static:
         raise SettingError(
             f"the {settings.preset} preset has no generator",
@@ -124,9 +147,15 @@ def _opened(bank: PhraseBank | Folder) -> PhraseBank:
     return bank if isinstance(bank, PhraseBank) else PhraseBank.load(bank)
 
 
-def _labels_by_row(bank: PhraseBank, silver: PredictionSource) -> dict[int, list[str]]:
+def _labels_by_row(
+    bank: PhraseBank, section: Section, silver: PredictionSource
+) -> dict[int, list[str]]:
+    """The labels may be those of all the bank's languages, as `silver_labels` gives them."""
     remedy = "Use the bank's ids, as `kptk bank train-generator --export-silver FILE` does"
-    labels = labels_by_row(bank.document_table()["id"].to_pylist(), silver, "bank's", remedy)
+    ids = (id for each in bank.held for id in each.document_table()["id"].to_pylist())
+    first = sum(each.size for each in bank.held[: bank.held.index(section)])
+    every = labels_by_row(ids, silver, "bank's", remedy)
+    labels = {row - first: every[row] for row in every if 0 <= row - first < section.size}
     remedy = (
         f"Label more of them, or leave out {spelled('silver')} so that the bank labels them all"
     )

@@ -1,7 +1,8 @@
 """Batches, and progress bars over long work."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any, TypeVar
 
 from tqdm.auto import tqdm
@@ -36,16 +37,22 @@ def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
 
 def document_batches(documents: Iterable[Document], size: int) -> Iterator[list[Document]]:
     """Yield batches of `size` documents, or fewer where they are long, to bound memory."""
-    batch: list[Document] = []
-    characters = 0
-    for document in documents:
-        batch.append(document)
-        characters += len(document.text) + len(document.title)
-        if len(batch) == size or characters > 4000 * size:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
+    return (batch for _, batch in grouped_batches(zip(repeat(None), documents), size))
+
+
+def grouped_batches(
+    documents: Iterable[tuple[T, Document]], size: int
+) -> Iterator[tuple[T, list[Document]]]:
+    """Yield such batches for each group of documents, whenever one is full."""
+    waiting: dict[T, list[Document]] = defaultdict(list)
+    characters: Counter[T] = Counter()
+    for group, document in documents:
+        waiting[group].append(document)
+        characters[group] += len(document.text) + len(document.title)
+        if len(waiting[group]) == size or characters[group] > 4000 * size:
+            del characters[group]
+            yield group, waiting.pop(group)
+    yield from waiting.items()
 
 
 class Again:

@@ -13,9 +13,10 @@ import tempfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -56,6 +57,13 @@ class FolderWriter:
     def __init__(self, staging: Path, destination: Path | None = None) -> None:
         self._staging, self._destination = staging, destination
         self.files: dict[str, dict[str, Any]] = {}
+        self._prefix = ""
+
+    def within(self, prefix: str) -> Self:
+        """Return a writer to the same folder that puts a prefix before each name."""
+        view = copy(self)
+        view._prefix = prefix
+        return view
 
     def table(self, name: str, table: pa.Table) -> None:
         def write(path: Path) -> None:
@@ -75,10 +83,11 @@ class FolderWriter:
         self.file(name, "safetensors", lambda path: path.write_bytes(content))
 
     def file(self, name: str, extension: str, write: Callable[[Path], object]) -> None:
-        path = self._staging / f"{name}.{extension}"
+        stem = self._prefix + name
+        path = self._staging / f"{stem}.{extension}"
         write(path)
         flush_to_disk(path)
-        self._record(name, path.rename(path.with_name(f"{name}.{_checksum(path)}.{extension}")))
+        self._record(name, path.rename(path.with_name(f"{stem}.{_checksum(path)}.{extension}")))
 
     def adopt(self, name: str, written: Path) -> None:
         """Add a file that is already written: linked if it is this folder's, and else copied."""
@@ -92,10 +101,10 @@ class FolderWriter:
         self._record(name, staged)
 
     def path_of(self, name: str) -> Path:
-        return self._staging / self.files[name]["file"]
+        return self._staging / self.files[self._prefix + name]["file"]
 
     def _record(self, name: str, stored: Path) -> None:
-        self.files[name] = {"file": stored.name, "bytes": stored.stat().st_size}
+        self.files[self._prefix + name] = {"file": stored.name, "bytes": stored.stat().st_size}
 
 
 class SavedFolder:
@@ -120,6 +129,16 @@ class SavedFolder:
             checked += size
             with self.reading(name):
                 self._check_file(name, size, content=thorough or checked <= _MOST_BYTES_CHECKED)
+
+    def within(self, prefix: str, description: Mapping[str, Any]) -> Self:
+        """Return what was written under a prefix, as a folder with that description."""
+        view, files = copy(self), self.manifest["files"]
+        files = {
+            name.removeprefix(prefix): files[name] for name in files if name.startswith(prefix)
+        }
+        version = self.manifest["format_version"]
+        view.manifest = {**description, "format_version": version, "files": files}
+        return view
 
     def file(self, name: str) -> Path:
         return self.path / self.manifest["files"][name]["file"]

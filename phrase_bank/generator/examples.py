@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from keyphrase_toolkit.text.words import BREAK
-from phrase_bank.bank import PhraseBank
 from phrase_bank.generator.lexicon import START, START_ABSENT, Lexicon
 from phrase_bank.generator.settings import GeneratorSettings
 from phrase_bank.privacy import PrivacyRules
+from phrase_bank.section import Section
 
 # No word with its spacing averages more, so the rest of a long text need not be split.
 _CHARACTERS_PER_WORD = 30
@@ -73,10 +73,10 @@ def _occurrences(phrase: np.ndarray, text: np.ndarray) -> np.ndarray:
 
 
 def make_examples(
-    bank: PhraseBank, rows: np.ndarray, labels: Sequence[Sequence[str]], settings: GeneratorSettings
+    section: Section, rows: np.ndarray, labels: Sequence[Sequence[str]], settings: GeneratorSettings
 ) -> tuple[Lexicon, list[Example]]:
     """Encode the documents, less labels with a word too rare to learn and documents with none."""
-    limit, language = settings.input_words, bank.language
+    limit, language = settings.input_words, section.language
 
     def forms_of(text: str) -> list[str]:
         words = language.split(text[: limit * _CHARACTERS_PER_WORD])[:limit]
@@ -88,8 +88,8 @@ def make_examples(
         only_words = all(language.word_key(form) or form == "'s" for form in forms)
         return forms if only_words and len(forms) <= settings.max_words else []
 
-    texts = [(forms_of(d.title), forms_of(d.text)) for d in bank.documents(rows)]
-    in_titles = _title_phrases(bank, rows) if settings.title_lessons else [[] for _ in rows]
+    texts = [(forms_of(d.title), forms_of(d.text)) for d in section.documents(rows)]
+    in_titles = _title_phrases(section, rows) if settings.title_lessons else [[] for _ in rows]
     lexicon = Lexicon.build(
         Counter(form for _, text in texts for form in text),
         Counter(form for title, _ in texts for form in title),
@@ -117,9 +117,9 @@ def make_examples(
     return lexicon, examples
 
 
-def _title_phrases(bank: PhraseBank, rows: np.ndarray) -> list[list[str]]:
+def _title_phrases(section: Section, rows: np.ndarray) -> list[list[str]]:
     """Return each title's phrases that other documents use too."""
-    tables = bank.tables
+    tables = section.tables
     rules = PrivacyRules(tables)
     found = map(tables.title_phrases, rows)
     return [tables.strings("text", held[rules.frequent_enough(held)]) for held in found]

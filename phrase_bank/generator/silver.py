@@ -17,10 +17,12 @@ from keyphrase_toolkit.ranking.pipeline import Pipelines
 from keyphrase_toolkit.ranking.selection import AtLeast, First, Size, Where
 from keyphrase_toolkit.runtime.progress import document_batches, progress_bar
 from keyphrase_toolkit.storage.atomic import write_errors
+from keyphrase_toolkit.text.language import LanguageChoice
 from keyphrase_toolkit.text.languages import Language
 from phrase_bank.bank import PhraseBank
 from phrase_bank.extractor import UnsupervisedExtractor
 from phrase_bank.presets import PRESETS
+from phrase_bank.section import Section
 from phrase_bank.sources.noun_phrases import noun_phrases
 from phrase_bank.tables import BankTables
 from phrase_bank.vectors import PhraseVectors
@@ -35,12 +37,13 @@ _SAMPLE = 5000
 
 
 def labelled_batches(
-    bank: PhraseBank, preset: str, rows: np.ndarray
+    section: Section, preset: str, rows: np.ndarray
 ) -> Iterator[list[LabelledDocument]]:
     """Label the bank's documents at `rows` with five present and five absent phrases at most."""
+    bank = PhraseBank([section], LanguageChoice((section.settings.language,)))
     extractor = UnsupervisedExtractor(bank, preset=preset, generator=False)
     extractor.embedder = EstimatingEmbedder(
-        extractor.embedder, bank.tables, bank.vectors, bank.language
+        extractor.embedder, section.tables, section.vectors, section.language
     )
     five = First(Size(times=0, plus=EACH_KIND), PRESETS[preset].silver_checks)
     extractor.pipelines = Pipelines(
@@ -54,11 +57,11 @@ def labelled_batches(
             for pipeline in extractor.pipelines
         )
     )
-    return map(extractor.label_batch, document_batches(bank.documents(rows), _BATCH))
+    return map(extractor.label_batch, document_batches(section.documents(rows), _BATCH))
 
 
 def kept_labels(
-    bank: PhraseBank,
+    section: Section,
     preset: str,
     rows: np.ndarray,
     file: Path,
@@ -77,7 +80,7 @@ def kept_labels(
         with progress_bar(
             "Labelling", "documents", len(rows), show=progress, done=len(labels)
         ) as bar:
-            for batch in labelled_batches(bank, preset, rows[len(labels) :]):
+            for batch in labelled_batches(section, preset, rows[len(labels) :]):
                 lists = [[phrase.text for phrase in result.keyphrases] for result in batch]
                 kept.write(json.dumps(lists).encode() + b"\n")
                 kept.flush()

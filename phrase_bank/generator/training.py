@@ -18,13 +18,13 @@ from keyphrase_toolkit.index.embedding import Embedder
 from keyphrase_toolkit.runtime.progress import batches
 from keyphrase_toolkit.training.checkpoints import Checkpoints
 from keyphrase_toolkit.training.loop import train
-from phrase_bank.bank import PhraseBank
 from phrase_bank.generator.examples import Augmented, Example, augmented, make_examples
 from phrase_bank.generator.lexicon import END, PADDING, Lexicon
 from phrase_bank.generator.model import Encoded, EncoderDecoder
 from phrase_bank.generator.settings import LEAST_DOCUMENTS, GeneratorSettings
 from phrase_bank.generator.silver import kept_labels
 from phrase_bank.generator.stored import StoredGenerator
+from phrase_bank.section import Section
 
 # The scores of this many words stay in a processor's cache, which makes the loss twice as fast.
 _CPU_CHUNK = 256
@@ -138,7 +138,7 @@ def check_size(documents: int, which: str = "the bank has", remedy: str = _GROW_
 
 
 def train_bank_generator(
-    bank: PhraseBank,
+    section: Section,
     preset: str,
     settings: GeneratorSettings,
     *,
@@ -151,8 +151,8 @@ def train_bank_generator(
     """Train on the labels `supplied` by the bank's rows, or else on silver labels."""
     seconds = math.inf if max_minutes is None else 60 * max_minutes
     deadline = time.monotonic() + seconds
-    fingerprints = bank.document_table()["fingerprint"].to_numpy()
-    identity = _identity(bank, fingerprints)
+    fingerprints = section.document_table()["fingerprint"].to_numpy()
+    identity = _identity(section, fingerprints)
     inputs = {
         "max_minutes": max_minutes,
         "the bank's documents": identity,
@@ -168,7 +168,7 @@ def train_bank_generator(
     if supplied is None:
         file = _only_silver_file(checkpoints.folder, f"{preset}-{identity}")
         labels: Sequence[Sequence[str]] = kept_labels(
-            bank,
+            section,
             preset,
             rows,
             file,
@@ -180,11 +180,11 @@ def train_bank_generator(
     else:
         labels = [supplied[row] for row in rows]
 
-    lexicon, examples = make_examples(bank, rows, labels, settings)
+    lexicon, examples = make_examples(section, rows, labels, settings)
     check_size(len(examples), "those with labels that it can learn are")
     held_out = min(int(_HELD_OUT_SHARE * len(examples)), _MOST_HELD_OUT)
-    embedder = bank.settings.embedder(device.type)
-    bank.vectors.check_model(bank.tables, embedder)
+    embedder = section.settings.embedder(device.type)
+    section.vectors.check_model(section.tables, embedder)
     task = GeneratorTask(lexicon, examples[held_out:], examples[:held_out], settings, embedder)
     state = train(
         task,
@@ -201,9 +201,9 @@ def train_bank_generator(
     return StoredGenerator(settings, lexicon, weights, fingerprints[rows], training)
 
 
-def _identity(bank: PhraseBank, fingerprints: np.ndarray) -> str:
-    version = bank.settings.embedder_version
-    settings = f"{bank.settings}{'' if version == 1 else version}"
+def _identity(section: Section, fingerprints: np.ndarray) -> str:
+    version = section.settings.embedder_version
+    settings = f"{section.settings}{'' if version == 1 else version}"
     return f"{stable_hash(f'{settings} {fingerprints.tobytes().hex()}'):016x}"
 
 

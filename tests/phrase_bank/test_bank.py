@@ -59,7 +59,7 @@ def test_search_goes_by_meaning(bank):
 
 
 def test_a_large_bank_embeds_only_repeated_phrases(monkeypatch):
-    monkeypatch.setattr("phrase_bank.bank._SMALL_BANK", 2)
+    monkeypatch.setattr("phrase_bank.section._SMALL_BANK", 2)
     assert [hit.text for hit in PhraseBank.build(PUMPS).search("roof")] == ["heat pump"]
 
 
@@ -162,9 +162,9 @@ def test_a_changed_model_is_noticed(backbones, tmp_path):
 
 def test_a_bank_with_no_embedder_version_keeps_the_first(tmp_path):
     PhraseBank.build(PUMPS).save(tmp_path)
-    assert PhraseBank.load(tmp_path).settings.embedder().version == 2
+    assert PhraseBank.load(tmp_path).main.settings.embedder().version == 2
     stored = json.loads((tmp_path / "manifest.json").read_text())
     del stored["settings"]["embedder_version"]
     (tmp_path / "manifest.json").write_text(json.dumps(stored))
     PhraseBank.load(tmp_path).save(tmp_path)
-    assert PhraseBank.load(tmp_path).settings.embedder().version == 1
+    assert PhraseBank.load(tmp_path).main.settings.embedder().version == 1

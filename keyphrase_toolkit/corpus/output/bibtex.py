@@ -80,6 +80,7 @@ class _Writer:
             **{name: _escaped(" ".join(cited[name])) for name in ("year", "journal")},
             **{name: " ".join(cited[name]).translate(_NOT_IN_URL) for name in ("doi", "url")},
             "abstract": _escaped(document.text),
+            "language": record.language,
             "keywords": _joined(keywords, self._separator or ", "),
         }
         lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)

@@ -3,7 +3,7 @@
 import json
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from difflib import get_close_matches
 from typing import Any
 
@@ -13,12 +13,14 @@ from keyphrase_toolkit.corpus.cells import cell_phrases
 from keyphrase_toolkit.corpus.columns import Record, as_record
 from keyphrase_toolkit.corpus.names import is_dublin_core
 from keyphrase_toolkit.corpus.reading import Corpus
+from keyphrase_toolkit.text.concepts import phrase_concept
 
 Labelled = tuple[Record, Sequence[Keyphrase]]
 
 ID_COLUMNS = {"present_keyphrases": "present_term_ids", "absent_keyphrases": "absent_term_ids"}
 """Each new column of phrases, with that of their ids in a vocabulary."""
 FILE_COLUMN = "source_file"
+_LANGUAGE_COLUMN = "language"
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,7 @@ class Table:
         }
         # An earlier run's ids get the prefix in any case, or they would pass for these phrases'.
         self._last = [FILE_COLUMN] if corpus and len(corpus.files()) > 1 else []
+        self._last.append(language_column(self._kept))
         every = beside(self._kept, [*ID_COLUMNS, *ID_COLUMNS.values(), *self._last])
         self.header = [name for name in every if term_ids or name not in ID_COLUMNS.values()]
         if self.targets:
@@ -108,12 +111,14 @@ class Table:
         return (self.row(record, phrases) for record, phrases in results)
 
     def row(self, record: Record, phrases: Sequence[Keyphrase]) -> list[Any]:
+        phrases = as_headings(record, phrases)
         if self.targets:
             added = {name: self._added(name, record, phrases) for name in self.targets}
             return list(map({**record.cells, **added}.get, self.header))
         cells = record.cells if self.layout.keeps else {"id": record.document.id}
         lists = map(self._separator("").join, self._lists(phrases))
-        return [*map(cells.get, self._kept), *lists, *[record.file] * len(self._last)]
+        last = [record.file, record.language][-len(self._last) :]
+        return [*map(cells.get, self._kept), *lists, *last]
 
     def rows_with_no_phrases(self) -> Iterator[list[Any]]:
         return self.rows((record, ()) for record in self._records)
@@ -154,10 +159,25 @@ class Table:
         cell = record.cells.get(column)
         held = {item.casefold() for item in cell_phrases(cell)}
         items = dict.fromkeys(map(self.targets[column], phrases))
+        if record.language not in ("", "en"):  # it may hold a phrase in another form
+            held |= {phrase_concept(item, record.language).casefold() for item in held}
         new = [item for item in items if item and item.casefold() not in held]
         if column in self._of_lists:
             return [*(cell if isinstance(cell, list) else cell_phrases(cell)), *new]
         return self._separator(column).join([as_text(cell), *new] if held else new) if new else cell
+
+
+def as_headings(record: Record, phrases: Sequence[Keyphrase]) -> Sequence[Keyphrase]:
+    """Return the phrases with the `text` that a table shows."""
+    if record.language in ("", "en"):
+        return phrases
+    return [replace(phrase, text=phrase.heading(record.language)) for phrase in phrases]
+
+
+def language_column(inputs: Iterable[object]) -> str:
+    """Return the name for the language used. An input's own column of languages keeps its name."""
+    is_taken = any(_same_name(str(name), _LANGUAGE_COLUMN) for name in inputs)
+    return f"keyphrase_{_LANGUAGE_COLUMN}" if is_taken else _LANGUAGE_COLUMN
 
 
 def beside(inputs: Sequence[str], new: Sequence[str]) -> list[str]:
@@ -180,7 +200,10 @@ def as_text(value: Any) -> str:
 
 def with_no_columns(results: Iterable[LabelledDocument]) -> Iterator[Labelled]:
     """Pair each result's phrases with a record made from its document."""
-    return ((as_record(result.document), result.keyphrases) for result in results)
+    for result in results:
+        record = as_record(result.document)
+        record.language = result.language
+        yield record, result.keyphrases
 
 
 def _same_name(name: str, wanted: str | None) -> bool:

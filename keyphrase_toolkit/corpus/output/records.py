@@ -12,7 +12,7 @@ from keyphrase_toolkit.core.printable import printable
 from keyphrase_toolkit.corpus.cells import cell_phrases
 from keyphrase_toolkit.corpus.columns import Record
 from keyphrase_toolkit.corpus.names import plain
-from keyphrase_toolkit.corpus.output.layout import Labelled, Table
+from keyphrase_toolkit.corpus.output.layout import Labelled, Table, as_headings
 from keyphrase_toolkit.corpus.output.text import is_file, printable_lines, write_text
 from keyphrase_toolkit.text.concepts import phrase_concept
 
@@ -97,21 +97,23 @@ def _filled(pieces: Iterator[Piece], results: Iterator[Labelled]) -> Iterator[st
 
 def _new_phrases(record: Record, phrases: Sequence[Keyphrase]) -> list[Keyphrase]:
     held = [*record.document.keyphrases, *cell_phrases(record.cells.get("keywords"))]
-    return not_among(held, phrases)
+    return not_among(held, as_headings(record, phrases), record.language or "en")
 
 
-def not_among(keywords: Iterable[str], phrases: Sequence[Keyphrase]) -> list[Keyphrase]:
+def not_among(
+    keywords: Iterable[str], phrases: Sequence[Keyphrase], language: str = "en"
+) -> list[Keyphrase]:
     """Return the phrases that are not among the keywords in any variant, each once."""
-    held = set(map(_concept, keywords)) if phrases else set()
-    new = (p for p in phrases if one_line(p.text) and _concept(p.text) not in held)
+    held = {_concept(keyword, language) for keyword in keywords} if phrases else set()
+    new = (p for p in phrases if one_line(p.text) and _concept(p.text, language) not in held)
     firsts: dict[str, Keyphrase] = {}
     for phrase in new:
         firsts.setdefault(one_line(phrase.text).casefold(), phrase)
     return list(firsts.values())
 
 
-def _concept(keyword: str) -> str:
-    return phrase_concept(one_line(keyword)) or keyword
+def _concept(keyword: str, language: str) -> str:
+    return phrase_concept(one_line(keyword), language) or keyword
 
 
 def citation(record: Record) -> dict[str, list[str]]:

@@ -53,7 +53,7 @@ def _with_keywords(lines: list[str], phrases: Sequence[Keyphrase]) -> str:
 def _new_record(record: Record, phrases: Sequence[Keyphrase]) -> str:
     document, cited = record.document, citation(record)
     fields = [("TY", "JOUR" if cited["journal"] else "GEN"), ("ID", document.id)]
-    fields += [("TI", document.title), ("AB", document.text)]
+    fields += [("TI", document.title), ("AB", document.text), ("LA", record.language)]
     fields += [(tag, value) for name, tag in _CITATION_TAGS.items() for value in cited[name]]
     fields += [("KW", text) for text in (*document.keyphrases, *(p.text for p in phrases))]
     lines = (f"{tag}  - {text}\n" for tag, value in fields if (text := one_line(value)))

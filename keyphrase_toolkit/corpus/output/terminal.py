@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, NamedTuple
 
-from keyphrase_toolkit.core.document import FIELDS, Document
+from keyphrase_toolkit.core.document import FIELDS
 from keyphrase_toolkit.core.keyphrase import Keyphrase, Span
 from keyphrase_toolkit.core.printable import printable
 from keyphrase_toolkit.corpus.columns import Record
-from keyphrase_toolkit.corpus.output.layout import Labelled, Table
+from keyphrase_toolkit.corpus.output.layout import Labelled, Table, as_headings
 from keyphrase_toolkit.corpus.output.text import printable_lines, write_text
 
 
@@ -26,15 +26,20 @@ _COLOURED = _Style("\x1b[1m{}\x1b[0m", "\x1b[30;43m{}\x1b[0m", "\x1b[36m{}\x1b[0
 
 def write_tables(table: Table, results: Iterable[Labelled], out: IO[bytes]) -> None:
     for record, phrases in results:
-        document = record.document
+        document, phrases = record.document, as_headings(record, phrases)
         heading = " ".join(printable(document.title or document.text[:200]).split())
         heading = heading if len(heading) <= 80 else heading[:79] + "…"
-        write_text(f"{printable(document.id)}  {heading}".rstrip() + "\n", out)
+        write_text(f"{_name(record)}  {heading}".rstrip() + "\n", out)
         width = max((len(phrase.text) for phrase in phrases), default=0)
         for phrase in phrases:
             kind = "present" if phrase.present else f"absent ({phrase.source})"
             write_text(f"  {phrase.score:.2f}  {printable(phrase.text):{width}}  {kind}\n", out)
         write_text("\n" if phrases else f"  {_why_no_phrases(table, record)}\n\n", out)
+
+
+def _name(record: Record) -> str:
+    language = f" ({record.language})" if record.language not in ("", "en") else ""
+    return printable(record.document.id) + language
 
 
 def _why_no_phrases(table: Table, record: Record) -> str:
@@ -45,17 +50,17 @@ def write_highlighted(table: Table, results: Iterable[Labelled], out: IO[bytes])
     is_coloured = out.isatty() and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
     style = _COLOURED if is_coloured else _PLAIN
     for record, phrases in results:
-        lines = list(_lines(record.document, phrases, style))
+        lines = list(_lines(record, as_headings(record, phrases), style))
         if not phrases:
             lines.append(_why_no_phrases(table, record))
         write_text("\n".join(lines) + "\n\n", out)
 
 
-def _lines(document: Document, phrases: Sequence[Keyphrase], style: _Style) -> Iterator[str]:
-    yield style.id.format(printable(document.id))
+def _lines(record: Record, phrases: Sequence[Keyphrase], style: _Style) -> Iterator[str]:
+    yield style.id.format(_name(record))
     for field in FIELDS:
         spans = (span for phrase in phrases for span in phrase.spans if span.field == field)
-        if marked := _marked(getattr(document, field), spans, style).rstrip():
+        if marked := _marked(getattr(record.document, field), spans, style).rstrip():
             yield marked
     if absent := [style.absent.format(printable(p.text)) for p in phrases if not p.present]:
         yield f"Absent: {'; '.join(absent)}"

@@ -12,7 +12,14 @@ from typing import IO, Any
 from keyphrase_toolkit.core.errors import KptkWarning, spelled
 from keyphrase_toolkit.core.keyphrase import LabelledDocument
 from keyphrase_toolkit.core.printable import CONTROL, printable
-from keyphrase_toolkit.corpus.output.layout import FILE_COLUMN, Labelled, Table, as_text, beside
+from keyphrase_toolkit.corpus.output.layout import (
+    FILE_COLUMN,
+    Labelled,
+    Table,
+    as_text,
+    beside,
+    language_column,
+)
 
 _NEGATIVE_NUMBER = re.compile(r"-\d+([.,]\d+)?")
 
@@ -75,11 +82,13 @@ def without_formula_guard(cell: str) -> str:
 
 def _output_line(result: Labelled, keep_columns: bool) -> dict[str, Any]:
     record, phrases = result
-    line = LabelledDocument(record.document, tuple(phrases)).to_dict()
+    line = LabelledDocument(record.document, tuple(phrases), record.language).to_dict()
     if record.file:
         line[FILE_COLUMN] = record.file
     if not keep_columns:
         return line
+    if "language" in record.cells:
+        line = {language_column(record.cells) if n == "language" else n: line[n] for n in line}
     cells = {n: v for n, v in record.cells.items() if (n, as_text(v)) != ("id", line["id"])}
     return line | dict(zip(beside(list(cells), list(line)), cells.values(), strict=False))
 

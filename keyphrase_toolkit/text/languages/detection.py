@@ -1,131 +1,150 @@
-"""Counting the documents that seem to be in another language than the one chosen."""
+"""The language in which each record is read, and a warning of those that seem to be in another."""
 
 import re
 import warnings
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import pycld2
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import KptkWarning, spelled
-from keyphrase_toolkit.text.language import LANGUAGE_NAMES
-from keyphrase_toolkit.text.languages import SUPPORTED, Language
-from keyphrase_toolkit.text.languages.chinese import HAN
-from keyphrase_toolkit.text.lexicon import word_set
+from keyphrase_toolkit.text.language import LANGUAGE_NAMES, LanguageChoice, languages_named
+from keyphrase_toolkit.text.languages import Language, language_for
+from keyphrase_toolkit.text.languages.identification import identify
 
-UNSUPPORTED = "other"
-
-# Common words of unsupported languages, so that they are not taken for their supported neighbours.
-_COMMON_WORDS = {
-    "it": """
-        il la le gli di del della delle dei degli un una che per con non sono nel nella alla anche
-        più questo questa come si da ha al in
-        """,
-    "pt": """
-        os as um uma de do da dos das em no na nos nas que para por com não são foi ao pelo pela
-        mais como se seu sua este esta entre sobre também
-        """,
-    "nl": """
-        de het een en van is zijn wordt werd met voor op te dat die niet ook bij uit naar wij ik
-        deze aan door om als er maar in
-        """,
-}
-_COMMON = {each.code: word_set(each.common_words) for each in SUPPORTED if each.common_words}
-_COMMON |= {code: word_set(words) for code, words in _COMMON_WORDS.items() if code not in _COMMON}
-
-_CHARACTERS_READ = 400
-# A common word stands between spaces, or is elided. "os" in "os.path" is none.
-_WORD = re.compile(r"(?<![^\s'’¿])[^\W\d_]+(?=[\s'’])")
-_LATIN = re.compile("[A-Za-zÀ-ɏ]+")
-# Greek is left out, as formulas are full of it. Then Cyrillic to Thai, kana and Hangul.
-_OTHER_SCRIPT = re.compile("[\u0400-\u0e7f\u3040-\u30ff\uac00-\ud7af]")
-_GREEK_WORD = re.compile("[\u0386-\u03ce]{4,}")
-_LEAST_WORDS, _LEAST_SHARE, _LEAD = 4, 0.15, 3
-_LEAST_CHARACTERS = 12
+# A text of fewer bytes says too little without its title.
+_SHORT_TEXT = 40
 _SAMPLE = 200
+_WORD = re.compile(r"[^\W_]+(?:[-.+][^\W_]+)*")
+_BETWEEN_WORDS = re.compile(r"\s*\0[\s\0]*")
 
 
-def other_language(document: Document, expected: str) -> str | None:
-    """Return the code of another language that it is plainly in, `UNSUPPORTED`, or None."""
-    # A title may be a translation, so it counts only where there is little else.
-    sample = document.text[:_CHARACTERS_READ]
-    if len(sample) < _CHARACTERS_READ // 2:
-        sample = f"{document.title[:_CHARACTERS_READ]} {sample}"
-    if not sample.isascii() and (by_script := _by_script(sample)):
-        return None if by_script == expected else by_script
-    if expected == "zh" and HAN.search(sample):
-        return None
-    # Among small letters, DES and MIT are names.
-    words = _WORD.findall(sample.lower() if sample.isupper() else sample[:1].lower() + sample[1:])
-    distinct = set(words)
-    found = {code: distinct & common for code, common in _COMMON.items()}
-    best = max(found, key=lambda code: len(found[code]))
-    native = found.get(expected, set())
-    is_plain = (
-        best != expected
-        and len(found[best] - native) >= max(_LEAST_WORDS, _LEAD * len(native - found[best]))
-        and max(map(len, found[best])) > 2  # not only "de", "et" and "la", which English borrows
-        and sum(word in found[best] for word in words) >= _LEAST_SHARE * len(words)
-    )
-    return (best if best in LANGUAGE_NAMES else UNSUPPORTED) if is_plain else None
+class Reading(NamedTuple):
+    """The codes of the languages in which a record's text and its title are read."""
+
+    text: str
+    title: str
+    seems: str
+    """The one that the text seems to be in, whether or not it can be read in it."""
+
+    def without_other_title(self, document: Document) -> Document:
+        """Blank a title in another language, but for the names that the text has too."""
+        if self.title == self.text:
+            return document
+        language, shared = language_for(self.text), set(_WORD.findall(document.text))
+        kept = ["\0" if c.strip() else " " for c in document.title]
+        for word in _WORD.finditer(document.title):
+            if word[0] in shared and word.start() and language.is_marked(word[0]):
+                kept[word.start() : word.end()] = word[0]
+        # A comma keeps two names from running into one phrase, and offsets stay as they are.
+        title = _BETWEEN_WORDS.sub(lambda gap: ",".ljust(len(gap[0])), "".join(kept))
+        return replace(document, title=title if title.strip(", ") else "")
 
 
-def in_other_languages(documents: Iterable[Document], expected: str) -> list[tuple[str, str]]:
-    """Return the id and the language of each document that seems to be in another."""
-    found = ((document.id, other_language(document, expected)) for document in documents)
-    return [(id, other) for id, other in found if other]
+def reading_of(document: Document, choice: LanguageChoice, usual: str = "en") -> Reading:
+    """Decide a record's languages. One that shows too little is in the `usual` one of its corpus.
+
+    The language that the record itself names overrules the `choice`.
+    """
+    named = languages_named(document.language) if document.language else ()
+    readable = tuple(filter(is_readable, named))
+    allowed = LanguageChoice(readable) if readable else choice
+    usual = usual if usual in allowed else allowed.first
+    seems = _language_of(document, usual, allowed.codes)
+    text = seems if seems in allowed and is_readable(seems) else usual
+    if named and not readable and seems != "en":  # a catalogue may add an English abstract
+        text, seems = usual, named[0]
+    if text != seems and not allowed.codes:
+        text = "en"  # whose rules assume the least of a word that they do not know
+    title = text
+    if document.title and not choice.is_one and text == seems and not _is_short(document.text):
+        found = identify(document.title, text, choice.codes)
+        title = found if found in choice and is_readable(found) else text
+    return Reading(text, title, seems)
+
+
+def is_readable(code: str) -> bool:
+    return code in LANGUAGE_NAMES and not getattr(language_for(code), "missing_extra", None)
 
 
 def language_of_most(documents: Sequence[Document]) -> str:
-    """Return "en", unless most of a sample are plainly in one other supported language."""
+    """Return "en", unless most of a sample are in one other supported language."""
     sample = documents[:: len(documents) // _SAMPLE + 1]
-    found = Counter(other_language(document, "en") for document in sample)
-    return next((code for code in LANGUAGE_NAMES if 2 * found[code] > len(sample)), "en")
+    found = Counter(reading_of(document, LanguageChoice()).text for document in sample)
+    return next((code for code, count in found.items() if 2 * count > len(sample)), "en")
 
 
-def _by_script(sample: str) -> str | None:
-    """A character of Chinese says about as much as half a word does."""
-    han = len(HAN.findall(sample))
-    other = len(_OTHER_SCRIPT.findall(sample)) + len("".join(_GREEK_WORD.findall(sample)))
-    latin_words = len(_LATIN.findall(sample))
-    if han + other < _LEAST_CHARACTERS or han / 2 + other / 5 <= latin_words:
-        return None
-    return "zh" if han > 5 * other else UNSUPPORTED
+def _language_of(document: Document, expected: str, among: Sequence[str] = ()) -> str:
+    text = document.text
+    return identify(f"{document.title} {text}" if _is_short(text) else text, expected, among)
+
+
+def _is_short(text: str) -> bool:
+    return len(text[:1000].strip().encode()) < _SHORT_TEXT
+
+
+class Misread(NamedTuple):
+    id: str
+    read: str
+    seems: str
 
 
 class LanguageCheck:
-    """Warns of a run's documents in other languages: `count` them all, and `warn` at the end."""
+    """Warns of a run's documents that were not read in their own language, once and at the end."""
 
-    def __init__(self, language: Language) -> None:
-        self._language = language
+    def __init__(self, language: Language | None = None) -> None:
+        """`language` is the one in which all the documents given to `count` are read."""
+        self._code = language.code if language else "en"
         self._total = 0
-        self._others: Counter[str] = Counter()
+        self._read: Counter[str] = Counter()
+        self._seem: Counter[str] = Counter()
         self._example = ""
 
     def count(self, documents: Collection[Document]) -> None:
-        self.add(len(documents), in_other_languages(documents, self._language.code))
+        code = self._code
+        readings = [Reading(code, code, _language_of(document, code)) for document in documents]
+        self.add(len(documents), misread(documents, readings))
 
-    def add(self, total: int, others: Iterable[tuple[str, str]]) -> None:
+    def add(self, total: int, others: Iterable[Sequence[str]]) -> None:
         self._total += total
-        for id, other in others:
-            self._others[other] += 1
+        for id, read, seems in others:
+            self._read[read] += 1
+            self._seem[seems] += 1
             self._example = self._example or id
 
     def warn(self) -> None:
-        if not (count := self._others.total()):
+        if not (count := self._seem.total()):
             return
-        kinds = ", ".join(
-            f"{number:,} in {LANGUAGE_NAMES.get(code, 'a language that kptk does not support')}"
-            for code, number in self._others.most_common()
-        )
-        codes = [code for code, _ in self._others.most_common() if code != UNSUPPORTED]
-        remedy = (
-            f"Give them a run, a bank or a model of their own, with {spelled('language', codes[0])}"
-            if codes
-            else f"{spelled('language')} takes {', '.join(LANGUAGE_NAMES)}"
-        )
+        kinds = ", ".join(f"{n:,} in {_name(code)}" for code, n in self._seem.most_common(5))
         message = (
             f"{count:,} of {self._total:,} document{'s' * (self._total > 1)} "
-            f"seem{'s' * (count == 1)} not to be in {self._language.name} ({kinds}; the first is "
-            f"{self._example[:60]!r}), and will get poor keyphrases. {remedy}."
+            f"seem{'s' * (count == 1)} not to be in {' or '.join(map(_name, self._read))} "
+            f"({kinds}; the first is {self._example[:60]!r}), and will get poor keyphrases. "
+            f"{' '.join(self._remedies())}"
         )
         warnings.warn(message, KptkWarning, stacklevel=3)
+
+    def _remedies(self) -> Iterable[str]:
+        if readable := list(filter(is_readable, self._seem)):
+            yield (
+                f"With {spelled('language', 'auto')} each is read in its own language, unless a "
+                f"column names another; a trained model needs {spelled('language', readable[0])}."
+            )
+        if unknown := [code for code in self._seem if code not in LANGUAGE_NAMES]:
+            yield f"kptk cannot read {' or '.join(map(_name, unknown[:5]))}."
+        for code in (c for c in self._seem if c in LANGUAGE_NAMES and c not in readable):
+            extra = getattr(language_for(code), "missing_extra", None)
+            yield f"{_name(code)} needs `pip install 'keyphrase-toolkit[{extra}]'`."
+
+
+def misread(documents: Iterable[Document], readings: Iterable[Reading]) -> list[Misread]:
+    pairs = zip(documents, readings, strict=True)
+    return [Misread(d.id, r.text, r.seems) for d, r in pairs if r.text != r.seems]
+
+
+def _name(code: str) -> str:
+    names = (name.replace("_", " ").title() for name, known in pycld2.LANGUAGES if known == code)
+    return LANGUAGE_NAMES.get(code) or next(names, code)

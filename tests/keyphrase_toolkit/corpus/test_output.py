@@ -27,7 +27,7 @@ PHRASES = (
     Keyphrase("renewable energy", "renew energi", 0.41, False, "neighbours"),
 )
 PHRASES = tuple(replace(phrase, concept=phrase.text.lower()) for phrase in PHRASES)
-NEW = ["present_keyphrases", "absent_keyphrases"]
+NEW = ["present_keyphrases", "absent_keyphrases", "language"]
 
 
 class Pipe(io.BytesIO):
@@ -38,6 +38,8 @@ class Pipe(io.BytesIO):
 def written(format_name, source, out=None, **options):
     layout, out = Layout(**options), out or io.BytesIO()
     records = list(read_corpus(source).records())
+    for record in records:
+        record.language = "en"
     results = [(record, PHRASES if layout.wants(record) else ()) for record in records]
     WRITERS[format_name](Table(layout, records), results, out)
     return out.getvalue()
@@ -56,7 +58,7 @@ def rows_in(format_name, source, **options):
 
 def test_the_output_line():
     line = json.loads(written("jsonl", [{"id": "7", "text": "sea"}]))
-    assert list(line) == ["id", "keyphrases"]
+    assert list(line) == ["id", "language", "keyphrases"]
     assert (line["id"], json.dumps(line["keyphrases"][::2])) == (
         "7",
         '[{"text": "Tidal Power", "key": "tidal power", "concept": "tidal power", "score": 0.82, '
@@ -71,14 +73,14 @@ def test_a_table_has_a_row_for_each_record(format_name):
     source = [{"id": "007", "text": "one\ntwo", "Year": "2020"}, {"id": "8", "text": "é", "x": "y"}]
     assert rows_in(format_name, source, separator="|") == [
         ["id", *NEW],
-        ["007", "Tidal Power|sea", "renewable energy"],
-        ["8", "Tidal Power|sea", "renewable energy"],
+        ["007", "Tidal Power|sea", "renewable energy", "en"],
+        ["8", "Tidal Power|sea", "renewable energy", "en"],
     ]
     rows = rows_in(format_name, source, keep_columns=True)
     assert [[cell or "" for cell in row] for row in rows] == [
         ["id", "text", "Year", "x", *NEW],
-        ["007", "one\ntwo", "2020", "", "Tidal Power; sea", "renewable energy"],
-        ["8", "é", "", "y", "Tidal Power; sea", "renewable energy"],
+        ["007", "one\ntwo", "2020", "", "Tidal Power; sea", "renewable energy", "en"],
+        ["8", "é", "", "y", "Tidal Power; sea", "renewable energy", "en"],
     ]
     assert written(format_name, source) == written(format_name, source)
 
@@ -205,7 +207,7 @@ def test_a_new_column_hides_none_of_the_inputs():
     assert beside(["a", "input_a", "b"], ["a"]) == ["input_input_a", "input_a", "b", "a"]
     source = [{"id": "1", "text": "a", "keyphrases": ["mine"]}]
     line = json.loads(written("jsonl", source, keep_columns=True))
-    assert list(line) == ["id", "keyphrases", "text", "input_keyphrases"]
+    assert list(line) == ["id", "language", "keyphrases", "text", "input_keyphrases"]
     assert (line["input_keyphrases"], len(line["keyphrases"])) == (["mine"], 3)
 
 

@@ -5,7 +5,7 @@ import pytest
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit import label_table
 
-NEW = ["present_keyphrases", "absent_keyphrases"]
+NEW = ["present_keyphrases", "absent_keyphrases", "language"]
 
 
 def test_a_data_frame_comes_back_whole_with_the_phrases_of_label(sample):
@@ -22,7 +22,13 @@ def test_a_data_frame_comes_back_whole_with_the_phrases_of_label(sample):
 def test_a_series_becomes_a_frame_and_a_second_run_hides_nothing(bank):
     once = label_table(pd.Series({"a": "A heat pump."}, name="abstract"), bank=bank)
     twice = label_table(once, bank=bank, top_k=0)
-    assert list(twice.columns) == ["abstract", *(f"input_{name}" for name in NEW), *NEW]
+    assert list(twice.columns) == [
+        "abstract",
+        *(f"input_{name}" for name in NEW[:2]),
+        "language",
+        *NEW[:2],
+        "keyphrase_language",
+    ]
     assert twice.loc["a", f"input_{NEW[0]}"][0] == "heat pump"
     assert twice.loc["a", NEW[0]] == []
     assert list(label_table(once[["abstract"]][:0], bank=bank).columns) == ["abstract", *NEW]

@@ -11,7 +11,7 @@ from keyphrase_toolkit.core.options import Options
 from keyphrase_toolkit.corpus.output.layout import Layout
 from keyphrase_toolkit.jobs.extraction import Job
 from keyphrase_toolkit.runtime.workers import Workers
-from keyphrase_toolkit.text.languages import ENGLISH
+from keyphrase_toolkit.text.languages.detection import Reading
 
 
 class Counting:
@@ -20,13 +20,15 @@ class Counting:
     def __init__(self, stop_after=None):
         self.labelled = self.cached = 0
         self.stop_after = stop_after
-        self.language, self.embedder = ENGLISH, self
 
     def start(self):
         return partial(labelled_chunks, lambda: self, Workers())
 
     def forget_phrases(self):
         self.cached = 0
+
+    def reading(self, document):
+        return Reading("en", "en", "en")
 
     def label_batch(self, batch):
         for document in batch:
