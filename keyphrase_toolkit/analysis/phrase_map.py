@@ -1,4 +1,4 @@
-"""The themes' main phrases on a plane, near each other if their documents are alike."""
+"""The themes on a plane, near each other if their documents are alike, and their main phrases."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,24 +10,32 @@ from sklearn.preprocessing import normalize
 from keyphrase_toolkit.analysis.counts import Counts
 from keyphrase_toolkit.analysis.themes import Themes, concepts_of_themes
 
-_MIN_PHRASES = 4
+_FEWEST_TO_PLACE = 4
 _LINKS = 2
-_MIN_SIMILARITY = 0.3
+_MIN_SIMILARITY = 0.1
 
 
 class Point(NamedTuple):
-    concept: int
-    """Its column."""
     x: float
     y: float
     """Both from 0 to 1."""
-    theme: int
     links: list[int]
-    """The positions in the map of its nearest phrases."""
+    """The positions of the themes that are most like it."""
 
 
-def main_phrases(counts: Counts, found: Themes, size: int) -> dict[int, int]:
-    """Return recurring concepts, commonest first, with their themes. A larger theme gets more."""
+def main_phrases(
+    counts: Counts, found: Themes, size: int, *, suggested: bool = False
+) -> dict[int, int]:
+    """Return recurring concepts, commonest first, with their themes. A larger theme gets more.
+
+    With `suggested`, a phrase counts also in the documents for which it is only a guess.
+    """
+    if suggested and found.themes:
+        counts = replace(
+            counts, held=counts.held + counts.suggested, chosen=counts.chosen + counts.suggested
+        )
+        owned = zip(found.themes, concepts_of_themes(counts, found.members), strict=True)
+        found = found._replace(themes=[t._replace(concepts=own) for t, (own, _) in owned])
     held = counts.held.sum(axis=0)
     turns = sorted(
         (rank / theme.size**0.5, number, column)
@@ -37,44 +45,23 @@ def main_phrases(counts: Counts, found: Themes, size: int) -> dict[int, int]:
     return {column: number for _, number, column in sorted(turns[:size], key=lambda t: -held[t[2]])}
 
 
-def phrase_map(
-    counts: Counts, found: Themes, size: int = 60, *, suggested: bool = False
-) -> list[Point]:
-    """Return a point for each main phrase, commonest first; none if too few recur.
-
-    With `suggested`, a phrase counts also in the documents for which it is only a guess.
-    """
-    if suggested:
-        counts = replace(
-            counts, held=counts.held + counts.suggested, chosen=counts.chosen + counts.suggested
-        )
-        owned = zip(found.themes, concepts_of_themes(counts, found.members), strict=True)
-        found = found._replace(themes=[t._replace(concepts=own) for t, (own, _) in owned])
-    theme_of = main_phrases(counts, found, size)
-    if len(theme_of) < _MIN_PHRASES:
+def theme_map(found: Themes) -> list[Point]:
+    """Return a point for each theme."""
+    if not found.themes:
         return []
-    vectors = normalize(counts.held[:, list(theme_of)].T @ found.vectors)
-    similarity = vectors @ vectors.T
-    themes = np.array(list(theme_of.values()))
-    # Halving the distances within a theme keeps it together, so that it can be named on the map.
-    distances = (1 - similarity).clip(0) / (1 + (themes[:, None] == themes))
-    places = _positions(distances).round(3).tolist()
-    return [
-        Point(concept, x, y, theme_of[concept], _nearest(similarity[row], row))
-        for row, (concept, (x, y)) in enumerate(zip(theme_of, places, strict=True))
-    ]
+    centres = normalize(found.members @ found.vectors)
+    similarity = centres @ centres.T
+    places = _positions(centres).round(3).tolist()
+    return [Point(x, y, _nearest(similarity[row], row)) for row, (x, y) in enumerate(places)]
 
 
-def _positions(distances: np.ndarray) -> np.ndarray:
+def _positions(centres: np.ndarray) -> np.ndarray:
+    if len(centres) < _FEWEST_TO_PLACE:
+        return np.array([(0.2, 0.2), (0.8, 0.2), (0.5, 0.8)])[: len(centres)]
     plane = TSNE(
-        perplexity=min(8, (len(distances) - 1) / 2),
-        metric="precomputed",
-        method="exact",
-        init="random",
-        learning_rate=10,
-        random_state=0,
-    ).fit_transform(distances)
-    # Halfway to ranks, so that one far phrase does not press all the others into a corner.
+        perplexity=min(4, (len(centres) - 1) / 2), method="exact", learning_rate=5, random_state=0
+    ).fit_transform(centres)
+    # Halfway to ranks, so that one far theme does not press all the others into a corner.
     ranks = plane.argsort(axis=0).argsort(axis=0) / (len(plane) - 1)
     return (ranks + (plane - plane.min(axis=0)) / np.ptp(plane, axis=0).clip(1e-9)) / 2
 
