@@ -11,7 +11,7 @@ from keyphrase_toolkit.core.errors import ModelError
 from keyphrase_toolkit.corpus.reading import read_corpus
 
 
-@options.with_flags(reading=options.READING)
+@options.with_flags(labelling=options.flags_for("language"), reading=options.READING)
 def teach(
     *,
     inputs: options.Inputs,
@@ -33,14 +33,11 @@ def teach(
     instruction: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Which phrases you want, in your own words.")
     ] = None,
-    language: Annotated[
-        str | None,
-        typer.Option(metavar="CODE", help="The documents' language.", show_default="that of most"),
-    ] = None,
     timeout: Annotated[
         float, typer.Option(metavar="SECONDS", help="How long to wait for one reply.")
     ] = 120,
     workers: Annotated[int, typer.Option(metavar="N", help="Requests to send at once.")] = 1,
+    labelling: options.Flags,
     reading: options.Flags,
 ) -> None:
     """Have a language model label a varied sample, for `kptk train` to learn from."""
@@ -54,9 +51,9 @@ def teach(
             llm_model=llm_model,
             documents=documents,
             instruction=instruction,
-            language=language,
             timeout=timeout,
             workers=workers,
+            **labelling,
         )
     except (KeyboardInterrupt, ModelError):
         if out.exists():

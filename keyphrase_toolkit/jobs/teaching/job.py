@@ -36,8 +36,9 @@ from keyphrase_toolkit.jobs.teaching.replies import Answer
 from keyphrase_toolkit.jobs.teaching.teacher import CHARACTERS_SENT, NoAnswer, Refused, Teacher
 from keyphrase_toolkit.runtime.progress import batches, progress_bar
 from keyphrase_toolkit.storage.journal import Journal, journal_for
+from keyphrase_toolkit.text.language import LanguageChoice
 from keyphrase_toolkit.text.languages import Language, language_for
-from keyphrase_toolkit.text.languages.detection import language_of_most
+from keyphrase_toolkit.text.languages.detection import language_of_most, reading_of
 
 _POOL = 5000
 _FAILURES_IN_A_ROW = 5
@@ -67,7 +68,7 @@ def teach(
         llm_url, llm_model: An OpenAI-compatible server's address, and the name of its model.
         documents: How many to label, or "all".
         instruction: Which phrases are wanted, in your own words.
-        language: The documents' language, for finding the phrases; by default that of most.
+        language: As for `extract`. It serves to find the phrases in the text.
         timeout: The seconds to wait for one reply.
         workers: How many requests to send at once.
         progress: Whether to show a bar on a terminal.
@@ -81,12 +82,12 @@ def teach(
     if not isinstance(workers, Integral) or not 1 <= workers <= 100:
         raise SettingError(f"{spelled('workers')} is {workers!r}", "Use a number from 1 to 100")
     corpus, instruction = as_corpus(corpus), str(instruction or "").strip()
-    path = labels_path(out, "out", corpus)
+    path, choice = labels_path(out, "out", corpus), LanguageChoice.of(language)
     with closing(Teacher(llm_url, llm_model, instruction, timeout)) as teacher:
         contents = list(map(fingerprint, distinct(corpus)))
         if not contents:
             raise CorpusError("the input has no document with any text", "Give one that has")
-        chosen = language_for(language or language_of_most(list(islice(corpus, _POOL))))
+        usual = language_of_most(list(islice(corpus, _POOL)))
         marks = {LABELLED_BY: f"model: {llm_model}", "instruction": instruction}
         with journal_for(path) as journal:
             answers = _Answers(path, journal, marks, set(contents))
@@ -96,14 +97,14 @@ def teach(
                 wanted = _the_rest(corpus, contents, answers)
             else:
                 pool = random_sample(corpus, max(_POOL, 2 * size)) if count else []
-                sample = (d for d in varied_sample(pool, size, chosen) if d not in answers)
-                wanted = islice(sample, count)
+                sample = varied_sample(pool, size, language_for(usual))
+                wanted = islice((d for d in sample if d not in answers), count)
             try:
                 with progress_bar("Asking", "documents", count, show=progress) as bar:
                     asking = _Asking(teacher, answers, bar.update)
                     asking.ask_all(wanted, workers)
             finally:
-                answers.save(corpus, chosen, with_empty=size is None)
+                answers.save(corpus, choice, usual, with_empty=size is None)
     return {"labelled": count - asking.failed, "earlier": earlier, "failed": asking.failed}
 
 
@@ -151,22 +152,24 @@ class _Answers:
             self.known[fingerprint(document)] = answer
             self._journal.append([fingerprint(document), *answer])
 
-    def save(self, corpus: Corpus, language: Language, *, with_empty: bool) -> None:
+    def save(self, corpus: Corpus, choice: LanguageChoice, usual: str, *, with_empty: bool) -> None:
         """Write the documents that have an answer, in the corpus's order."""
         with self._lock:
             if self.known:
                 kept = (d for d in corpus if (with_empty if is_empty(d) else d in self))
                 documents = chain(kept, self._strangers)
-                write_labels(self._path, (self._record(d, language) for d in documents))
+                records = (self._record(d, reading_of(d, choice, usual).text) for d in documents)
+                write_labels(self._path, records)
                 self._journal.discard()
 
-    def _record(self, document: Document, language: Language) -> dict[str, Any]:
+    def _record(self, document: Document, language: str) -> dict[str, Any]:
         answer = self.known.get(fingerprint(document), Answer([]))
-        phrases = _keyphrases(answer.phrases, document, language)
+        phrases = _keyphrases(answer.phrases, document, language_for(language))
         return {
             "id": document.id,
             "title": document.title,
             "text": document.text,
+            "language": language,
             "keyphrases": [phrase.to_dict() for phrase in phrases],
             **({"partial": True} if answer.partial else {}),
             **self._marks,
