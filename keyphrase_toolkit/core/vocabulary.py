@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from keyphrase_toolkit.core.errors import SettingError, spelled
 
@@ -24,29 +24,56 @@ class Vocabulary:
     """A concept that is named in several languages has a term for each, with one id."""
 
     terms: tuple[Term, ...] = field(repr=False)
+    links: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    """The ids of two terms of which one is broader than the other, or related to it."""
+    replaced: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    """The id of a deprecated term, and that of a current one that takes its place."""
 
     def __hash__(self) -> int:
         return hash(self.digest)
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(json.dumps(self.terms).encode()).hexdigest()
+        content = [*self.terms, *filter(None, (self.links, self.replaced))]
+        return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+
+    def to_json(self) -> str:
+        return json.dumps([self.terms, self.links, self.replaced])
+
+    @classmethod
+    def from_json(cls, content: str | bytes) -> Self:
+        terms, links, replaced = json.loads(content)
+        return cls(
+            tuple(Term(id, label, tuple(others), code) for id, label, others, code in terms),
+            tuple(map(tuple, links)),
+            tuple(map(tuple, replaced)),
+        )
 
     def in_language(self, code: str, name: str) -> list[Term]:
         """Return a term for each id. Later terms with that id add their names to its synonyms."""
-        by_id: dict[str, Term] = {}
-        for term in (t for wanted in (code, "") for t in self.terms if t.language == wanted):
-            if first := by_id.get(term.id):
-                label = () if term.label == first.label else (term.label,)
-                term = first._replace(synonyms=(*first.synonyms, *label, *term.synonyms))
-            by_id[term.id] = term
-        if not by_id:
+        if not (by_id := self._named_in(code)):
             others = ", ".join(sorted({term.language for term in self.terms}))
             raise SettingError(
                 f"the vocabulary has no term in {name} ({code}), only in {others}",
                 f"Give the documents' {spelled('language')}, or use a vocabulary that has it",
             )
         return list(by_id.values())
+
+    def for_language(self, code: str) -> list[Term]:
+        """Return a term for every id: in another language, where it has no name in this one."""
+        by_id = self._named_in(code)
+        for term in sorted(self.terms, key=lambda term: term.language != "en"):
+            by_id.setdefault(term.id, term)
+        return list(by_id.values())
+
+    def _named_in(self, code: str) -> dict[str, Term]:
+        by_id: dict[str, Term] = {}
+        for term in (t for wanted in (code, "") for t in self.terms if t.language == wanted):
+            if first := by_id.get(term.id):
+                label = () if term.label == first.label else (term.label,)
+                term = first._replace(synonyms=(*first.synonyms, *label, *term.synonyms))
+            by_id[term.id] = term
+        return by_id
 
 
 Terms = Vocabulary | Mapping[str, Iterable[str]] | Iterable[str]

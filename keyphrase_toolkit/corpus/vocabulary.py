@@ -1,13 +1,17 @@
 """A vocabulary from a list, a table or SKOS."""
 
+import hashlib
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import pyarrow as pa
 
 from keyphrase_toolkit.core.errors import CorpusError, SettingError
 from keyphrase_toolkit.core.options import Options
@@ -18,6 +22,8 @@ from keyphrase_toolkit.corpus.files import CorpusFile
 from keyphrase_toolkit.corpus.formats import BY_SUFFIX, Format
 from keyphrase_toolkit.corpus.formats.entries import Cells
 from keyphrase_toolkit.corpus.names import plain
+from keyphrase_toolkit.runtime.garbage import collector_paused
+from keyphrase_toolkit.storage.cache import cached_table
 
 VocabularySource = str | PathLike[str] | Terms
 
@@ -53,7 +59,13 @@ _USUAL = {
         "synonyms?|alias(es)?|variants?|abbreviations?|acronyms?|used?for|uf|alsoknownas"
         "|(alt(ernat(iv)?e)?|hidden|entry|nonpreferred|other)(term|label|name)s?",
     ),
+    "links": ("(broader|narrower|related)(term|concept|id)?s?|bt|nt|rt|parents?(id)?",),
+    "replacements": ("(dct:|dcterms:)?(is)?replacedby|replacements?|use(instead)?",),
+    "deprecated": ("(owl:|is)?deprecated|obsolete",),
 }
+_RELATIONS = ("links", "replacements", "deprecated")
+_YES = frozenset(["true", "yes", "y", "x", "1"])
+_MOST_BYTES_UNCACHED = 200_000
 _NAME = re.compile(r"(?:skos:)?(.+?)(?:\(s\))?(?: ?\d+)?(?:(?: ?[@(\[]| )([a-z]{2})[)\]]?)?")
 _REPEATED = re.compile(r"\(column \d+\)$")
 _UNNAMED = re.compile(r"column \d+")
@@ -81,18 +93,29 @@ def read_vocabulary(source: VocabularySource) -> Vocabulary:
             f"Save it as one of {', '.join(SUFFIXES)}",
         )
     file = CorpusFile(path, str(path), path.name, suffix)
+    if path.stat().st_size <= _MOST_BYTES_UNCACHED or not os.access(path, os.R_OK):
+        return _read(file)
+    with path.open("rb") as stream:
+        content = hashlib.file_digest(stream, "sha256").hexdigest()
+    table = cached_table([content, suffix], lambda: pa.table({"json": [_read(file).to_json()]}))
+    with collector_paused():
+        return Vocabulary.from_json(table["json"][0].as_py())
+
+
+def _read(file: CorpusFile) -> Vocabulary:
     try:
-        terms = tuple(_terms(file, list(_records(file))))
+        records = list(_records(file))
+        vocabulary = _with_relations(list(_terms(file, records)), [cells for _, cells in records])
     except CorpusError as error:
         if isinstance(error.__cause__, UnicodeError):  # --encoding is the documents'
             raise CorpusError(error.cause, "Save it as UTF-8, or as .xlsx") from error
         raise
-    if not terms:
+    if not vocabulary.terms:
         raise CorpusError(
-            f"{path}: the file holds no term",
+            f"{file.path}: the file holds no term",
             "Give a term on each line or row, or SKOS concepts with a skos:prefLabel",
         )
-    return Vocabulary(terms)
+    return vocabulary
 
 
 def read_options(*, vocabulary: VocabularySource | None = None, **others: Any) -> Options:
@@ -137,6 +160,57 @@ def _terms(file: CorpusFile, records: Sequence[tuple[str, Cells]]) -> Iterator[T
             yield term._replace(synonyms=(*term.synonyms, *more))
 
 
+def _with_relations(terms: list[Term], records: Sequence[Cells]) -> Vocabulary:
+    """Link the terms. A deprecated one is left out, and its names go to what replaces it."""
+    cited: dict[str, dict[str, list[str]]] = {role: defaultdict(list) for role in _RELATIONS}
+    for cells in records:
+        if columns := [c for c in columns_among(tuple(cells)) if c.role in cited and cells[c.name]]:
+            term_id, labels, _ = _names_in(cells, ";")
+            for name, role, _ in columns:
+                value = (
+                    cells[name]
+                    if isinstance(cells[name], list)
+                    else split_cell(str(cells[name]), ";")
+                )
+                cited[role][term_id or next(iter(labels.values()), [""])[0]] += _phrases(value)
+    if not any(cited.values()):
+        return Vocabulary(tuple(terms))
+    # A table may cite a term by its label.
+    ids = {term.label: term.id for term in terms}
+    ids |= {id: id for id in (*ids.values(), *(t.id for t in terms), *cited["replacements"]) if id}
+    links, successors = (
+        {id: [ids[o] for o in others if ids.get(o, id) != id] for id, others in cited[role].items()}
+        for role in ("links", "replacements")
+    )
+    gone = {
+        id for id, flags in cited["deprecated"].items() if _YES.intersection(map(str.lower, flags))
+    }
+    gone |= {id for id, later in successors.items() if later}
+    current = {term.id for term in terms} - gone
+
+    def replacements(old: str) -> list[str]:
+        reached = [old]
+        for id in reached:
+            reached += [later for later in successors.get(id, ()) if later not in reached]
+        return [id for id in reached if id in current]
+
+    replaced = {old: replacements(old) for old in sorted(gone) if old}
+    former: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for term in terms:
+        for new in replaced.get(term.id, ()):
+            former[new, term.language] += (term.label, *term.synonyms)
+    pairs = {(min(a, b), max(a, b)) for a in links for b in links[a] if {a, b} <= current}
+    return Vocabulary(
+        tuple(
+            term._replace(synonyms=(*term.synonyms, *former.get((term.id, term.language), ())))
+            for term in terms
+            if term.id in current
+        ),
+        tuple(sorted(pairs)),
+        tuple((old, new) for old, later in replaced.items() for new in later),
+    )
+
+
 def _names_in(
     cells: Cells, mark: str
 ) -> tuple[str, dict[str, Sequence[str]], list[tuple[str, str]]]:
@@ -149,7 +223,7 @@ def _names_in(
         elif role == "synonyms":
             found = _phrases(split_cell(value, mark) if isinstance(value, str) else value)
             synonyms += [(language, synonym) for synonym in found]
-        elif found := _phrases(value if isinstance(value, list) else [value]):
+        elif role == "label" and (found := _phrases(value if isinstance(value, list) else [value])):
             labels[language] = found
     return term_id, labels, synonyms
 
@@ -164,7 +238,7 @@ def _synonym_separator(records: Sequence[Cells]) -> str:
     for cells in records:
         columns = columns_among(tuple(cells))
         lists = [column for column in columns if column.role == "synonyms"]
-        term = tuple(str(cells[name] or "") for name, role, _ in columns if role != "synonyms")
+        term = tuple(str(cells[name] or "") for name, role, _ in columns if role in ("id", "label"))
         texts = [str(cells[column.name]) for column in lists if cells[column.name]]
         if texts and (
             len(lists) > len({column.language for column in lists})
@@ -222,7 +296,7 @@ def columns_among(names: tuple[str, ...]) -> list[Column]:
         ranked += [before] if before else []
     best: dict[object, Column] = {}
     for _, column in sorted(ranked, key=lambda pair: pair[0]):
-        best.setdefault(column if column.role == "synonyms" else column[1:], column)
+        best.setdefault(column if column.role in ("synonyms", "links") else column[1:], column)
     return list(best.values())
 
 

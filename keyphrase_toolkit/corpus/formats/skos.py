@@ -6,13 +6,18 @@ from collections.abc import Iterator
 from functools import partial
 from typing import IO, Any
 
-from rdflib import OWL, RDF, SKOS, BNode, Graph, Literal, Namespace
+from rdflib import DCTERMS, OWL, RDF, SKOS, BNode, Graph, Literal, Namespace
 
 from keyphrase_toolkit.corpus.columns import Columns
 from keyphrase_toolkit.corpus.formats.entries import Entries, parsing
 
 _XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
 _ROLES = {"prefLabel": "label", "altLabel": "synonyms", "hiddenLabel": "synonyms"}
+_RELATIONS = {
+    "related": SKOS.broader | SKOS.narrower | SKOS.related,
+    "replaced by": DCTERMS.isReplacedBy | ~DCTERMS.replaces,
+    "deprecated": OWL.deprecated,
+}
 _NO_CONCEPTS = (SKOS.ConceptScheme, SKOS.Collection, SKOS.OrderedCollection)
 # Relative ids would otherwise hold the file's own place.
 _BASE = "file:///"
@@ -28,23 +33,23 @@ def _read(syntax: str, name: str, stream: IO[bytes], named: Columns) -> Entries:
         content = stream.read().removeprefix(b"\xef\xbb\xbf")
         graph.parse(data=content, format=syntax, publicID=_BASE)
     left_out = {subject for kind in _NO_CONCEPTS for subject in graph.subjects(RDF.type, kind)}
-    left_out |= {s for s, flag in graph.subject_objects(OWL.deprecated) if str(flag) == "true"}
     concepts: dict[Any, dict[str, list[str]]] = defaultdict(dict)
     for concept, role, label in _labels(graph):
         if concept not in left_out:
             language = (label.language or "").partition("-")[0].lower()
             column = f"{role}@{language}" if language else role
             concepts[concept].setdefault(column, []).append(str(label))
-    records = [
-        (
-            "" if isinstance(concept, BNode) else str(concept).removeprefix(_BASE),
-            sorted(labels.items()),
-        )
-        for concept, labels in concepts.items()
-    ]
+    for column, relation in _RELATIONS.items():
+        for concept, other in sorted(graph.subject_objects(relation), key=str):
+            concepts[concept].setdefault(column, []).append(_id_of(other))
+    records = [(_id_of(concept), sorted(cells.items())) for concept, cells in concepts.items()]
     for term_id, cells in sorted(records):
-        if any(column.startswith("label") for column, _ in cells):
+        if any(column.startswith(("label", "replaced")) for column, _ in cells):
             yield term_id, {"id": term_id, **dict(cells)}
+
+
+def _id_of(node: Any) -> str:
+    return "" if isinstance(node, BNode) else str(node).removeprefix(_BASE)
 
 
 def _labels(graph: Any) -> Iterator[tuple[Any, str, Any]]:

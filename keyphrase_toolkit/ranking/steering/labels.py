@@ -18,6 +18,13 @@ class PreferredLabels:
     def __init__(self, options: Options, language: Language) -> None:
         self._index = index_of(options.vocabulary, language) if options.vocabulary else None
         self._by_id = {term.id: term for term in self._index.terms} if self._index else {}
+        self._by_label: dict[str, Term] = {}
+        if vocabulary := options.vocabulary:
+            for old, new in vocabulary.replaced:
+                self._by_id.setdefault(old, self._by_id[new])
+            # A catalogue's headings need not be in the language of a record's text.
+            terms = reversed(vocabulary.terms)
+            self._by_label = {term.label: self._by_id[term.id] for term in terms}
         self._only = options.vocabulary_only
 
     def label_for(self, text: str, term_id: str | None = None) -> str | None:
@@ -53,4 +60,5 @@ class PreferredLabels:
         if self._index is None:
             return None
         by_id = self._by_id.get(term_id or "") or self._by_id.get(text.strip())
-        return by_id or self._index.term_for(text.strip())
+        named = by_id or self._by_label.get(text.strip())
+        return named or self._index.term_for(text.strip())

@@ -17,9 +17,11 @@ from keyphrase_toolkit.ranking.candidates import Candidates, feature
 from keyphrase_toolkit.ranking.pipeline import Pipeline, Pipelines, source
 from keyphrase_toolkit.ranking.redundancy import MarginalRelevance
 from keyphrase_toolkit.ranking.selection import SCORE_DIGITS, AtLeast, Where, best_first
+from keyphrase_toolkit.ranking.steering.evidence import index_for, vectors_for
 from keyphrase_toolkit.ranking.steering.implied import implied_terms
-from keyphrase_toolkit.ranking.steering.mapping import MEANING, SYNONYM, DocumentTerms
-from keyphrase_toolkit.ranking.steering.terms import index_of
+from keyphrase_toolkit.ranking.steering.mapping import DocumentTerms, terms_of
+from keyphrase_toolkit.ranking.steering.meaning import warn_of_limits
+from keyphrase_toolkit.ranking.steering.subjects import MEANING, SUBJECTS, SYNONYM, SubjectPipelines
 from keyphrase_toolkit.text.concepts import phrase_concept
 from keyphrase_toolkit.text.languages import Language
 
@@ -46,6 +48,12 @@ def steered_phrases(
     options: Options,
 ) -> Lists:
     """Return each document's phrases. Filters alone leave a list as it is unless they cut it."""
+    if isinstance(tier, SubjectPipelines):
+        return _subjects(batch_of(documents), tier.present)
+    if options.subjects:
+        batch = batch_of(documents)
+        warn_of_limits(index_for(batch), batch.embedder)
+        return _subjects(batch, SUBJECTS)
     if options.diversity or options.seed_words or options.vocabulary:
         is_wide = bool(options.diversity or options.seed_words)
         return _ranked_again(documents, batch_of, tier, options, is_wide)
@@ -66,6 +74,27 @@ def steered_phrases(
             if phrase.present == present
         ]
     return lists
+
+
+def _subjects(batch: Batch, ranking: Pipeline) -> Lists:
+    """Return the best terms as one list, or as a model's present and absent phrases."""
+    options = batch.options
+    counts = [options.subjects] if options.subjects else [options.top_k, options.absent_k]
+    is_filtered = options.stop_phrases or options.min_words > 1 or options.max_words
+    if options.subjects and not (is_filtered or options.diversity or options.seed_words):
+        return ranking.phrases(batch, options.subjects)
+    decided = [] if options.subjects else ranking.phrases(batch)
+    wanted = sum(count or 0 for count in counts)
+    lists = ranking.phrases(batch, _GROWTH * _with_spare(wanted, True)) if wanted else decided
+    second_pass = Pipeline(
+        sources=("ranked_terms",),
+        variants={"vector": "embedding"},
+        pruning=(Where("allowed"),),
+        scorer=_seeded,
+        selection=(AtLeast(options.min_score), partial(_cut_subjects, counts)),
+        count=1,
+    )
+    return second_pass.phrases(batch.changed(FirstPass(lists, decided)))
 
 
 def _ranked_again(
@@ -145,13 +174,19 @@ def first_pass(batch: Batch) -> Candidates:
 
 
 @source
+def ranked_terms(batch: Batch) -> Candidates:
+    return Candidates.of_phrases(batch, batch[FirstPass].lists)
+
+
+@source
 def implied_by_meaning(batch: Batch) -> Candidates:
     """A vocabulary's terms that mean the same as the best phrases."""
     lists, terms = _as_terms(batch)
     if batch.options.vocabulary is None or batch.options.absent_k == 0:
         return Candidates(batch, [])
-    index = index_of(batch.options.vocabulary, batch.language)
-    return Candidates.of_phrases(batch, implied_terms(index, batch.embedder).of(terms, lists))
+    warn_of_limits(index_for(batch), batch.embedder)
+    vectors = vectors_for(batch)
+    return Candidates.of_phrases(batch, implied_terms(vectors, terms, lists) if vectors else [])
 
 
 @per_batch
@@ -161,9 +196,11 @@ def _as_terms(batch: Batch) -> tuple[Lists, list[DocumentTerms]]:
     ]
     if batch.options.vocabulary is None:
         return lists, []
-    index = index_of(batch.options.vocabulary, batch.language)
-    terms = [DocumentTerms(analysis, index) for analysis in batch.analyses]
-    return list(map(list, map(DocumentTerms.mapped, terms, lists))), terms
+    terms = terms_of(batch)
+    lists = [list(named.mapped(phrases)) for named, phrases in zip(terms, lists, strict=True)]
+    if batch.options.vocabulary_only:  # beside free phrases, terms keep the tier's scale
+        lists = list(map(DocumentTerms.weighed, terms, lists))
+    return lists, terms
 
 
 @feature
@@ -242,12 +279,29 @@ def _cut(counts: list[int | None], candidates: Candidates) -> Candidates:
             wanted = np.bincount(good, minlength=len(batch)).clip(min=1)
         else:
             wanted = np.full(len(batch), min(count, len(kind)))
-        if batch.options.diversity:
-            kind = MarginalRelevance(batch.options.diversity)(kind, wanted)
-        kind = best_first(kind) if len(kind) else kind
-        places = np.arange(len(kind)) - np.searchsorted(kind.owners, kind.owners)
-        kinds.append(kind.take(places < wanted[kind.owners]))
+        kinds.append(_best(kind, wanted))
     return Candidates.joined(batch, kinds)
+
+
+def _cut_subjects(counts: list[int | None], candidates: Candidates) -> Candidates:
+    """Keep the best of all if there is one count; else of each kind, or those decided on."""
+    batch, kinds = candidates.batch, []
+    is_present = candidates["present"]
+    masks = [is_present, ~is_present] if len(counts) > 1 else [np.ones_like(is_present)]
+    for mask, count in zip(masks, counts, strict=True):
+        if count != 0 and len(kind := candidates.take(mask)):
+            good = kind.owners if count else kind.owners[_as_good_as_decided(kind)]
+            kinds.append(_best(kind, np.bincount(good, minlength=len(batch)).clip(max=count)))
+    return Candidates.joined(batch, kinds)
+
+
+def _best(candidates: Candidates, wanted: np.ndarray) -> Candidates:
+    """Keep so many rows of each document: the best, or the most diverse."""
+    if (diversity := candidates.batch.options.diversity) and wanted.any():
+        candidates = MarginalRelevance(diversity)(candidates, wanted)
+    candidates = best_first(candidates) if len(candidates) else candidates
+    places = np.arange(len(candidates)) - np.searchsorted(candidates.owners, candidates.owners)
+    return candidates.take(places < wanted[candidates.owners])
 
 
 def _as_good_as_decided(candidates: Candidates) -> np.ndarray:

@@ -92,3 +92,31 @@ def test_a_bad_file_is_named_with_its_cause(name, content, cause, tmp_path):
     with pytest.raises(KptkError, match=cause) as caught:
         read_vocabulary(written(tmp_path, name, content))
     assert name in str(caught.value)
+
+
+RELATED = {
+    "terms.csv": "id,term,Broader,Related terms,replaced_by,deprecated\n"
+    "1,Pumps,,,,\n2,Heat pumps,1,Boilers,,\n3,Boilers,,elsewhere,,no\n"
+    "4,Heat movers,,,5,\n5,,,,Heat pumps,\n6,Gone,1,,,TRUE\n7,Loop,,,8,\n8,Ring,,,7,\n",
+    "terms.ttl": f"""@prefix skos: <{SKOS}> . @prefix dct: <http://purl.org/dc/terms/> .
+        @prefix owl: <http://www.w3.org/2002/07/owl#> .
+        <1> skos:prefLabel "Pumps"; skos:narrower <2>, <6> .
+        <2> skos:prefLabel "Heat pumps"; skos:broader <1>; dct:replaces <5> .
+        <3> skos:prefLabel "Boilers"; skos:related <2>, <elsewhere>; owl:deprecated false .
+        <4> skos:prefLabel "Heat movers"; owl:deprecated true; dct:isReplacedBy <5> .
+        <6> skos:prefLabel "Gone"; owl:deprecated true .""",
+}
+
+
+@pytest.mark.parametrize("name", RELATED)
+def test_links_and_replacements(name, tmp_path):
+    path = written(tmp_path, name, RELATED[name])
+    assert terms_in(path) == [
+        ("1", "Pumps", set()),
+        ("2", "Heat pumps", {"Heat movers"}),
+        ("3", "Boilers", set()),
+    ]
+    vocabulary = read_vocabulary(path)
+    assert vocabulary.links == (("1", "2"), ("2", "3"))
+    assert vocabulary.replaced == (("4", "2"), ("5", "2"))
+    assert vocabulary.from_json(vocabulary.to_json()) == vocabulary
