@@ -22,6 +22,7 @@ from keyphrase_toolkit.corpus.formats.xml_records import (
     local_name,
     text_of,
 )
+from keyphrase_toolkit.text.language import languages_named
 
 _LONGEST = 99_999  # a record states its length in five digits
 _PADDING = b"\r\n \0\x1a"
@@ -100,11 +101,16 @@ def _cells(fields: list[Field]) -> Cells:
     by_tag: dict[str, list[str]] = {}
     for field in fields:
         by_tag.setdefault(field.tag, []).append(_clean(field.value()))
+    # The summary's language, or else the text's.
+    fixed = [field.data or "" for field in fields if field.tag == "008"]
+    named = (joined("041", "b"), joined("041", "a"), fixed)
+    languages = (languages_named("; ".join(cells)) for cells in named)
     return {
         "id": by_tag.get("001", [""])[0],
         "title": _PUNCTUATION.sub("", next(iter(joined("245", "abnp")), "")),
         "abstract": "\n\n".join(joined("520", "ab")),
         "keywords": list(dict.fromkeys(filter(None, keywords))),
+        "language": " ".join(next(filter(None, languages), [])),
         **{tag: "; ".join(values) for tag, values in by_tag.items()},
     }
 
