@@ -32,7 +32,9 @@ GoldFile = Annotated[
 ]
 GoldLanguage = Annotated[
     str | None,
-    typer.Option(help="The gold's language.", metavar="CODE", show_default="that of most of it"),
+    typer.Option(
+        help="The gold's language, or several.", metavar="CODE", show_default="each record's own"
+    ),
 ]
 ConventionName = Annotated[str, _choice(f"{', '.join(CONVENTIONS)}.", metavar="NAME")]
 Padded = Annotated[

@@ -91,7 +91,8 @@ def describe_convention(convention: Convention) -> dict[str, Any]:
 class Evaluator:
     """Scores any number of systems against one gold, on the same documents in one order.
 
-    With `term_ids`, a set for each document, it scores the terms of a `MappedPrediction` too.
+    `language` is one for all the documents, or one for each. With `term_ids`,
+    a set for each document, it scores the terms of a `MappedPrediction` too.
     """
 
     def __init__(
@@ -99,17 +100,18 @@ class Evaluator:
         gold: Sequence[Document],
         convention: Convention,
         embedding_model: str | None,
-        language: Language,
+        language: Language | Sequence[Language],
         term_ids: Sequence[Set[str]] = (),
     ) -> None:
         by_concept = convention.match == "concept"
-        if not language.spaced and not by_concept:
+        languages = [language] * len(gold) if isinstance(language, Language) else language
+        if not (by_concept or all(each.spaced for each in languages)):
             convention = replace(convention, name=f"{convention.name}, by characters")
         self._documents = gold
         self._convention = convention
         self._embedding_model = embedding_model
         read = ConceptGold if by_concept else Gold
-        golds = {row: read(d, language) for row, d in enumerate(gold) if d.keyphrases}
+        golds = {row: read(d, languages[row]) for row, d in enumerate(gold) if d.keyphrases}
         self._golds = {row: gold for row, gold in golds.items() if gold.spellings}
         self._term_ids = {row: ids for row, ids in enumerate(term_ids) if ids}
         if not self._golds:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
 
+from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.keyphrase import Prediction
 from keyphrase_toolkit.core.options import Options
 from keyphrase_toolkit.core.settings import check_count, default_embedding_model
@@ -15,8 +16,9 @@ from keyphrase_toolkit.evaluation.convention import Convention, choose_conventio
 from keyphrase_toolkit.evaluation.scoring import Evaluation, Evaluator
 from keyphrase_toolkit.jobs.term_ids import as_terms, gold_ids
 from keyphrase_toolkit.ranking.steering.labels import PreferredLabels
-from keyphrase_toolkit.text.languages import language_for
-from keyphrase_toolkit.text.languages.detection import language_of_most
+from keyphrase_toolkit.text.language import LanguageChoice
+from keyphrase_toolkit.text.languages import Language, language_for
+from keyphrase_toolkit.text.languages.detection import language_of_most, reading_of
 
 Model = str | PathLike[str]
 
@@ -50,8 +52,8 @@ def evaluate(
         padded, average, skip_empty: Each changes one choice of the convention.
         match: "stems" for the frozen scoring key, or "concept" for dictionary forms.
         semantic: Whether to add the measures by meaning, with `embedding_model` if it is given.
-        language: By default that of most of the gold. It chooses the concepts and the
-            embedding model.
+        language: The gold's language, or several. By default each document's is found, unless
+            its record names it.
         vocabulary: Maps the gold and the predictions to its preferred terms.
         vocabulary_only: Whether to drop the phrases that are not terms.
         progress: Whether to show a progress bar.
@@ -108,8 +110,8 @@ def compare(
     evaluator, labels = _evaluator(
         gold, first + second, chosen, semantic, embedding_model, language, steering
     )
-    first, second = as_terms(first, labels), as_terms(second, labels)
-    return compare_systems(evaluator, first, second, names, seed=seed, progress=progress)
+    of_a, of_b = as_terms(first, labels), as_terms(second, labels)
+    return compare_systems(evaluator, of_a, of_b, names, seed=seed, progress=progress)
 
 
 def _evaluator(
@@ -123,11 +125,25 @@ def _evaluator(
 ) -> tuple[Evaluator, PreferredLabels]:
     records = list((gold if isinstance(gold, Corpus) else read_corpus(gold)).records())
     documents = [record.document for record in records]
-    chosen = language_for(language_of_most(documents) if language is None else language)
+    choice = LanguageChoice.of(language)
+    usual = choice.first if choice.is_one else language_of_most(documents)
+    chosen = language_for(usual if usual in choice else choice.first)
+    languages = [_language_of(document, choice, chosen, convention) for document in documents]
     name = str(model or default_embedding_model(chosen.code)) if semantic or model else None
     if steering.vocabulary:
         how = "terms only" if steering.vocabulary_only else "with a vocabulary"
         convention = replace(convention, name=f"{convention.name}, {how}")
     labels = PreferredLabels(steering, chosen)
     term_ids = gold_ids(records, predictions, steering.vocabulary, labels)
-    return Evaluator(labels.relabelled(documents), convention, name, chosen, term_ids), labels
+    return Evaluator(labels.relabelled(documents), convention, name, languages, term_ids), labels
+
+
+def _language_of(
+    document: Document, choice: LanguageChoice, usual: Language, convention: Convention
+) -> Language:
+    """It comes from the gold alone, so that every system is scored on the same terms."""
+    # The scoring key is one in all the languages that have spaces.
+    is_alike = convention.match == "stems" and document.title.isascii() and document.text.isascii()
+    if is_alike or not document.keyphrases or (choice.is_one and not document.language):
+        return usual
+    return language_for(reading_of(document, choice, usual.code).text)

@@ -49,6 +49,21 @@ def test_a_phrase_does_not_run_from_the_title_into_the_text():
     assert (result["absent R@5"], result["present R@5"]) == (100, 0)
 
 
+def test_each_document_is_matched_in_its_own_language():
+    gold = [
+        {"text": "The mice of the farm are fond of the grain in the barn.", "tags": "mouse"},
+        {"text": "Les chevaux de la ferme sont dans le pré avec les vaches.", "tags": "cheval"},
+        {"text": "Luces", "tags": "luz", "lang": "spa"},
+    ]
+    corpus = kptk.read_corpus([{"lang": "", **row} for row in gold], language_field="lang")
+    predicted = [["mice"], ["chevaux"], ["luces"]]
+    assert kptk.evaluate(predicted, corpus, match="concept")["all R@5"] == 100
+    assert kptk.evaluate(predicted, corpus, match="concept", language="en")["all R@5"] == 66.67
+    chinese = {"text": "本文研究机器学习在图像识别中的应用。", "tags": "机器学习"}
+    mixed = kptk.evaluate([["mouse"], ["机器 学习"]], [gold[0], chinese])
+    assert (mixed["all R@5"], mixed["present R@5"]) == (100, 100)
+
+
 def test_compare_and_a_wrong_choice():
     gold = [kptk.Document("Mice ran.", keyphrases=["mouse"])] * 2
     result = kptk.compare([["mice"]] * 2, [["ran"]] * 2, gold, match="Concept")
