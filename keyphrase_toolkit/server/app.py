@@ -11,21 +11,18 @@ from fastapi.responses import JSONResponse
 from keyphrase_toolkit import __version__
 from keyphrase_toolkit.core.settings import DEFAULT_TOP_K
 from keyphrase_toolkit.server import schemas
+from keyphrase_toolkit.server.annif.app import AnnifSettings, create_annif_app
 from keyphrase_toolkit.server.limits import BodyLimit, Line
 from keyphrase_toolkit.server.refusals import Refusal, explain_refusals
 from keyphrase_toolkit.server.service import Service
 
-_ASSETS = {
-    "/": ("page.html", "text/html"),
-    "/page.css": ("page.css", "text/css"),
-    "/page.js": ("page.js", "text/javascript"),
-}
+_MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
 _ONLY_OWN_ASSETS = {"Content-Security-Policy": "default-src 'self'; img-src data:"}
 _REFUSED: dict[int | str, dict[str, Any]] = {"4XX": {"model": schemas.Refused}}
 _LONGEST_QUERY = 1000
 
 
-def create_app(service: Service, max_bytes: int) -> FastAPI:
+def create_app(service: Service, max_bytes: int, annif: AnnifSettings | None = None) -> FastAPI:
     # FastAPI's own pages of docs are left out, because they load their scripts from a CDN.
     app = FastAPI(
         title="kptk",
@@ -51,21 +48,25 @@ def create_app(service: Service, max_bytes: int) -> FastAPI:
         request: Request,
         query: Annotated[str, Query(max_length=_LONGEST_QUERY)],
         top_k: Annotated[int, Query(ge=0, le=schemas.MOST_PHRASES)] = DEFAULT_TOP_K,
+        close: Annotated[bool, Query(description="Only those that are truly related.")] = False,
     ) -> list[dict[str, Any]]:
         """The bank's phrases that are nearest in meaning, nearest first."""
         if service.facts["bank"] is None:
             raise Refusal(
                 404, "this server has no bank to search", "Start it with `kptk serve --bank BANK`"
             )
-        return await line.run(request, partial(service.search, query, top_k))
+        return await line.run(request, partial(service.search, query, top_k, close=close))
 
     @app.get("/health")
     async def health() -> schemas.Health:
         """What is served. It answers at once, however busy the server is."""
         return schemas.Health(version=__version__, waiting=line.length, **service.facts)
 
-    for path, (name, media_type) in _ASSETS.items():
-        app.add_route(path, _asset(name, media_type), include_in_schema=False)
+    for file in (files("keyphrase_toolkit.server") / "assets").iterdir():
+        if media_type := _MEDIA_TYPES.get(file.name.rpartition(".")[2]):
+            path = "/" if file.name == "page.html" else f"/{file.name}"
+            app.add_route(path, _asset(file.read_bytes(), media_type), include_in_schema=False)
+    app.mount("/v1", create_annif_app(service, line, annif or AnnifSettings()))
     return app
 
 
@@ -78,9 +79,7 @@ def _labelled(service: Service, body: schemas.ExtractRequest) -> Response:
     return JSONResponse(lines[0] if body.documents is None else {"documents": lines})
 
 
-def _asset(name: str, media_type: str) -> Callable[[Request], Awaitable[Response]]:
-    content = (files("keyphrase_toolkit.server") / "assets" / name).read_bytes()
-
+def _asset(content: bytes, media_type: str) -> Callable[[Request], Awaitable[Response]]:
     async def answer(request: Request) -> Response:
         return Response(content, media_type=media_type, headers=_ONLY_OWN_ASSETS)
 

@@ -1,5 +1,6 @@
 """The bodies of requests and answers, as OpenAPI shows them."""
 
+from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
@@ -40,6 +41,12 @@ class _Fields(BaseModel):
 class BatchDocument(_Fields):
     """A text, a title or both. Other fields are ignored, and a string will do for the whole."""
 
+    language: Annotated[Any, Field(description="Its own language's code or name.")] = None
+
+    def to_document(self) -> Document:
+        named = self.language if isinstance(self.language, str) else ""
+        return replace(super().to_document(), language=named)
+
     @model_validator(mode="before")
     @classmethod
     def _from_string(cls, value: Any) -> Any:
@@ -53,7 +60,7 @@ class BatchDocument(_Fields):
 
 
 def _request_field(name: str, option: Option) -> Any:
-    most = MOST_PHRASES if name in ("top_k", "absent_k") else option.most
+    most = MOST_PHRASES if name in ("top_k", "absent_k", "subjects") else option.most
     about = Field(description=option.help.partition(" Separated")[0], ge=option.least, le=most)
     return Annotated[(Phrases if option.kind == list[str] else option.kind) | None, about], None
 
@@ -93,6 +100,7 @@ class Labelled(BaseModel):
     """Present phrases first, each kind best first. Offsets count code points."""
 
     id: str
+    language: Annotated[str, Field(description="The code of the one in which it was read.")]
     keyphrases: list[Keyphrase]
 
 
@@ -119,8 +127,11 @@ class Health(BaseModel):
     mode: Literal["unsupervised", "supervised"]
     preset: str
     language: str
+    languages: Annotated[list[str], Field(description="Those that a request may name.")]
+    finds_language: Annotated[bool, Field(description="If not, it assumes `language`.")]
     bank: BankSize | None
     vocabulary: Annotated[bool, Field(description="Whether phrases are mapped to one.")]
+    subjects: Annotated[int | None, Field(description="How many terms, if it gives one list.")]
     waiting: Annotated[int, Field(description="Requests that are being answered or in line.")]
 
 

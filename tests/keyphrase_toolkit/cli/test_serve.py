@@ -31,14 +31,19 @@ def ask_as_the_guide_does_then_press_ctrl_c(told):
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="curl is not on PATH")
-def test_the_command_answers_the_guides_requests_and_stops_quietly(run, bank_folder, monkeypatch):
+def test_the_command_answers_the_guides_requests_and_stops_quietly(
+    run, bank_folder, monkeypatch, tmp_path
+):
+    (tmp_path / "terms.csv").write_text("id,term\nT1,Heat pumps\n")
     told, steering = Queue(), ["--stop-phrases", "cello,rye"]
+    steering += ["--vocabulary", tmp_path / "terms.csv", "--project", "yso-en"]
     monkeypatch.setattr("keyphrase_toolkit.cli.serve.tell", told.put)
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     with ThreadPoolExecutor() as pool:
         asking = pool.submit(ask_as_the_guide_does_then_press_ctrl_c, told)
         assert run("serve", "--bank", bank_folder, "--port", 0, *steering) == (130, "", "")
-    one, batch, hits, health = asking.result()
+    one, batch, hits, health, annif = asking.result()
+    assert [result["uri"] for result in annif["results"]] == ["T1"]
     assert one["keyphrases"][0]["text"].lower().startswith("heat pump")
     assert [line["id"] for line in batch["documents"]] == ["1", "b7"]
     assert "cello" not in [phrase["text"] for phrase in batch["documents"][1]["keyphrases"]]
@@ -75,7 +80,7 @@ def test_a_fault_stops_it_at_the_start(run, arguments, cause):
 
 def test_the_generators_flags_reach_the_extractor_and_errors_name_fields(run, monkeypatch):
     services = []
-    monkeypatch.setattr("keyphrase_toolkit.server.app.create_app", lambda s, _: services.append(s))
+    monkeypatch.setattr("keyphrase_toolkit.server.app.create_app", lambda s, *_: services.append(s))
 
     def ask(*_):
         with pytest.raises(KptkError, match="Lower min_words, or raise max_words"):

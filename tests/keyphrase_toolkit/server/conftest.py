@@ -11,8 +11,8 @@ from keyphrase_toolkit.server.service import Service
 
 
 @contextmanager
-def _serving(service):
-    server = uvicorn.Server(uvicorn.Config(create_app(service, 200_000), log_config=None))
+def _serving(service, annif=None):
+    server = uvicorn.Server(uvicorn.Config(create_app(service, 200_000, annif), log_config=None))
     with listen("127.0.0.1", 0) as listener:
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
         thread.start()
@@ -22,11 +22,16 @@ def _serving(service):
         thread.join()
 
 
+@pytest.fixture(scope="session")
+def serving():
+    return _serving
+
+
 @pytest.fixture
 def serve():
     """Starts a real server on loopback for a `Service`, and gives a client of it."""
     with ExitStack() as stack:
-        yield lambda service: stack.enter_context(_serving(service))
+        yield lambda *served: stack.enter_context(_serving(*served))
 
 
 @pytest.fixture(scope="module")

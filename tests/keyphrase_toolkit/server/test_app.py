@@ -111,6 +111,24 @@ def test_search_and_health(client, bank):
     assert (health["status"], health["bank"]["documents"], health["waiting"]) == ("ok", 72, 0)
 
 
+@pytest.mark.parametrize("preset", ["fast", "default"])
+def test_nothing_is_close_to_nonsense(serve, client, sample, tmp_path, preset):
+    if preset == "fast":
+        kptk.PhraseBank.build(sample, preset=preset, progress=False).save(tmp_path / "bank")
+        client = serve(Service(tmp_path / "bank"))
+
+    def close(query):
+        hits = client.get("/search", params={"query": query, "close": True}).json()
+        return [hit["text"].lower() for hit in hits]
+
+    for query in ("xqzt blorf", "asdfghjkl", "zzzz", "sdkjfh wekjr", "???", "volcano"):
+        assert close(query) == [], query
+        assert client.get("/search", params={"query": query}).json()
+    assert "family doctors" in close("doctor")
+    assert {"chronic disease", "patients"} & set(close("illness"))
+    assert "clubroot" in close("clubroot")
+
+
 def test_openapi_describes_what_is_sent(client):
     described = client.get("/openapi.json").json()
     assert set(described["paths"]) == {"/extract", "/search", "/health"}
@@ -185,8 +203,8 @@ _VALUES = st.recursive(
 @given(st.dictionaries(_NAMES, _VALUES, max_size=2), _TEXT)
 def test_no_json_brings_a_server_error(client, extra, text):
     answer = client.post("/extract", content=json.dumps({"text": text} | extra), headers=JSON)
-    assert (answer.status_code, *answer.json()) in [
-        (200, "id", "keyphrases"),
+    assert (answer.status_code, *sorted(answer.json())) in [
+        (200, "id", "keyphrases", "language"),
         (200, "documents"),
         (422, "cause", "remedy"),
     ]
@@ -226,6 +244,33 @@ def test_a_busy_server_answers_health_bounds_its_line_and_drops_who_left(serve, 
     assert first.result().is_success
     assert client.post("/extract", json={"text": "last"}).is_success
     assert labelled == ["first", "last"]
+
+
+def test_a_request_may_name_its_language_and_is_told_which_was_used(serve):
+    client = serve(Service(preset="fast"))
+    french = "La pompe à chaleur chauffe la vieille école pendant tout l'hiver."
+
+    def answer(**asked):
+        return client.post("/extract", json=asked).json()
+
+    found = answer(text=french)
+    assert found == answer(text=french, language="fr") != answer(text=french, language="en")
+    assert found["language"] == "fr"
+    assert answer(text="Information", language="French")["language"] == "fr"
+    batch = [french, "Information", {"text": "Information", "language": "fre"}]
+    lines = answer(documents=[*batch, {"text": "Tides", "language": 7}])["documents"]
+    assert [line["language"] for line in lines] == ["fr", "en", "fr", "en"]
+    assert "'Klingon' is not supported" in answer(text=french, language="Klingon")["cause"]
+    assert {"fr", "ru"} < set(client.get("/health").json()["languages"])
+
+
+def test_a_bank_of_one_language_refuses_another(serve, tmp_path):
+    kptk.PhraseBank.build(["Tides turn."], preset="fast", language="en").save(tmp_path / "bank")
+    client = serve(Service(tmp_path / "bank"))
+    refused = client.post("/extract", json={"text": "La marée.", "language": "fr"})
+    assert (refused.status_code, "the bank is for English" in refused.text) == (422, True)
+    health = client.get("/health").json()
+    assert (health["languages"], health["finds_language"]) == (["en"], False)
 
 
 def test_a_request_may_give_the_genre(client):
