@@ -4,6 +4,7 @@ import warnings
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
+from scipy.special import softmax
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfTransformer
@@ -17,7 +18,8 @@ _DIMENSIONS = 50
 _PHRASE_WEIGHT = 0.7
 _FITTED, _COMPARED = 20_000, 2_000
 """The most documents from which clusters are learned, and from which their number is chosen."""
-_STARTS, _ROUNDS = 10, 30
+_STARTS = 10
+_TEMPERATURES = np.geomspace(0.08, 0.02, 40, dtype=np.float32)
 _MOST_BY_DEFAULT = 30
 
 
@@ -64,17 +66,20 @@ def _clearest_number(vectors: np.ndarray, most: int) -> int:
 
 
 def _spherical_k_means(vectors: np.ndarray, number: int, starts: int) -> np.ndarray:
-    """By distance, vague documents would gather in one large cluster; by angle they do not."""
+    """Refine k-means by deterministic annealing, which lets smaller clusters draw a little more.
+
+    Otherwise the vague documents gather in one large cluster that is about nothing.
+    """
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # of copies among the documents
-        labels = KMeans(number, n_init=starts, random_state=0).fit_predict(vectors)
-    for _ in range(_ROUNDS):
-        members = csr_array((np.ones(len(labels), np.float32), (labels, np.arange(len(labels)))))
-        centres = normalize(members @ vectors)
-        labels, before = (vectors @ centres.T).argmax(axis=1), labels
-        if (labels == before).all():
-            break
-    return centres
+        k_means = KMeans(number, n_init=starts, random_state=0).fit(vectors)
+    centres = normalize(k_means.cluster_centers_)
+    for temperature in _TEMPERATURES:
+        shares = softmax(vectors @ centres.T / temperature, axis=1)
+        shares = normalize(shares / shares.sum(axis=0).clip(1e-3) ** 2, "l1")
+        centres = normalize(shares.T @ vectors)
+    has_all = len(np.unique((vectors @ centres.T).argmax(axis=1))) == number
+    return centres if has_all else normalize(k_means.cluster_centers_)
 
 
 def _weighted(counts: csr_array, *, sublinear: bool = False) -> csr_array:

@@ -15,8 +15,9 @@ from keyphrase_toolkit.corpus.predictions import PredictionSource
 from keyphrase_toolkit.corpus.reading import Corpus, Source, read_corpus
 from keyphrase_toolkit.evaluation.pairing import in_gold_order, pair
 from keyphrase_toolkit.runtime.garbage import collector_paused
+from keyphrase_toolkit.text.language import LanguageChoice
 from keyphrase_toolkit.text.languages import Language, language_for
-from keyphrase_toolkit.text.languages.detection import language_of_most
+from keyphrase_toolkit.text.languages.detection import language_of_most, reading_of
 
 
 class Labelled(NamedTuple):
@@ -39,12 +40,12 @@ def read_labelled(
 ) -> Labelled:
     """Pair predictions with documents, and keep the cells of `columns`, or with None of all."""
     corpus = corpus if isinstance(corpus, Corpus) else read_corpus(corpus, encoding=encoding)
-    chosen = None if language is None else language_for(language)
+    choice = LanguageChoice.of(language)
     asked = None if columns is None else list(columns)
     with collector_paused():
         documents, rows, names = _read(corpus, asked)
         details = _in_corpus_order(read_details(predictions, encoding), documents)
-    languages = [chosen] * len(documents) if chosen else _languages(documents, details)
+    languages = _languages(documents, details, choice)
     cells = {}
     for column in names if asked is None else asked:
         if plain(column) == "language" and "language" not in map(plain, names):
@@ -90,14 +91,20 @@ def _spellings_of(column: str, names: Sequence[str]) -> list[str]:
     raise CorpusError(f"the corpus has no column {column!r}; found {listed}", "Name one of those")
 
 
-def _languages(documents: Sequence[Document], details: Sequence[Details]) -> list[Language]:
-    """Return the language in which each was labelled, or else that of most documents."""
+def _languages(
+    documents: Sequence[Document], details: Sequence[Details], choice: LanguageChoice
+) -> list[Language]:
+    """Return the language in which each was labelled, or else the one that it seems to be in."""
     named = {}
-    for code in {item.language for item in details}:
+    for name in {item.language for item in details}:
         with suppress(SettingError):  # another tool may name any language
-            named[code] = language_for(code)
-    usual = language_for(language_of_most(documents))
-    return [named.get(item.language, usual) for item in details]
+            if language_for(name).code in choice:
+                named[name] = language_for(name)
+    usual = "en" if all(item.language in named for item in details) else language_of_most(documents)
+    return [
+        named.get(item.language) or language_for(reading_of(document, choice, usual).text)
+        for document, item in zip(documents, details, strict=True)
+    ]
 
 
 def _in_corpus_order(details: Sequence[Details], documents: Sequence[Document]) -> list[Details]:

@@ -54,7 +54,10 @@ def _details(prediction: Prediction, item: Any) -> Details:
 
 
 def _language(item: Any) -> str:
-    given = item.get("language") if isinstance(item, Mapping) else getattr(item, "language", None)
+    if isinstance(item, Mapping):  # beside the input's own column, kptk's has a longer name
+        given = item.get("keyphrase_language", item.get("language"))
+    else:
+        given = getattr(item, "language", None)
     return given if isinstance(given, str) else ""
 
 

@@ -45,7 +45,7 @@ def phrases(
         over: A column of years or dates, to get what rises and falls.
         period: "year", "quarter", "month", "week" or "day"; by default one that fits the dates.
         date_order: "dmy", "mdy" or "ymd", where the dates do not show it.
-        language: The code of every document's language, if the predictions do not give it.
+        language: The documents' language or languages; by default each has its own.
         encoding: That of the inputs that are given as paths.
         progress: Whether to show a progress bar.
 

@@ -48,7 +48,7 @@ Out = Annotated[
 DocumentLanguage = Annotated[
     str | None,
     typer.Option(
-        help="The language of every document.", metavar="CODE", show_default="each one's own"
+        help="The documents' languages.", metavar="CODE,CODE", show_default="each one's own"
     ),
 ]
 

@@ -65,6 +65,13 @@ def test_each_document_is_read_in_the_language_of_its_prediction():
     assert counted == {"réseau social": 2, "social network": 1, "社会网络": 1}
 
 
+def test_predictions_with_no_language_are_read_in_that_of_each_text():
+    french = "Nous montrons que les réseaux sociaux sont utiles pour les élèves et dans la ville."
+    english = "We show that social networks are of use to the pupils and in the town."
+    table = kptk.phrases([["social network"], ["réseau social"]], [english, french])
+    assert [row["documents"] for row in table] == [1, 1]
+
+
 def test_a_guess_that_the_text_lacks_is_counted_apart():
     texts = ["Information systems fail.", "Peat burns.", "Tides turn."]
     [row] = kptk.phrases([["information systems"]] * 3, texts)
