@@ -49,14 +49,20 @@ def train(
         ),
     ] = None,
     preset: Annotated[
-        str | None, typer.Option(help=options.PRESET_HELP, metavar="NAME", show_default="default")
+        str | None,
+        typer.Option(
+            help="fast (the ranker alone), default or paper (the published networks alone).",
+            metavar="NAME",
+            show_default="default",
+        ),
     ] = None,
     only: Annotated[
         str | None,
         typer.Option(
             metavar="NAME",
-            help="tagger (present phrases) or generator (absent ones, with the label memory).",
-            show_default="both",
+            help="ranker (a correction to the built-in model, in seconds), tagger (present "
+            "phrases) or generator (absent ones, with the label memory).",
+            show_default="the ranker, and the others with many documents",
         ),
     ] = None,
     training: options.Flags,
@@ -64,9 +70,7 @@ def train(
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace a model that is there, once training ends.")
     ] = False,
-    baseline: Annotated[
-        bool, typer.Option(help="End by scoring the unsupervised tier too.")
-    ] = True,
+    baseline: Annotated[bool, typer.Option(help="Compare with the unsupervised tier too.")] = True,
     reading: options.Flags,
 ) -> None:
     """Learn from documents with keyphrases to label new ones in the same way."""

@@ -63,11 +63,18 @@ class Pipeline:
         """Return each document's phrases, best first."""
         if count == 0:
             return [[] for _ in batch.analyses]
-        steps = (self._scored, *(self.deciding if count is None else ()), *self.selection)
-        return _through(steps, self.candidates(batch, count)).phrases()
+        return self.selected(self.scored(batch, count), count)
 
-    def _scored(self, candidates: Candidates) -> Candidates:
-        return candidates.with_columns(score=self.scorer(candidates))
+    def scored(self, batch: Batch, count: int | None = None) -> Candidates:
+        table = self.candidates(batch, count)
+        return table.with_columns(score=self.scorer(table)) if len(table) else table
+
+    def selected(self, scored: Candidates, count: int | None) -> list[list[Keyphrase]]:
+        table = scored.with_columns()
+        table.batch = table.batch.changed(count=count or self.count)
+        return _through(
+            (*(self.deciding if count is None else ()), *self.selection), table
+        ).phrases()
 
 
 class Pipelines(NamedTuple):

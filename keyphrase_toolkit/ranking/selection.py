@@ -98,10 +98,14 @@ class Shortlist:
 
     size: Size
     scorer: Scorer
+    also: tuple[str, ...] = ()
+    """Columns that mark rows which are kept besides."""
 
     def __call__(self, candidates: Candidates) -> Candidates:
-        scores = self.scorer(candidates)
-        return candidates.take(best_in_groups(candidates.owners, scores, self.size.of(candidates)))
+        best = best_in_groups(candidates.owners, self.scorer(candidates), self.size.of(candidates))
+        for name in self.also:
+            best = np.union1d(best, np.flatnonzero(candidates.get(name)))
+        return candidates.take(best)
 
 
 def expected_f1(candidates: Candidates) -> Candidates:

@@ -10,10 +10,11 @@ from keyphrase_toolkit.core.document import Document, fingerprint
 from keyphrase_toolkit.core.errors import KptkWarning, SettingError, spelled
 from keyphrase_toolkit.core.keyphrase import LabelledDocument
 from keyphrase_toolkit.core.options import Folder, Options, takes_options
-from keyphrase_toolkit.core.settings import PRESETS, check_choice, default_embedding_model
+from keyphrase_toolkit.core.settings import check_choice, default_embedding_model
 from keyphrase_toolkit.index.embedding import load_embedder
 from keyphrase_toolkit.ranking.extractor import PipelineExtractor
-from keyphrase_toolkit.supervised.built_in.pipelines import VERSION, built_in_pipelines
+from keyphrase_toolkit.supervised.built_in.model import VERSION, BuiltInModel
+from keyphrase_toolkit.supervised.model import MODEL_PRESETS, VALID_FILE, SupervisedModel
 from keyphrase_toolkit.text.language import check_same_language
 from keyphrase_toolkit.text.languages import language_for
 from phrase_bank.extractor import UnsupervisedExtractor
@@ -43,46 +44,17 @@ class SupervisedExtractor(PipelineExtractor):
         chosen = Options.of(model=model, **{"mode": "supervised"} | options)
         self._seen: set[int] = set()
         if model is None:
-            self._open_built_in(chosen)
+            opened = built_in_extractor(chosen)
+            self._info = {
+                "preset": opened.preset,
+                "language": opened.language.code,
+                "built_in": VERSION,
+            }
         else:
-            self._open_trained(model, chosen)
-
-    def _open_built_in(self, options: Options) -> None:
-        given: dict[str, Any] = options.given() | {"mode": "unsupervised"}
-        base = UnsupervisedExtractor(**given)
-        pipelines = built_in_pipelines(base.preset, base.language) or base.pipelines
-        self._info = {"preset": base.preset, "language": base.language.code, "built_in": VERSION}
-        super().__init__(options, base.preset, pipelines, base.language, base.embedder, *base.parts)
-
-    def _open_trained(self, model: Folder, options: Options) -> None:
-        # These import torch, which the built-in model does without.
-        from keyphrase_toolkit.runtime.device import choose_device, use_onednn
-        from keyphrase_toolkit.supervised.model import MODEL_PRESETS, VALID_FILE, SupervisedModel
-        from keyphrase_toolkit.supervised.pipelines import pipelines_of
-
-        device = choose_device(options.device)
-        trained = SupervisedModel.load(model)
-        check_same_language(options.language, trained.language, f"the model {model}")
-        preset = check_choice("preset", options.preset or trained.preset, PRESETS)
-        if preset not in MODEL_PRESETS[trained.preset].serves:
-            raise SettingError(
-                f"{model} was trained with the {trained.preset} preset, "
-                f"and cannot serve the {preset} one",
-                f"Leave out {spelled('preset')}, or train a model with {spelled('preset', preset)}",
-            )
-        parts = trained.parts_for(preset, options.generator, options.memory, int(options.beam))
-        if not (parts.tagger or parts.generator or parts.memory):
-            raise SettingError(
-                f"{model} has no tagger, and its other parts are switched off",
-                f"Leave out {spelled('generator', False)}",
-            )
-        for network in [part.network for part in (trained.tagger, trained.generator) if part]:
-            use_onednn(network.to(device).encoder)
-        self._info = trained.description()
-        self._valid_file, self._seen = Path(model) / VALID_FILE, set(trained.seen.tolist())
-        embedder = load_embedder(default_embedding_model(trained.language), options.device)
-        pipelines, language = pipelines_of(parts, trained.rescorers), language_for(trained.language)
-        super().__init__(options, preset, pipelines, language, embedder, parts)
+            trained = SupervisedModel.load(model)
+            opened, self._info = extractor_of(trained, chosen), trained.description()
+            self._valid_file, self._seen = Path(model) / VALID_FILE, set(trained.seen.tolist())
+        vars(self).update(vars(opened))
 
     @classmethod
     @takes_options
@@ -91,15 +63,62 @@ class SupervisedExtractor(PipelineExtractor):
         return cls(path, **options)
 
     def info(self) -> dict[str, Any]:
-        """Return the manifest's preset, backbone, and each part's settings and training."""
+        """Return the manifest's preset, and each part's settings and training."""
         return deepcopy(self._info)
 
     def label_batch(self, documents: Sequence[Document]) -> list[LabelledDocument]:
         if seen := next((d for d in documents if fingerprint(d) in self._seen), None):
             message = (
                 f"the model was trained on some of these documents, such as {seen.id[:60]!r}, and "
-                f"scores on them overstate it. Evaluate on others: {self._valid_file}"
+                "scores on them overstate it. Evaluate on others"
+                + (f": {self._valid_file}" if self._valid_file.exists() else ".")
             )
             warnings.warn(message, KptkWarning, stacklevel=3)
             self._seen.clear()  # once is enough
         return super().label_batch(documents)
+
+
+def built_in_extractor(options: Options) -> PipelineExtractor:
+    base = UnsupervisedExtractor(**options.given() | {"mode": "unsupervised"})
+    built_in, pipelines = BuiltInModel.shipped(base.preset, base.language), base.pipelines
+    if built_in.rankers:
+        pipelines = built_in.pipelines(base.preset)
+    else:
+        message = (
+            f"the built-in model knows only English, so {base.language.name} is labelled "
+            "without it."
+        )
+        warnings.warn(message, KptkWarning, stacklevel=3)
+    parts = (*base.parts, built_in.suggester)
+    return PipelineExtractor(options, base.preset, pipelines, base.language, base.embedder, *parts)
+
+
+def extractor_of(model: SupervisedModel, options: Options) -> PipelineExtractor:
+    name = f"the model {options.model}"
+    check_same_language(options.language, model.language, name)
+    preset = check_choice("preset", options.preset or model.preset, list(MODEL_PRESETS))
+    serves = MODEL_PRESETS[model.preset].serves if model.backbone else (model.preset,)
+    if preset not in serves:
+        raise SettingError(
+            f"{name} was trained with the {model.preset} preset, and cannot serve the {preset} one",
+            f"Leave out {spelled('preset')}, or train a model with {spelled('preset', preset)}",
+        )
+    parts = model.parts_for(preset, options.generator, options.memory, int(options.beam))
+    if model.backbone and not (parts.tagger or parts.generator or parts.memory):
+        raise SettingError(
+            f"{name} has no tagger, and its other parts are switched off",
+            f"Leave out {spelled('generator', False)}",
+        )
+    for part in filter(None, (model.tagger, model.generator)):
+        from keyphrase_toolkit.runtime.device import choose_device, use_onednn
+
+        use_onednn(part.network.to(choose_device(options.device)).encoder)
+    pipelines, language = model.pipelines(parts), language_for(model.language)
+    if not model.ranker:
+        embedder = load_embedder(default_embedding_model(model.language), options.device)
+        return PipelineExtractor(options, preset, pipelines, language, embedder, parts)
+    base = UnsupervisedExtractor(
+        preset=model.preset, language=model.language, device=options.device
+    )
+    others = (*base.parts, model.ranker.built_in.suggester)
+    return PipelineExtractor(options, preset, pipelines, language, base.embedder, parts, *others)

@@ -10,11 +10,12 @@ from keyphrase_toolkit.index.lookup import MISSING, find_rows, values_at
 from keyphrase_toolkit.ranking.candidates import Candidates, feature, objects
 from keyphrase_toolkit.ranking.selection import check
 from keyphrase_toolkit.supervised.memory import LEAST_DOCUMENTS, profiles_of
-from keyphrase_toolkit.supervised.sources import GENERATOR, MEMORY, memory_of, votes_of
+from keyphrase_toolkit.supervised.sources import GENERATOR, MEMORY, SUGGESTER, memory_of, votes_of
 from keyphrase_toolkit.text.keys import scoring_key
 
 # Below these, a share of the votes and a probability say no more than having none.
 _LEAST_SHARE, _LEAST_PROBABILITY = 1e-3, 1e-4
+_UNLISTED = 0.005
 _LEAST_SIMILARITY, _BARELY_RELATED = 0.01, 0.02
 WORD_MATCHES = (
     *("words in text", "all in text", "rarest use", "mean use", "words in title"),
@@ -26,6 +27,12 @@ WORD_MATCHES = (
 @feature
 def tagger_log_odds(candidates: Candidates) -> np.ndarray:
     return logit(candidates["score"].clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY))
+
+
+@feature
+def floored_tagger_log_odds(candidates: Candidates) -> np.ndarray:
+    """A phrase that the tagger did not list has those of about the last that it did."""
+    return logit(candidates.get("score").clip(_UNLISTED, 1 - _UNLISTED))
 
 
 @feature
@@ -148,14 +155,16 @@ def votes_for_words(candidates: Candidates) -> np.ndarray:
 @feature
 def supported(candidates: Candidates) -> np.ndarray:
     """False where only the document's own copy in the memory may have brought a label in."""
-    proposed = candidates.get("is_recalled") + candidates.get("is_generated") > 0
+    proposed = sum(map(candidates.get, ("is_recalled", "is_generated", "suggested"))) > 0
     return proposed | (candidates["profile"][:, 0] >= LEAST_DOCUMENTS)
 
 
 @feature
 def proposing_parts(candidates: Candidates) -> np.ndarray:
     both = np.where(candidates.get("is_recalled"), f"{GENERATOR}+{MEMORY}", GENERATOR)
-    return objects(np.where(candidates.get("is_generated"), both, MEMORY).tolist())
+    is_suggested = (candidates.get("suggested") > 0) & (candidates.get("is_recalled") == 0)
+    others = np.where(is_suggested, SUGGESTER, MEMORY)
+    return objects(np.where(candidates.get("is_generated"), both, others).tolist())
 
 
 def absent_as_labelled(candidates: Candidates) -> Candidates:

@@ -19,10 +19,8 @@ from keyphrase_toolkit.supervised.threshold import best_threshold
 _BEAM = 5
 
 
-def fitted(
-    model: SupervisedModel, valid: Sequence[Document], *, progress: bool
-) -> tuple[SupervisedModel, list[Batch]]:
-    """Return the model with its thresholds and rescorers, and the documents as it has read them."""
+def fitted(model: SupervisedModel, valid: Sequence[Document], *, progress: bool) -> SupervisedModel:
+    """Return the model with its networks' thresholds and rescorers."""
     parts, batches = model.parts_for(model.preset), []
     beams = [replace(parts, beam=beam) for beam in (1, _BEAM)] if parts.generator else []
     with progress_bar("Validating", "documents", len(valid), show=progress) as bar:
@@ -46,7 +44,7 @@ def fitted(
             rescorers[used.absent_rescorer] = fitted_rescorer("absent", used, batches, golds)
         if tagger:
             rescorers["present"] = fitted_rescorer("present", parts, batches, golds)
-    return replace(model, tagger=tagger, rescorers=rescorers), batches
+    return replace(model, tagger=tagger, rescorers=rescorers)
 
 
 def fitted_rescorer(
@@ -58,16 +56,32 @@ def fitted_rescorer(
 ) -> Rescorer:
     """Fit it on documents that neither the networks nor the memory have seen."""
     pipeline: Pipeline = getattr(pipelines_of(parts, {}), kind)
-    tables, right, remaining = [], [], iter(golds)
-    for batch in batches:
-        table = pipeline.candidates(batch.changed(parts))
-        batch_golds = [next(remaining) for _ in batch.analyses]
+    runs = [(pipeline, batch.changed(parts)) for batch in batches]
+    return rescorer_for(kind, runs, golds, priors[kind])
+
+
+def rescorer_for(
+    name: str,
+    runs: Sequence[tuple[Pipeline, Batch]],
+    golds: Sequence[Gold],
+    priors: Mapping[str, float],
+) -> Rescorer:
+    """Fit a rescorer, whose name ends in its kind, to what each pipeline finds in its batch."""
+    kind, right, remaining = name.split()[-1], [], iter(golds)
+    tables = [pipeline.candidates(batch) for pipeline, batch in runs]
+    for table in tables:
+        batch_golds = [next(remaining) for _ in table.batch.analyses]
         if len(table):
-            tables.append(table)
             phrases = zip(map(batch_golds.__getitem__, table.owners), table["text"], strict=True)
             right += [gold.key_of(text) in gold.wanted[kind] for gold, text in phrases]
-    rescorer = Rescorer.fit(tables, right, kind, priors[kind])
-    lists = _lists(pipeline.changed(scorer=rescorer.scorer), batches, parts)
+    rescorer = Rescorer.fit(list(filter(len, tables)), right, name, priors)
+    lists = [
+        found
+        for (pipeline, _), t in zip(runs, tables, strict=True)
+        for found in pipeline.selected(
+            t.with_columns(score=rescorer.scorer(t)) if len(t) else t, pipeline.count
+        )
+    ]
     tuned = best_threshold(golds, lists, kind=kind)
     # With no right absent phrase to go by, it gives only those that are likelier right than wrong.
     return replace(rescorer, threshold=tuned.threshold if tuned.f1 or kind == "present" else 0.5)

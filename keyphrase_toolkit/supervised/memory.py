@@ -41,15 +41,20 @@ class LabelMemory:
 
     @classmethod
     def build(
-        cls, documents: Sequence[Document], language: Language = ENGLISH, *, progress: bool
+        cls,
+        documents: Sequence[Document | Analysis],
+        language: Language = ENGLISH,
+        *,
+        progress: bool,
     ) -> Self:
         key_of = lru_cache(maxsize=1 << 17)(language.phrase_key)
         terms, labels = _Rows(), _Rows()
         spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
         absent: Counter[str] = Counter()
         with progress_bar("Memorising", "documents", len(documents), show=progress) as bar:
-            for document in documents:
-                analysis = Analysis.of(document, language)
+            for item in documents:
+                analysis = item if isinstance(item, Analysis) else Analysis.of(item, language)
+                document = analysis.document
                 texts = {key_of(text): " ".join(text.split()) for text in document.keyphrases}
                 texts = {
                     k: text for k, text in texts.items() if 0 < len(k.split()) <= LONGEST_PHRASE
@@ -107,6 +112,16 @@ class LabelMemory:
     @cached_property
     def by_label(self) -> csr_array:
         return self.by_document.T.tocsr()
+
+    @cached_property
+    def by_first_stem(self) -> dict[str, list[str]]:
+        """The keys of the labels that were given more than once."""
+        by_stem = defaultdict(list)
+        for key in (
+            self.labels["key"].filter(self.column("documents") >= LEAST_DOCUMENTS).to_pylist()
+        ):
+            by_stem[key.partition(" ")[0]].append(key)
+        return by_stem
 
     @cached_property
     def _by_stem(self) -> tuple[dict[str, list[int]], np.ndarray]:

@@ -1,10 +1,10 @@
 """A trained model, and its folder."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from keyphrase_toolkit.core.options import Options
 from keyphrase_toolkit.core.settings import PRESETS, check_choice, default_embedding_model
 from keyphrase_toolkit.index.embedding import load_embedder
 from keyphrase_toolkit.ranking.batch import Batch
+from keyphrase_toolkit.ranking.pipeline import Pipelines
 from keyphrase_toolkit.storage.folder import (
     MANIFEST,
     FolderFormat,
@@ -21,19 +22,28 @@ from keyphrase_toolkit.storage.folder import (
     SavedFolder,
     save_folder,
 )
-from keyphrase_toolkit.supervised.backbone import Backbone
-from keyphrase_toolkit.supervised.generator.model import Generator
+from keyphrase_toolkit.supervised.correction.ranker import UserRanker
 from keyphrase_toolkit.supervised.memory import LabelMemory
+from keyphrase_toolkit.supervised.pipelines import joint_pipelines, pipelines_of
 from keyphrase_toolkit.supervised.rescoring import Rescorer
 from keyphrase_toolkit.supervised.sources import ModelParts
-from keyphrase_toolkit.supervised.tagger.model import Tagger
 from keyphrase_toolkit.text.keys import KEY_VERSION
-from keyphrase_toolkit.text.languages import language_for
+from keyphrase_toolkit.text.languages import Language, language_for
+from phrase_bank import presets
+
+if TYPE_CHECKING:
+    from keyphrase_toolkit.supervised.backbone import Backbone
+    from keyphrase_toolkit.supervised.generator.model import Generator
+    from keyphrase_toolkit.supervised.tagger.model import Tagger
 
 TRAINING_FOLDER, VALID_FILE = "training", "valid.jsonl"
 MODEL_FORMAT = FolderFormat(
-    "model", 1, "Train one with `kptk train LABELLED --out MODEL`", (TRAINING_FOLDER,)
+    "model", 2, "Train one with `kptk train LABELLED --out MODEL`", (TRAINING_FOLDER,)
 )
+ALTERNATIVES = JOINT, RANKER, NETWORKS, BUILT_IN, UNSUPERVISED = (
+    *("together", "ranker", "networks", "built-in", "unsupervised"),
+)
+"""What a model may rank by, in order of preference."""
 
 
 class ModelPreset(NamedTuple):
@@ -45,6 +55,7 @@ class ModelPreset(NamedTuple):
 
 
 MODEL_PRESETS = {
+    "fast": ModelPreset(ranker=True, memory=True, serves=("fast",)),
     "default": ModelPreset(ranker=True, memory=True, serves=PRESETS),
     "paper": ModelPreset(ranker=False, memory=False, serves=("paper",)),
 }
@@ -54,14 +65,17 @@ MODEL_PRESETS = {
 class SupervisedModel:
     preset: str
     language: str
-    backbone: Backbone
-    tagger: Tagger | None
-    generator: Generator | None
-    memory: LabelMemory | None
-    rescorers: dict[str, Rescorer]
-    """With a memory: for `present` phrases; for absent ones by `memory`, `greedy` or `beam`."""
-    seen: np.ndarray
+    backbone: "Backbone | None" = None
+    tagger: "Tagger | None" = None
+    generator: "Generator | None" = None
+    memory: LabelMemory | None = None
+    rescorers: dict[str, Rescorer] = field(default_factory=dict)
+    """For `present` phrases; for absent ones by `memory`, `greedy` or `beam`; and `joint` ones."""
+    seen: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint64))
     """Fingerprints of the documents that it, or a model that it went on from, was trained on."""
+    ranker: UserRanker | None = None
+    uses: dict[str, str] = field(default_factory=dict)
+    """For each kind of phrase, the name among `alternatives` that did best in validation."""
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
@@ -75,27 +89,27 @@ class SupervisedModel:
         folder = SavedFolder(Path(path), MODEL_FORMAT)
         with folder.reading(MANIFEST):
             manifest = folder.manifest
-            preset = check_choice("preset", manifest["preset"], PRESETS)
-            language = language_for(manifest["language"])
-            backbone, ranker = Backbone.read(folder), MODEL_PRESETS[preset].ranker
+            preset = check_choice("preset", manifest["preset"], list(MODEL_PRESETS))
+            language, rescorers = language_for(manifest["language"]), manifest.get("rescorers", {})
             return cls(
                 preset,
                 language.code,
-                backbone,
-                Tagger.read(folder, backbone, ranker=ranker) if "tagger" in manifest else None,
-                Generator.read(folder, backbone, language) if "generator" in manifest else None,
-                LabelMemory.read(folder) if "memory" in manifest else None,
-                {
-                    name: Rescorer.read(entry)
-                    for name, entry in manifest.get("rescorers", {}).items()
+                **_networks(folder, preset, language) if "backbone" in manifest else {},
+                memory=LabelMemory.read(folder) if "memory" in manifest else None,
+                rescorers={name: Rescorer.read(entry) for name, entry in rescorers.items()},
+                seen=np.array(folder.array("seen")),
+                ranker=UserRanker.read(folder) if "ranker" in manifest else None,
+                uses={
+                    kind: check_choice("ranking", name, ALTERNATIVES)
+                    for kind, name in manifest.get("uses", {}).items()
                 },
-                np.array(folder.array("seen")),
             )
 
     @property
-    def parts(self) -> dict[str, Tagger | Generator | LabelMemory]:
+    def parts(self) -> dict[str, Any]:
         """Those that it has."""
-        return {n: part for n in ("tagger", "generator", "memory") if (part := getattr(self, n))}
+        names = ("ranker", "tagger", "generator", "memory")
+        return {name: part for name in names if (part := getattr(self, name))}
 
     def parts_for(
         self, preset: str, generator: bool = True, memory: bool = True, beam: int = 1
@@ -107,25 +121,73 @@ class SupervisedModel:
             self.tagger, self.generator if generator else None, labels, uses.ranker, beam
         )
 
+    def alternatives(self, parts: ModelParts) -> dict[str, Pipelines]:
+        """Return the pipelines that these parts allow, in order of preference."""
+        networks = {NETWORKS: pipelines_of(parts, self.rescorers)} if self.backbone else {}
+        # The paper's preset, and leaving out the memory, both mean the networks alone.
+        if not self.ranker or (networks and not parts.memory):
+            return networks
+        ranker, unsupervised = (
+            self.ranker.pipelines(self.preset, memory=parts.memory is not None),
+            presets.PRESETS[self.preset],
+        )
+        return {
+            **({JOINT: joint_pipelines(ranker, parts, self.rescorers)} if networks else {}),
+            RANKER: ranker,
+            **networks,
+            BUILT_IN: self.ranker.built_in.pipelines(self.preset),
+            UNSUPERVISED: Pipelines(unsupervised.present, unsupervised.absent),
+        }
+
+    def pipelines(self, parts: ModelParts) -> Pipelines:
+        every = self.alternatives(parts)
+        first = next(iter(every.values()))
+        return Pipelines(
+            *(
+                getattr(every.get(self.uses.get(kind, ""), first), kind)
+                for kind in Pipelines._fields
+            )
+        )
+
     def batch(self, documents: Sequence[Document], parts: ModelParts) -> Batch:
         embedder = load_embedder(default_embedding_model(self.language), "cpu")
         return Batch(documents, language_for(self.language), embedder, Options(), [parts])
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, *, overwrite: bool = True) -> None:
         def write(folder: FolderWriter) -> None:
-            self.backbone.write(folder)
-            for part in self.parts.values():
+            for part in filter(None, (self.backbone, *self.parts.values())):
                 part.write(folder)
             folder.array("seen", self.seen)
 
-        save_folder(path, MODEL_FORMAT, {"key_version": KEY_VERSION, **self.description()}, write)
+        save_folder(
+            path,
+            MODEL_FORMAT,
+            {"key_version": KEY_VERSION, **self.description()},
+            write,
+            overwrite=overwrite,
+        )
 
     def description(self) -> dict[str, Any]:
         return {
             "preset": self.preset,
             "language": self.language,
-            "backbone": self.backbone.name,
-            **self.backbone.description(),
+            **({"backbone": self.backbone.name} if self.backbone else {}),
+            **(self.backbone.description() if self.backbone else {}),
             **{name: part.description() for name, part in self.parts.items()},
             "rescorers": {name: asdict(rescorer) for name, rescorer in self.rescorers.items()},
+            **({"uses": self.uses} if self.uses else {}),
         }
+
+
+def _networks(folder: SavedFolder, preset: str, language: Language) -> dict[str, Any]:
+    # These import torch, which a model with no network does without.
+    from keyphrase_toolkit.supervised.backbone import Backbone
+    from keyphrase_toolkit.supervised.generator.model import Generator
+    from keyphrase_toolkit.supervised.tagger.model import Tagger
+
+    parts: dict[str, Any] = {"backbone": (backbone := Backbone.read(folder))}
+    if "tagger" in folder.manifest:
+        parts["tagger"] = Tagger.read(folder, backbone, ranker=MODEL_PRESETS[preset].ranker)
+    if "generator" in folder.manifest:
+        parts["generator"] = Generator.read(folder, backbone, language)
+    return parts

@@ -1,32 +1,87 @@
-"""The pipelines that a trained model's parts and rescorers make."""
+"""The pipelines that a trained model's parts and rescorers make, alone and together."""
 
 from collections.abc import Mapping
+from functools import partial
 from operator import itemgetter
 
+import numpy as np
+
+from keyphrase_toolkit.ranking.candidates import Candidates, objects
 from keyphrase_toolkit.ranking.concepts import by_concept, join_short_forms
 from keyphrase_toolkit.ranking.duplicates import whole_terms
 from keyphrase_toolkit.ranking.pipeline import Pipeline, Pipelines
-from keyphrase_toolkit.ranking.selection import AtLeast, First, Size, Where, best_first, merge
+from keyphrase_toolkit.ranking.selection import (
+    AtLeast,
+    First,
+    Scorer,
+    Size,
+    Where,
+    best_first,
+    merge,
+)
+from keyphrase_toolkit.supervised.correction.ranker import log_odds_of, sparing
 from keyphrase_toolkit.supervised.features import absent_as_labelled
 from keyphrase_toolkit.supervised.rescoring import Rescorer
-from keyphrase_toolkit.supervised.sources import ModelParts
+from keyphrase_toolkit.supervised.sources import TAGGER, ModelParts
 from keyphrase_toolkit.supervised.threshold import MOST_CHOSEN
 
 MOST_ABSENT = 10
 """When a model with a memory decides the number."""
 
+_LIKELY_TAGGED = 0.05
 _ALL = 1_000_000
 _DISTINCT = First(checks=("new_scoring_key",))
 _ABSENT = {"spans": "no_spans", "source": "proposing_parts"}
 
 
 def pipelines_of(parts: ModelParts, rescorers: Mapping[str, Rescorer]) -> Pipelines:
-    """Return both pipelines. A rescorer that is still to be fitted gives one score to all."""
+    """Return the networks' own. A rescorer that is still to be fitted gives one score to all."""
     unfitted = Rescorer({})
     return Pipelines(
         _present(parts, rescorers.get("present", unfitted)),
         _absent(parts, rescorers.get(parts.absent_rescorer, unfitted)),
     )
+
+
+def joint_pipelines(
+    ranker: Pipelines, parts: ModelParts, rescorers: Mapping[str, Rescorer]
+) -> Pipelines:
+    """Return a ranker's, with the networks as further sources and features."""
+    present, absent = ranker
+    if parts.tagger:
+        rescorer, (first, *pruning) = rescorers.get("joint present", Rescorer({})), present.pruning
+        present = present.changed(
+            sources=(*present.sources, "tagger"),
+            pruning=(
+                *(first, _mark_tagged, *(sparing(step, "is_tagged") for step in pruning)),
+                partial(_with_ranker, present.scorer),
+            ),
+            scorer=rescorer.scorer,
+            deciding=(best_first, AtLeast(rescorer.threshold, or_first=True)),
+        )
+    if parts.generator:
+        rescorer = rescorers.get("joint absent", Rescorer({}))
+        absent = absent.changed(
+            sources=(*absent.sources, "generator"),
+            pruning=(
+                *(sparing(step, "is_generated") for step in absent.pruning),
+                partial(_with_ranker, absent.scorer),
+            ),
+            scorer=rescorer.scorer,
+            deciding=(AtLeast(rescorer.threshold),),
+            count=MOST_ABSENT,
+        )
+    return Pipelines(present, absent)
+
+
+def _mark_tagged(candidates: Candidates) -> Candidates:
+    is_tagged = candidates.get("score") >= _LIKELY_TAGGED
+    sources = objects(np.where(is_tagged, TAGGER, candidates["source"]))
+    return candidates.with_columns(is_tagged=is_tagged, source=sources)
+
+
+def _with_ranker(ranker: Scorer, candidates: Candidates) -> Candidates:
+    return candidates.with_columns(ranker_log_odds=log_odds_of(ranker, candidates))
 
 
 def _present(parts: ModelParts, rescorer: Rescorer) -> Pipeline:

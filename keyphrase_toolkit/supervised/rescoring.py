@@ -19,12 +19,15 @@ WEIGHED = {
         *(*_OF_LABELS, *WORD_MATCHES, "lift", "similarity", "proven similarity"),
         *("votes and words", "votes for words", "written", "chance"),
     ),
+    "joint present": ("base", "ranker", "floored tagger log odds", "alone"),
+    "joint absent": ("base", "ranker", "written", "chance"),
 }
 """The names under which a model stores its weights."""
 
 # The feature that each weighs, where it is not the same name with underscores.
 _FEATURES = {
     "base": "bias",
+    "ranker": "ranker_log_odds",
     "tagger": "tagger_log_odds",
     "votes": "log_label_votes",
     "voters": "log_voters",
@@ -40,6 +43,8 @@ _FEATURES = {
 # recipes/fit_weights.py fits them again.
 PRIORS = {
     "present": {"tagger": 1.0},
+    "joint present": {"ranker": 0.5, "floored tagger log odds": 0.5},
+    "joint absent": {"ranker": 1.0},
     "absent": {
         "base": -12.2,
         "votes": 1.0,

@@ -1,6 +1,7 @@
 """A trained model's parts as sources: the tagger, the generator and the label memory."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,16 +10,18 @@ from keyphrase_toolkit.index.votes import Votes
 from keyphrase_toolkit.ranking.batch import Batch, per_batch
 from keyphrase_toolkit.ranking.candidates import Candidates, owners_of
 from keyphrase_toolkit.ranking.pipeline import source
-from keyphrase_toolkit.supervised.generator.inputs import opening_of
-from keyphrase_toolkit.supervised.generator.model import Generator
-from keyphrase_toolkit.supervised.generator.search import Generated, absent_phrases
 from keyphrase_toolkit.supervised.memory import LabelMemory
-from keyphrase_toolkit.supervised.tagger.model import SOURCE as TAGGER
-from keyphrase_toolkit.supervised.tagger.model import Tagger
 from keyphrase_toolkit.supervised.threshold import MOST_CHOSEN
 
-MEMORY, GENERATOR = "memory", "generator"
+if TYPE_CHECKING:  # these import torch, which a model with no network does without
+    from keyphrase_toolkit.supervised.generator.model import Generator
+    from keyphrase_toolkit.supervised.generator.search import Generated
+    from keyphrase_toolkit.supervised.tagger.model import Tagger
+
+TAGGER, MEMORY, GENERATOR, SUGGESTER = "tagger", "memory", "generator", "suggester"
 """Values of `Keyphrase.source`."""
+NO_NOUN_PHRASE = {"present": True, "wholes": 0, "alone": False, "plain": False}
+"""The columns that the grammar gives, for a present phrase that it did not find."""
 
 _MOST_RECALLED = 300
 # Many of the tagger's best phrases are near-duplicates of each other.
@@ -29,8 +32,8 @@ _SPARE = 30
 class ModelParts:
     """Those that are in use. With no `ranker`, the tagger's phrases are read from its tags."""
 
-    tagger: Tagger | None
-    generator: Generator | None
+    tagger: "Tagger | None"
+    generator: "Generator | None"
     memory: LabelMemory | None
     ranker: bool = True
     beam: int = 1
@@ -62,8 +65,8 @@ def tagger(batch: Batch) -> Candidates:
             for analysis, phrases in zip(batch.analyses, lists, strict=True)
             for phrase in phrases
         ],
-        present=True,
         source=TAGGER,
+        **NO_NOUN_PHRASE,
     )
 
 
@@ -97,7 +100,7 @@ def neighbours_labels(batch: Batch) -> Candidates:
 def scattered_labels(batch: Batch) -> Candidates:
     """The commonest labels whose words the text has."""
     rows = list(map(memory_of(batch).scattered, batch.analyses))
-    return _labels(batch, owners_of(rows), np.concatenate(rows))
+    return _labels(batch, owners_of(rows), np.concatenate(rows)).with_columns(is_scattered=1.0)
 
 
 def memory_of(batch: Batch) -> LabelMemory:
@@ -112,7 +115,10 @@ def votes_of(batch: Batch) -> Votes:
 
 
 @per_batch
-def _generated(batch: Batch, beam: int) -> list[list[Generated]]:
+def _generated(batch: Batch, beam: int) -> list[list["Generated"]]:
+    from keyphrase_toolkit.supervised.generator.inputs import opening_of
+    from keyphrase_toolkit.supervised.generator.search import absent_phrases
+
     model = batch[ModelParts].generator
     assert model
     openings = [

@@ -14,6 +14,8 @@ from keyphrase_toolkit.evaluation.metrics import Gold
 from keyphrase_toolkit.text.languages import ENGLISH, Language
 from keyphrase_toolkit.text.languages.detection import LanguageCheck
 
+MOST_VALID = 2000
+
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.1, 1000
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
@@ -35,9 +37,14 @@ def split_documents(
     most_valid: int,
     seen_before: Collection[int] = (),
     needs_present: bool = True,
+    may_hold_none: bool = False,
+    hold_out: bool = True,
     language: Language = ENGLISH,
 ) -> Split:
-    """Sort the documents. With no `valid`, hold some out, if possible none `seen_before`."""
+    """Sort the documents. With no `valid`, hold some out, if possible none `seen_before`.
+
+    A partial document is never held out, since it cannot be scored.
+    """
     skipped: Counter[str] = Counter()
     train = _usable(labelled, skipped, "")
     if not train:
@@ -58,9 +65,11 @@ def split_documents(
         present[key], absent[key] = len(wanted["present"]), len(wanted["absent"])
 
     if given is None:
-        order = sorted(train, key=lambda key: key in seen_before)
+        whole = (key for key, d in train.items() if d.keyphrases and not d.partial)
+        order = sorted(whole, key=lambda key: key in seen_before)
         first = [key for key in order if present[key]][:1]
-        size = min(ceil(_HELD_OUT_SHARE * len(train)), _MOST_HELD_OUT, most_valid)
+        size = min(ceil(_HELD_OUT_SHARE * len(train)), _MOST_HELD_OUT, most_valid) * hold_out
+        size = min(size, len(train) - 1) if may_hold_none else size
         held = {key: train.pop(key) for key in list(dict.fromkeys(first + order))[:size]}
     else:
         held = given
@@ -73,7 +82,7 @@ def split_documents(
                 f"Give {spelled('valid')} labelled documents, or leave it out to hold some out",
             )
     give_more = f"Give more labelled documents, and others than those of {spelled('valid')}"
-    if not needs_present and not (train and held):
+    if (not train and not needs_present) or not (held or may_hold_none):
         raise CorpusError(
             f"no labelled document is left to {'validate' if train else 'train'} on",
             give_more,
@@ -116,13 +125,18 @@ def _usable(
     """Return the documents with text and keyphrases, by fingerprint and in that order."""
     usable: dict[int, Document] = {}
     for document in documents:
-        if not any(map(_LETTER_OR_DIGIT.search, document.keyphrases)):
+        if not any(map(_LETTER_OR_DIGIT.search, document.keyphrases + document.rejected)):
             skipped[f"{which}with no keyphrases"] += 1
         elif not any(map(_LETTER_OR_DIGIT.search, (document.title, document.text))):
             skipped[f"{which}with no text"] += 1
         elif (key := fingerprint(document)) in usable:
-            phrases = dict.fromkeys(usable[key].keyphrases + document.keyphrases)
-            usable[key] = replace(usable[key], keyphrases=tuple(phrases))
+            first = usable[key]
+            usable[key] = replace(
+                first,
+                keyphrases=tuple(dict.fromkeys(first.keyphrases + document.keyphrases)),
+                rejected=tuple(dict.fromkeys(first.rejected + document.rejected)),
+                partial=first.partial and document.partial,
+            )
             skipped[f"{which}repeating another's text, which takes their keyphrases"] += 1
         else:
             usable[key] = document

@@ -1,8 +1,10 @@
 """From settings and a split to a model: the networks, the memory, and what is fitted last."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, fields, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,7 @@ import torch
 from keyphrase_toolkit.core.document import fingerprint
 from keyphrase_toolkit.core.errors import CorpusError, ModelError, SettingError, spelled
 from keyphrase_toolkit.core.settings import NETWORKS, check_choice
-from keyphrase_toolkit.ranking.batch import Batch
+from keyphrase_toolkit.runtime.device import choose_device
 from keyphrase_toolkit.supervised.backbone import Backbone, pretrained_backbone
 from keyphrase_toolkit.supervised.fitting import fitted
 from keyphrase_toolkit.supervised.generator.training import train_generator
@@ -87,8 +89,8 @@ def _changed(plan: Plan, changes: Mapping[str, Any]) -> Plan:
     return Plan(plan.preset, plan.networks, **changed)
 
 
-def first_encoders(
-    plan: Plan, name: str, earlier: SupervisedModel | None
+def _first_encoders(
+    plan: Plan, name: str, earlier: SupervisedModel
 ) -> tuple[Backbone, dict[str, Tensors]]:
     """Return each network's encoder from the earlier model, or else the pretrained one."""
     encoders = {
@@ -96,10 +98,10 @@ def first_encoders(
         for network in plan.networks
         if (part := getattr(earlier, network, None))
     }
-    if earlier and len(encoders) == len(plan.networks):
+    if earlier.backbone and len(encoders) == len(plan.networks):
         return earlier.backbone, encoders
     backbone, weights = pretrained_backbone(name)
-    if earlier and not backbone.fits(earlier.backbone):
+    if earlier.backbone and not backbone.fits(earlier.backbone):
         init = spelled("init")
         raise ModelError(
             f"the backbone {name!r} has changed since the model given to {init} was trained",
@@ -108,30 +110,73 @@ def first_encoders(
     return backbone, dict.fromkeys(plan.networks, weights) | encoders
 
 
-def train_model(
+class Training:
+    """The networks' run in a folder of checkpoints. It loads their first weights at once."""
+
+    def __init__(
+        self, plan: Plan, earlier: SupervisedModel, backbone: str, folder: Path, device: str
+    ) -> None:
+        self._plan, self._earlier, self._folder = plan, earlier, folder
+        self._device, self._start = choose_device(device), _first_encoders(plan, backbone, earlier)
+        self._runs = {network: Checkpoints(folder / network) for network in plan.networks}
+
+    @contextmanager
+    def reserved(self) -> Iterator[None]:
+        """One run at a time, whichever networks it trains."""
+        with ExitStack() as reservations:
+            for checkpoints in (Checkpoints(self._folder), *self._runs.values()):
+                reservations.enter_context(checkpoints.reserved())
+            yield
+
+    def train(
+        self, split: Split, max_minutes: float | None, *, restart: bool, progress: bool
+    ) -> SupervisedModel:
+        if restart:
+            self.discard_checkpoints()
+        # To a network, every phrase that a document does not list is wrong.
+        if not (whole := [document for document in split.train if not document.partial]):
+            raise CorpusError(
+                "the tagger and the generator cannot learn from partial documents",
+                f"Train with {spelled('only', 'ranker')}",
+            )
+        return _trained(
+            replace(split, train=whole),
+            self._plan,
+            *self._start,
+            self._earlier,
+            checkpoints=self._runs,
+            device=self._device,
+            max_minutes=max_minutes,
+            progress=progress,
+        )
+
+    def discard_checkpoints(self) -> None:
+        for checkpoints in self._runs.values():
+            checkpoints.discard()
+
+
+def _trained(
     split: Split,
     plan: Plan,
     backbone: Backbone,
     encoders: Mapping[str, Tensors],
-    earlier: SupervisedModel | None,
+    earlier: SupervisedModel,
     *,
     checkpoints: Mapping[str, Checkpoints],
     device: torch.device,
     max_minutes: float | None,
     progress: bool,
-) -> tuple[SupervisedModel, list[Batch]]:
-    """Return the model and the validation batches. The memory is built with the generator.
+) -> SupervisedModel:
+    """Return the model. The memory is built with the generator.
 
     What is not trained is kept from the earlier model.
     """
     # A stopped run, or the earlier model, goes on with the subwords that it began with.
     begun = [recipe for run in checkpoints.values() if (recipe := run.recipe())]
-    if begun := begun or ([earlier.backbone.description()] if earlier else []):
+    if begun := begun or ([earlier.backbone.description()] if earlier.backbone else []):
         splitter = Splitter(backbone.splitter.tokenizer, begun[0].get("subwords_version", 1))
         backbone = replace(backbone, splitter=splitter)
-    tagger, generator, memory = (
-        getattr(earlier, n, None) for n in ("tagger", "generator", "memory")
-    )
+    tagger, generator, memory = earlier.tagger, earlier.generator, earlier.memory
     sharing = len(plan.networks) if split.summary["absent_phrases"] else 1
     minutes = None if max_minutes is None else max_minutes / sharing
     run_in = partial(
@@ -163,9 +208,9 @@ def train_model(
             count = len(split.train)
 
     seen = np.array(list(map(fingerprint, split.train[:count])), dtype=np.uint64)
-    seen = np.union1d(seen, earlier.seen if earlier else seen)
+    seen = np.union1d(seen, earlier.seen)
     for part in filter(None, (tagger, generator)):
         part.network.to(device)
-    language = split.language.code
-    model = SupervisedModel(plan.preset, language, backbone, tagger, generator, memory, {}, seen)
+    parts: dict[str, Any] = {"tagger": tagger, "generator": generator, "memory": memory}
+    model = replace(earlier, backbone=backbone, **parts, rescorers={}, seen=seen, uses={})
     return fitted(model, split.valid, progress=progress)

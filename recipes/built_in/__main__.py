@@ -16,9 +16,8 @@ from keyphrase_toolkit.index.embedding import load_embedder
 from keyphrase_toolkit.ranking.pipeline import Pipeline
 from keyphrase_toolkit.runtime.progress import document_batches
 from keyphrase_toolkit.supervised.built_in.features import HAND_SET
+from keyphrase_toolkit.supervised.built_in.model import TRANSFORMER_RANKER, WORD_RANKER
 from keyphrase_toolkit.supervised.built_in.pipelines import (
-    TRANSFORMER_RANKER,
-    WORD_RANKER,
     transformer_pipeline,
     word_pipeline,
 )

@@ -18,7 +18,7 @@ from keyphrase_toolkit.ranking.batch import Batch, per_batch
 from keyphrase_toolkit.ranking.candidates import Candidates, feature
 from keyphrase_toolkit.ranking.pipeline import Linear
 from keyphrase_toolkit.text.grammar.base import WordClass
-from keyphrase_toolkit.text.languages import ENGLISH
+from keyphrase_toolkit.text.languages import Language
 from phrase_bank.features.occurrences import in_batch
 from phrase_bank.features.vectors import document_sums, word_sums
 from phrase_bank.parts import mentions_of
@@ -235,15 +235,15 @@ def _word_columns(batch: Batch) -> np.ndarray:
 @per_batch
 def _word_traits(batch: Batch) -> np.ndarray:
     forms, numbers = mentions_of(batch).numbered_forms
-    return _traits_table().rows(forms)[numbers]
+    return _traits_table(batch.language).rows(forms)[numbers]
 
 
 @cache
-def _traits_table() -> WordTable:
-    return WordTable(lambda forms: np.array(list(map(_traits_of, forms)), np.float32))
+def _traits_table(language: Language) -> WordTable:
+    return WordTable(lambda forms: np.array([_traits_of(f, language) for f in forms], np.float32))
 
 
-def _traits_of(form: str) -> tuple[float, ...]:
+def _traits_of(form: str, language: Language) -> tuple[float, ...]:
     lower = form.lower()
     shape = (
         form.istitle(),
@@ -252,8 +252,8 @@ def _traits_of(form: str) -> tuple[float, ...]:
         lower.endswith("s"),
         min(len(form), 16) / 8,
     )
-    zipf = math.log10(max(ENGLISH.frequency(lower), 1e-8)) / 2 + 2.5
-    return *shape, zipf, zlib.crc32((ENGLISH.word_key(form) or form).encode()) >> 8
+    zipf = math.log10(max(language.frequency(lower), 1e-8)) / 2 + 2.5
+    return *shape, zipf, zlib.crc32((language.word_key(form) or form).encode()) >> 8
 
 
 def _shipped() -> StaticEmbedder:

@@ -1,17 +1,15 @@
 """The built-in model's pipelines: the unsupervised tier's candidates under learned scorers."""
 
-import warnings
-from functools import cache, partial
-from pathlib import Path
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
-from keyphrase_toolkit.core.errors import KptkWarning, SettingError, spelled
 from keyphrase_toolkit.ranking.batch import Batch
 from keyphrase_toolkit.ranking.candidates import Candidates
 from keyphrase_toolkit.ranking.concepts import by_concept, join_short_forms
 from keyphrase_toolkit.ranking.duplicates import whole_terms
-from keyphrase_toolkit.ranking.pipeline import Pipeline, Pipelines, source
+from keyphrase_toolkit.ranking.pipeline import Pipeline, source
 from keyphrase_toolkit.ranking.selection import (
     AtLeast,
     First,
@@ -28,16 +26,10 @@ from keyphrase_toolkit.supervised.built_in.ranker import Ranker
 from keyphrase_toolkit.supervised.built_in.suggester import (
     LEAST_PROBABILITY,
     SHORTLIST,
-    shipped_suggester,
+    Suggester,
 )
-from keyphrase_toolkit.text.languages import ENGLISH, Language
+from keyphrase_toolkit.supervised.sources import SUGGESTER
 from phrase_bank.presets import PRESETS
-
-VERSION = 1
-"""Raise it with any change to the shipped weights."""
-WORD_RANKER, TRANSFORMER_RANKER = (
-    Path(__file__).with_name(f"{n}_ranker.safetensors") for n in ("word", "transformer")
-)
 
 # A bank's absent phrase is a keyphrase about this often, as a share of its score.
 _BANK_PRECISION = 0.15
@@ -45,20 +37,14 @@ _BANK_PRECISION = 0.15
 _LEAST_OFFERED = 0.04
 
 
-def built_in_pipelines(preset: str, language: Language) -> Pipelines | None:
-    """Return them for a preset, or None with a warning where the model has nothing to add."""
-    if preset not in _PRESENT:
-        raise SettingError(
-            f"the built-in model has no {preset} preset",
-            f"Use {' or '.join(spelled('preset', name) for name in _PRESENT)}",
-        )
-    if language is not ENGLISH:
-        message = (
-            f"the built-in model knows only English, so {language.name} is labelled without it."
-        )
-        warnings.warn(message, KptkWarning, stacklevel=4)
-        return None
-    absent = Pipeline(
+def present_pipeline(rankers: Sequence[Ranker], preset: str) -> Pipeline:
+    if len(rankers) == 2:
+        return transformer_pipeline(*rankers)
+    return word_pipeline(rankers[0] if rankers else PRESETS[preset].present.scorer, preset)
+
+
+def absent_pipeline(preset: str) -> Pipeline:
+    return Pipeline(
         sources=("suggester", f"{preset}_bank_absent"),
         variants={"spans": "no_spans"},
         pruning=(merge,),
@@ -67,13 +53,12 @@ def built_in_pipelines(preset: str, language: Language) -> Pipelines | None:
         selection=(best_first, First(checks=("is_absent", "new_concept"))),
         count=PRESETS[preset].absent.count,
     )
-    return Pipelines(_PRESENT[preset](), absent)
 
 
-def word_pipeline(ranker: Scorer) -> Pipeline:
+def word_pipeline(ranker: Scorer, preset: str = "default") -> Pipeline:
     """Rank by word vectors and counts."""
     cheap = HAND_SET.without("shipped_similarity", "termhood", "log_word_uses")
-    return PRESETS["default"].present.changed(
+    return PRESETS[preset].present.changed(
         pruning=(
             join_short_forms,
             Shortlist(Size(times=2, least=40), cheap),
@@ -100,17 +85,12 @@ def _with_log_odds(words: Ranker, candidates: Candidates) -> Candidates:
     return candidates.with_columns(word_log_odds=words.log_odds(candidates))
 
 
-_load = cache(Ranker.load)
-_PRESENT = {
-    "fast": lambda: word_pipeline(_load(WORD_RANKER)),
-    "default": lambda: transformer_pipeline(_load(WORD_RANKER), _load(TRANSFORMER_RANKER)),
-}
-
-
 @source
 def suggester(batch: Batch) -> Candidates:
     """Common keyphrases that the document's words suggest."""
-    model = shipped_suggester()
+    if Suggester not in batch:
+        return Candidates(batch, [])
+    model = batch[Suggester]
     found = model.suggest(batch.analyses, min(2 * batch.count + 5, SHORTLIST))
     likely = found.probabilities >= LEAST_PROBABILITY
     labels = found.labels[likely].tolist()
@@ -120,7 +100,7 @@ def suggester(batch: Batch) -> Candidates:
         key=[model.keys[label] for label in labels],
         text=[model.texts[label] for label in labels],
         suggested=found.probabilities[likely].astype(float),
-        source="suggester",
+        source=SUGGESTER,
         present=False,
     )
 
@@ -132,7 +112,7 @@ def _bank_absent(preset: str, batch: Batch) -> Candidates:
     return Candidates(batch, table.owners, bank_score=table["score"], **columns)
 
 
-source.update({f"{preset}_bank_absent": partial(_bank_absent, preset) for preset in _PRESENT})
+source.update({f"{preset}_bank_absent": partial(_bank_absent, preset) for preset in PRESETS})
 
 
 def _either_chance(candidates: Candidates) -> np.ndarray:

@@ -181,11 +181,14 @@ class Suggester:
             stage.familiarity,
         )
 
+    def bags(self, texts: Sequence[DocumentWords]) -> Bags:
+        return Bags.of(texts, self._stem_rows, self.arrays["idf"])
+
     def first_stage(self, texts: Sequence[DocumentWords]) -> FirstStage:
         """Run the first stage, and compare its shortlist with each document's words."""
         arrays = self.arrays
-        bags = Bags.of(texts, self._stem_rows, arrays["idf"])
-        log_shares, shortlist = self._first_stage(bags)
+        bags = self.bags(texts)
+        log_shares, shortlist = self.log_shares(bags)
         scores = np.take_along_axis(log_shares, shortlist, 1)
 
         # Cells are numbered from 1, and 0 stands for a stem that the document lacks.
@@ -243,26 +246,27 @@ class Suggester:
         familiarity = self._familiarity(texts, bags, support)
         return FirstStage(shortlist, absent, features, familiarity)
 
-    def _first_stage(self, bags: Bags) -> tuple[np.ndarray, np.ndarray]:
+    def log_shares(self, bags: Bags) -> tuple[np.ndarray, np.ndarray]:
         """Return every label's log share, and the labels that are likeliest to be absent gold."""
         arrays, cells = self.arrays, len(bags.stems)
-        weights = bags.mixture() * arrays["stem_scales"][bags.stems]
+        rows = arrays["vector_rows"][bags.stems] if "vector_rows" in arrays else bags.stems
+        weights = bags.mixture() * arrays["stem_scales"][rows]
         adding = csr_array((weights, np.arange(cells), bags.bounds), (len(bags.bounds) - 1, cells))
-        vectors = adding @ arrays["stem_vectors"][bags.stems].astype(np.float32)
+        vectors = adding @ arrays["stem_vectors"][rows].astype(np.float32)
         steps = np.abs(vectors).max(1, keepdims=True).clip(min=1e-9) / _LEVELS
         scores = np.rint(vectors / steps) @ self._label_vectors.T
         size = min(SHORTLIST, len(self.keys))
         shortlist = np.empty((len(scores), size), int)
         # A few rows at a time stay in the processor's cache through all these passes.
         for first in range(0, len(scores), 8):
-            rows = slice(first, first + 8)
-            block = scores[rows]
-            block *= steps[rows]
+            some = slice(first, first + 8)
+            block = scores[some]
+            block *= steps[some]
             block *= arrays["label_scales"]
             block += arrays["label_bias"]
             block -= block.max(1, keepdims=True)
             block -= np.log(np.exp(block).sum(1, keepdims=True))
-            shortlist[rows] = np.argpartition(block + arrays["absent_bias"], -size)[:, -size:]
+            shortlist[some] = np.argpartition(block + arrays["absent_bias"], -size)[:, -size:]
         return scores, np.sort(shortlist)
 
     def _chances(self, features: np.ndarray) -> np.ndarray:

@@ -16,13 +16,12 @@ from keyphrase_toolkit.runtime.progress import batches
 from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
 from keyphrase_toolkit.supervised.backbone import Backbone, read_weights, write_weights
 from keyphrase_toolkit.supervised.settings import TaggerSettings
+from keyphrase_toolkit.supervised.sources import TAGGER
 from keyphrase_toolkit.supervised.tagger.inputs import Passage, passages_of, reads_as_term
 from keyphrase_toolkit.supervised.tagger.network import Logits, TaggerNetwork
 from keyphrase_toolkit.supervised.tagger.tags import tagged_places
 from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.training.schedule import seeded
-
-SOURCE = "tagger"
 
 _WINDOWS_AT_ONCE = 256
 # Of each window's candidates. It bounds the memory that a book takes.
@@ -77,7 +76,7 @@ class PhraseScores:
             spellings, key=lambda text: (not (text.isupper() and " " in text), spellings[text])
         )
         spans = tuple(map(analysis.span_at, places))
-        return Keyphrase(text, key, round(score, SCORE_DIGITS), True, SOURCE, spans)
+        return Keyphrase(text, key, round(score, SCORE_DIGITS), True, TAGGER, spans)
 
 
 @dataclass(frozen=True, eq=False)

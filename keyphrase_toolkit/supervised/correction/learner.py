@@ -1,0 +1,239 @@
+"""Fitting a user's ranker to labelled documents, at once or again as more are labelled."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import chain
+from math import ceil
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from scipy.special import expit
+
+from keyphrase_toolkit.core.document import Document, fingerprint
+from keyphrase_toolkit.core.options import Options
+from keyphrase_toolkit.core.settings import CACHED_WORDS
+from keyphrase_toolkit.ranking.batch import Batch
+from keyphrase_toolkit.ranking.concepts import concept_of_text
+from keyphrase_toolkit.ranking.extractor import PipelineExtractor
+from keyphrase_toolkit.ranking.pipeline import Pipeline
+from keyphrase_toolkit.runtime.progress import LABELLING_BATCH, document_batches
+from keyphrase_toolkit.supervised.built_in.compression import compressed
+from keyphrase_toolkit.supervised.built_in.model import BuiltInModel
+from keyphrase_toolkit.supervised.built_in.ranker import side_by_side
+from keyphrase_toolkit.supervised.correction.ranker import UserRanker, log_odds_of
+from keyphrase_toolkit.supervised.correction.regression import Correction, Examples, Priors
+from keyphrase_toolkit.supervised.correction.spelling import Spelling
+from keyphrase_toolkit.supervised.extractor import extractor_of
+from keyphrase_toolkit.supervised.memory import LabelMemory
+from keyphrase_toolkit.supervised.model import SupervisedModel
+from keyphrase_toolkit.supervised.sources import ModelParts
+from keyphrase_toolkit.text.analysis import Analysis
+from keyphrase_toolkit.text.languages import ENGLISH, Language, language_for
+
+T = TypeVar("T")
+
+FOLDS = 5
+# More documents than these hardly move the correction. The memory holds them all.
+_MOST_FITTED, _ENOUGH_HELD_OUT = 3000, 600
+_REJECTED_WEIGHT, _UNJUDGED_WEIGHT = 3.0, 0.3
+
+_ANY_LANGUAGE = {"built_in_log_odds": 0.1, "places": 0.15, "word_statistics": 0.15}
+_ANY_LANGUAGE |= {"word_classes": 0.15, "log_completeness": 0.15}
+PRESENT = Priors(_ANY_LANGUAGE | {"relatedness": 0.5})
+PRESENT_IN_ENGLISH = Priors(_ANY_LANGUAGE | {"centrality": 0.15, "word_vectors": 0.4})
+ABSENT = Priors(
+    dict.fromkeys(
+        (
+            *("built_in_log_odds", "log_suggested", "is_label", "log_label_documents"),
+            *("log_label_votes", "log_voters", "nearest_voter", "often_absent", "single"),
+            *("word_matches", "lift", "label_similarity", "proven_similarity"),
+        ),
+        0.2,
+    ),
+    head=0.1,
+    word=0.1,
+    given=0.0,
+)
+
+
+class HeldOut(NamedTuple):
+    """Documents, and a model that was not trained on them."""
+
+    model: SupervisedModel
+    batches: list[Batch]
+
+
+class _Rows(NamedTuple):
+    """One document's candidates, which do not depend on its labels."""
+
+    analysis: Analysis
+    cells: np.ndarray
+    offset: np.ndarray
+    keys: np.ndarray
+    texts: np.ndarray
+    concepts: np.ndarray
+
+
+class Learner:
+    """It starts from the `model` of the options, or else from the built-in one."""
+
+    def __init__(self, options: Options, start: SupervisedModel | None = None) -> None:
+        if start is None and options.model is not None:
+            start = SupervisedModel.load(options.model)
+        self._options = options
+        self._start = start or SupervisedModel(
+            options.preset or "default", options.language or "en"
+        )
+        self._language = language_for(self._start.language)
+        self._ranker = self._start.ranker or UserRanker.untrained(
+            BuiltInModel.shipped(self._start.preset, self._language)
+        )
+        self._priors = {"present": PRESENT_IN_ENGLISH if self._language is ENGLISH else PRESENT}
+        self._priors["absent"] = ABSENT
+        self._widths: dict[str, list[int]] = {}
+        self._present: dict[int, _Rows] = {}
+
+    def extractor(self, documents: Sequence[Document]) -> PipelineExtractor:
+        """Return one that has learned from these. Only new documents' candidates are computed."""
+        model = self.fit(documents, held_out=False)[0] if documents else self._start
+        if not model.parts:
+            model = replace(model, ranker=self._ranker)
+        return extractor_of(model, self._options)
+
+    def fit(
+        self, documents: Sequence[Document], *, held_out: bool = True
+    ) -> tuple[SupervisedModel, list[HeldOut]]:
+        """Return the model and, with `held_out`, the folds of its cross-validation."""
+        fitted = documents[:_MOST_FITTED]
+        folds = [fitted[n::FOLDS] for n in range(min(FOLDS, len(fitted)))]
+        reader = extractor_of(
+            replace(self._start, ranker=self._ranker), Options(device=self._options.device)
+        )
+        batches = [list(map(reader.batch, document_batches(f, LABELLING_BATCH))) for f in folds]
+        analyses = [[a for batch in fold for a in batch.analyses] for fold in batches]
+        present = [self._present_rows(fold) for fold in batches]
+        ranker = self._with_smaller_suggester(list(chain(*analyses)))
+
+        # A document's absent candidates come from a memory that does not hold it.
+        scored = range(min(len(folds), ceil(_ENOUGH_HELD_OUT / len(folds[0]))))
+        rest = documents[_MOST_FITTED:]
+        scored = scored if len(folds) > 1 else range(0)
+        memories = [self._memory([*chain(*_without(analyses, n)), *rest]) for n in scored]
+        absent = [self._absent_rows(ranker, memories[n], batches[n]) for n in scored]
+
+        pairs = [pair for rows in chain(*present) for pair in self._spellings(rows)]
+        spelling = Spelling.of(pairs, self._language) if pairs else ranker.spelling
+
+        def model(without: int | None, memory: LabelMemory) -> SupervisedModel:
+            known = [a.document for a in chain(*_without(analyses, without))]
+            corrected = replace(
+                ranker,
+                present=ranker.present + self._fit("present", _without(present, without), known),
+                absent=ranker.absent + self._fit("absent", _without(absent, without), []),
+                spelling=spelling,
+                documents=ranker.documents + len(documents),
+            )
+            return replace(self._start, ranker=corrected, memory=memory, uses={})
+
+        seen = np.union1d(self._start.seen, np.array(list(map(fingerprint, documents)), np.uint64))
+        whole = replace(model(None, self._memory([*chain(*analyses), *rest])), seen=seen)
+        return whole, [HeldOut(model(n, memories[n]), batches[n]) for n in scored if held_out]
+
+    def _with_smaller_suggester(self, analyses: Sequence[Analysis]) -> UserRanker:
+        built_in = self._ranker.built_in
+        if self._start.ranker or not built_in.suggester:
+            return self._ranker
+        smaller = compressed(built_in.suggester, analyses)
+        return replace(self._ranker, built_in=replace(built_in, suggester=smaller))
+
+    def _memory(self, documents: Sequence[Analysis | Document]) -> LabelMemory:
+        """Return a memory of the documents, unless the model that it goes on from has more."""
+        earlier = self._start.memory
+        if earlier and earlier.description()["documents"] > len(documents):
+            return earlier
+        return LabelMemory.build(documents, self._language, progress=False)
+
+    def _present_rows(self, batches: Sequence[Batch]) -> list[_Rows]:
+        pipeline = self._ranker.pipelines(self._start.preset, memory=False).present
+        for batch in batches:
+            new = [a for a in batch.analyses if fingerprint(a.document) not in self._present]
+            if new:
+                part = batch if len(new) == len(batch) else batch.changed(analyses=new, cache={})
+                for rows in self._rows("present", pipeline, part):
+                    self._present[fingerprint(rows.analysis.document)] = rows
+        return [
+            rows._replace(analysis=analysis)  # its labels may have changed
+            for batch in batches
+            for analysis in batch.analyses
+            if (rows := self._present.get(fingerprint(analysis.document)))
+        ]
+
+    def _absent_rows(
+        self, ranker: UserRanker, memory: LabelMemory, batches: Sequence[Batch]
+    ) -> list[_Rows]:
+        pipeline, parts = (
+            ranker.pipelines(self._start.preset).absent,
+            ModelParts(None, None, memory),
+        )
+        views = (batch.changed(parts, ranker.built_in.suggester) for batch in batches)
+        return [rows for batch in views for rows in self._rows("absent", pipeline, batch)]
+
+    def _rows(self, kind: str, pipeline: Pipeline, batch: Batch) -> Iterator[_Rows]:
+        table = pipeline.candidates(batch)
+        if not len(table):
+            return
+        offset = log_odds_of(pipeline.scorer, table)
+        features = [table.get(name) for name in self._priors[kind].features]
+        self._widths[kind] = [column[0].size for column in features]
+        columns = side_by_side(features), offset, table["key"], table["text"], table["concept"]
+        for analysis, rows in zip(batch.analyses, table.by_document(), strict=True):
+            yield _Rows(analysis, *(column[rows] for column in columns))
+
+    def _fit(self, kind: str, folds: Sequence[list[_Rows]], known: list[Document]) -> Correction:
+        parts = [rows for rows in chain(*folds) if len(rows.keys)]
+        if not parts:
+            return Correction.none()
+        given = Counter(k for d in known for k in _names(d.keyphrases, self._language).keys)
+        examples = Examples.joined(self._examples(rows, given) for rows in parts)
+        return Correction.fit(examples, self._priors[kind], self._widths[kind], given)
+
+    def _examples(self, rows: _Rows, given: Counter[str]) -> Examples:
+        document = rows.analysis.document
+        accepted, rejected = (
+            _names(phrases, self._language) for phrases in (document.keyphrases, document.rejected)
+        )
+        is_right, is_rejected = accepted.among(rows), rejected.among(rows)
+        right = np.where(is_rejected, 0, expit(rows.offset) * document.partial)
+        weight = np.where(
+            is_rejected, _REJECTED_WEIGHT, _UNJUDGED_WEIGHT if document.partial else 1
+        )
+        right[is_right], weight[is_right] = 1, 1
+        others = [max(given.get(key, 0) - (key in accepted.keys), 0) for key in rows.keys]
+        return Examples(rows.cells, rows.offset, rows.keys, right, weight, np.array(others))
+
+    def _spellings(self, rows: _Rows) -> Iterator[tuple[str, str]]:
+        """Yield each label that was a candidate, after the candidate's spelling."""
+        labels = _names(rows.analysis.document.keyphrases, self._language).keys
+        pairs = zip(rows.texts, rows.keys, strict=True)
+        return ((text, labels[key]) for text, key in pairs if key in labels)
+
+
+class _Names(NamedTuple):
+    keys: dict[str, str]
+    concepts: set[str]
+
+    def among(self, rows: _Rows) -> np.ndarray:
+        pairs = zip(rows.keys.tolist(), rows.concepts.tolist(), strict=True)
+        return np.array([key in self.keys or concept in self.concepts for key, concept in pairs])
+
+
+@lru_cache(CACHED_WORDS)
+def _names(phrases: tuple[str, ...], language: Language) -> _Names:
+    keys = {language.phrase_key(phrase): " ".join(phrase.split()) for phrase in phrases}
+    return _Names(keys, {concept_of_text(phrase, language.code) for phrase in phrases})
+
+
+def _without(folds: Sequence[list[T]], number: int | None) -> list[list[T]]:
+    return [fold for n, fold in enumerate(folds) if n != number]
