@@ -48,11 +48,12 @@ from keyphrase_toolkit.supervised.model import (
     SupervisedModel,
 )
 from keyphrase_toolkit.supervised.split import MOST_VALID, Split, split_documents
-from keyphrase_toolkit.text.language import check_language, check_same_language
+from keyphrase_toolkit.text.language import AUTO, check_language, check_same_language
 from keyphrase_toolkit.text.languages import language_for
+from keyphrase_toolkit.text.languages.detection import language_of_most
 from keyphrase_toolkit.training.settings import SettingsSource
 
-PARTS = ("ranker", *NETWORKS)
+PARTS = (*NETWORKS, "ranker")
 ENOUGH_FOR_NETWORKS = 800
 """With fewer labelled documents they add nothing to the ranker."""
 
@@ -94,7 +95,8 @@ def train(
         silver: Predictions, as for `evaluate`, that stand in for the documents' keyphrases.
         init: A model to go on from. It gives the default `backbone`, `preset` and `language`.
         backbone: A Hugging Face encoder's name or folder.
-        preset, language, device: As for `extract`.
+        preset, device: As for `extract`.
+        language: The model's one language; by default that of most documents.
         only: "ranker", "tagger" or "generator", to train one part.
         vocabulary, vocabulary_only: Map the labels to preferred terms, and drop the others.
         settings, seed: Hyperparameters, as a dictionary or a file, and the seed of all choices.
@@ -108,7 +110,9 @@ def train(
         facts = kptk.train("labelled.csv", "model", only="ranker", preset="fast")
         print(facts["scores"]["supervised"]["present F1@5"])
     """
-    language = None if language is None else check_language(language)
+    language = (
+        None if language is None or str(language).lower() == AUTO else check_language(language)
+    )
     if max_minutes is not None:
         check_positive("max_minutes", max_minutes)
     if not isinstance(out, str | PathLike):
@@ -117,9 +121,10 @@ def train(
     _check_free(out, overwrite)
     steering = read_options(vocabulary=vocabulary, vocabulary_only=vocabulary_only, device=device)
     name = None if backbone is None else lasting_name(backbone)
-    start = _start(init, preset, language, name)
+    labelled: Sequence[Document] = _labelled(documents, silver)
+    start = _start(init, preset, language, name, labelled)
     labels = PreferredLabels(steering, language_for(start.language))
-    labelled = labels.relabelled(_labelled(documents, silver))
+    labelled = labels.relabelled(labelled)
     is_asked = bool(
         backbone or settings or start.backbone or (out / TRAINING_FOLDER / "tagger").exists()
     )
@@ -191,12 +196,16 @@ def train(
 
 
 def _start(
-    init: Folder | None, preset: str | None, language: str | None, backbone: str | None
+    init: Folder | None,
+    preset: str | None,
+    language: str | None,
+    backbone: str | None,
+    documents: Sequence[Document],
 ) -> SupervisedModel:
     """Return the model to go on from, which may have no parts yet."""
     preset = preset and check_choice("preset", preset, list(MODEL_PRESETS))
     if init is None:
-        return SupervisedModel(preset or "default", language or "en")
+        return SupervisedModel(preset or "default", language or language_of_most(documents))
     earlier = SupervisedModel.load(init)
     check_same_language(language, earlier.language, f"the model given to {spelled('init')}")
     for option, trained, asked in (
@@ -215,11 +224,11 @@ def _parts(
     only: str | None, preset: str, networks_asked: bool, documents: Sequence[Document]
 ) -> list[str]:
     """Return those to train. The fast preset has no networks, and the paper's no ranker."""
-    possible = {"fast": PARTS[:1], "paper": NETWORKS}.get(preset, PARTS)
+    possible = {"fast": ("ranker",), "paper": NETWORKS}.get(preset, PARTS)
     if only is None:
         complete = sum(bool(d.keyphrases) and not d.partial for d in documents)
         with_networks = networks_asked or complete >= ENOUGH_FOR_NETWORKS or preset == "paper"
-        return list(possible if with_networks else PARTS[:1])
+        return list(possible if with_networks else ("ranker",))
     if (part := check_choice("part", only, PARTS)) not in possible:
         raise SettingError(
             f"the {preset} preset has no {part}",
@@ -229,7 +238,7 @@ def _parts(
 
 
 def _has_embedder(model: SupervisedModel, device: str) -> bool:
-    """A backbone in a folder needs no network, and its networks must not be lost for want of one."""
+    """A backbone in a folder trains offline, so the ranker's model may be out of reach."""
     try:
         load_embedder(default_embedding_model(model.language), device).embed_phrases(["test"])
     except ModelError as error:

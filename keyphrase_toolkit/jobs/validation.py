@@ -98,11 +98,9 @@ def untrained_scores(
         message = f"the unsupervised tier is not scored: {error.cause}."
         warnings.warn(message, KptkWarning, stacklevel=3)
         return {}
-    extractor, built_in = UnsupervisedExtractor(bank), BuiltInModel.shipped(preset, bank.language)
-    batches = [
-        extractor.batch(some).changed(built_in.suggester)
-        for some in document_batches(valid, LABELLING_BATCH)
-    ]
+    extractor = UnsupervisedExtractor(bank)
+    built_in = BuiltInModel.shipped(preset, extractor.language)
+    batches = list(map(extractor.batch, document_batches(valid, LABELLING_BATCH)))
     systems = {BUILT_IN: built_in.pipelines(preset)} if built_in.rankers else {}
     return {
         name: _scores([(pipelines, batch) for batch in batches], model.language)

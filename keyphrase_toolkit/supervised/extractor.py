@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from copy import deepcopy
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,10 +14,11 @@ from keyphrase_toolkit.core.options import Folder, Options, takes_options
 from keyphrase_toolkit.core.settings import check_choice, default_embedding_model
 from keyphrase_toolkit.index.embedding import load_embedder
 from keyphrase_toolkit.ranking.extractor import PipelineExtractor
+from keyphrase_toolkit.ranking.pipeline import Pipelines
 from keyphrase_toolkit.supervised.built_in.model import VERSION, BuiltInModel
 from keyphrase_toolkit.supervised.model import MODEL_PRESETS, VALID_FILE, SupervisedModel
 from keyphrase_toolkit.text.language import check_same_language
-from keyphrase_toolkit.text.languages import language_for
+from keyphrase_toolkit.text.languages import Language, language_for
 from phrase_bank.extractor import UnsupervisedExtractor
 
 
@@ -80,17 +82,22 @@ class SupervisedExtractor(PipelineExtractor):
 
 def built_in_extractor(options: Options) -> PipelineExtractor:
     base = UnsupervisedExtractor(**options.given() | {"mode": "unsupervised"})
-    built_in, pipelines = BuiltInModel.shipped(base.preset, base.language), base.pipelines
-    if built_in.rankers:
-        pipelines = built_in.pipelines(base.preset)
-    else:
-        message = (
-            f"the built-in model knows only English, so {base.language.name} is labelled "
-            "without it."
-        )
-        warnings.warn(message, KptkWarning, stacklevel=3)
-    parts = (*base.parts, built_in.suggester)
-    return PipelineExtractor(options, base.preset, pipelines, base.language, base.embedder, *parts)
+    pipelines_for = partial(_built_in_pipelines, base.preset)
+    return PipelineExtractor(
+        *(options, base.preset, pipelines_for(base.language) or base.pipelines),
+        *(base.language, base.embedder, *base.parts),
+        readers=base.readers,
+        pipelines_for=pipelines_for,
+    )
+
+
+def _built_in_pipelines(preset: str, language: Language) -> Pipelines | None:
+    """Return None, with a warning, where the model has nothing to add."""
+    if (built_in := BuiltInModel.shipped(preset, language)).rankers:
+        return built_in.pipelines(preset)
+    message = f"the built-in model knows only English, so {language.name} is labelled without it."
+    warnings.warn(message, KptkWarning, stacklevel=4)
+    return None
 
 
 def extractor_of(model: SupervisedModel, options: Options) -> PipelineExtractor:

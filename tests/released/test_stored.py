@@ -156,8 +156,8 @@ def test_a_killed_extraction_goes_on_from_its_journal(name, run, tmp_path, monke
     status, _, told = run(*command["arguments"], "--out", out, "--resume")
     assert status == 0, told
     assert "64 of them before the run was stopped" in told
-    added = re.compile(rb'("key": "[^"]*", )"concept": "[^"]*", ')
-    assert added.sub(rb"\1", out.read_bytes()).startswith((folder / "done").read_bytes())
+    added = re.compile(rb'"concept": "[^"]*", |"language": "en", |,(?:language|en)$', re.MULTILINE)
+    assert added.sub(b"", out.read_bytes()).startswith((folder / "done").read_bytes())
     ids, phrases = zip(*ids_and_phrases(out), strict=True)
     assert list(ids) == [document.id for document in kptk.read_corpus("labelled.jsonl")]
     assert all(phrases[64:160])

@@ -61,5 +61,4 @@ class BuiltInModel:
         }
 
     def pipelines(self, preset: str) -> Pipelines:
-        """Their batches must have this model's `suggester` among their parts."""
         return Pipelines(present_pipeline(self.rankers, preset), absent_pipeline(preset))

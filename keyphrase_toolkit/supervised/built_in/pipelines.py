@@ -27,8 +27,10 @@ from keyphrase_toolkit.supervised.built_in.suggester import (
     LEAST_PROBABILITY,
     SHORTLIST,
     Suggester,
+    shipped_suggester,
 )
 from keyphrase_toolkit.supervised.sources import SUGGESTER
+from keyphrase_toolkit.text.languages import ENGLISH
 from phrase_bank.presets import PRESETS
 
 # A bank's absent phrase is a keyphrase about this often, as a share of its score.
@@ -87,10 +89,10 @@ def _with_log_odds(words: Ranker, candidates: Candidates) -> Candidates:
 
 @source
 def suggester(batch: Batch) -> Candidates:
-    """Common keyphrases that the document's words suggest."""
-    if Suggester not in batch:
+    """Common keyphrases that the document's words suggest. A user's model brings its own."""
+    if batch.language is not ENGLISH:
         return Candidates(batch, [])
-    model = batch[Suggester]
+    model = batch[Suggester] if Suggester in batch else shipped_suggester()
     found = model.suggest(batch.analyses, min(2 * batch.count + 5, SHORTLIST))
     likely = found.probabilities >= LEAST_PROBABILITY
     labels = found.labels[likely].tolist()

@@ -27,8 +27,8 @@ def test_train_extract_and_evaluate(run, small, indexed, tmp_path):
         "Keyphrases: 4.0 a document; 75% present in the text and 25% absent.",
         "Skipped: 1 with no keyphrases.",
     ]
-    scores = {line.split()[0]: line.split()[1:] for line in lines[9:11]}
-    assert list(scores) == ["supervised", "unsupervised"]
+    scores = {line.split()[0]: line.split()[1:] for line in lines[10:16]}
+    assert " ".join(scores) == "supervised together ranker networks built-in unsupervised"
 
     extract = ["extract", "--mode", "supervised", "--model", "model", "--out", "out.jsonl"]
     assert "warning" not in run(*extract, "model/valid.jsonl")[2]
