@@ -1,25 +1,16 @@
 """A document as the report shows it: each phrase's spans, and whether it is in the gold."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
-import regex
-
-from keyphrase_toolkit.core.document import FIELDS, Document, Field
+from keyphrase_toolkit.analysis.occurrences import PhraseFinder, concept_for
+from keyphrase_toolkit.analysis.predictions import PhraseDetails
+from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.keyphrase import Span
 from keyphrase_toolkit.evaluation.metrics import Gold
-from keyphrase_toolkit.report.predictions import PhraseDetails
-from keyphrase_toolkit.text.acronyms import is_use_of
-from keyphrase_toolkit.text.analysis import Analysis
-from keyphrase_toolkit.text.concepts import concept_of, phrase_concept
 from keyphrase_toolkit.text.languages import Language
 
 Outcome = Literal["hit", "extra", "missed"]
-_SCORED_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*+")
-_SCORED_CHARACTER = regex.compile(r"\p{Han}|(?:(?!\p{Han})[\p{L}\p{N}]\p{M}*+)++")
-_INSIDE_A_WORD = regex.compile(r"(?<=\p{Latin})\p{Ll}")
-_NAME_WITH_A_SIGN = regex.compile(r"\w[+#]")
 
 
 class Mention(NamedTuple):
@@ -33,11 +24,8 @@ class Mention(NamedTuple):
 
 class MarkedDocument(NamedTuple):
     document: Document
+    language: Language
     mentions: list[Mention]
-
-    @property
-    def predicted(self) -> list[Mention]:
-        return [mention for mention in self.mentions if mention.outcome != "missed"]
 
 
 def mark_document(
@@ -45,20 +33,20 @@ def mark_document(
 ) -> MarkedDocument:
     """Return the document with its predicted phrases, and the gold ones that were missed."""
     gold = Gold(document, language)
-    occurrences = Occurrences(document, gold)
+    finder = PhraseFinder(document, language)
     keys = [gold.key_of(phrase.text) for phrase in phrases]
     mentions = [
-        Mention(phrase, phrase.concept or _concept(phrase.text, language), spans, outcome)
+        Mention(phrase, concept_for(phrase, language), spans, outcome)
         for phrase, spans, outcome in zip(
-            phrases, occurrences.spans_of(phrases), _outcomes(keys, gold), strict=True
+            phrases, finder.spans_of(phrases), _outcomes(keys, gold), strict=True
         )
     ]
+    missed = (PhraseDetails(text) for key, text in gold.spellings.items() if key not in keys)
     mentions += [
-        Mention(PhraseDetails(text), _concept(text, language), occurrences.find(text), "missed")
-        for key, text in gold.spellings.items()
-        if key not in keys
+        Mention(phrase, concept_for(phrase, language), finder.find(phrase.text), "missed")
+        for phrase in missed
     ]
-    return MarkedDocument(document, mentions)
+    return MarkedDocument(document, language, mentions)
 
 
 def _outcomes(keys: Sequence[str], gold: Gold) -> Iterator[Outcome | None]:
@@ -70,73 +58,3 @@ def _outcomes(keys: Sequence[str], gold: Gold) -> Iterator[Outcome | None]:
         else:
             yield "hit" if key in gold.spellings else "extra"
         seen.add(key)
-
-
-@lru_cache(maxsize=1 << 16)
-def _concept(text: str, language: Language) -> str:
-    return phrase_concept(text, language.code) or text.strip()
-
-
-class Occurrences:
-    """Finds where phrases stand in one document."""
-
-    def __init__(self, document: Document, gold: Gold) -> None:
-        self._document, self._gold, self._language = document, gold, gold.language
-
-    def spans_of(self, phrases: Sequence[PhraseDetails]) -> list[Sequence[Span]]:
-        """Return each phrase's spans. If one given span is wrong, all are found again."""
-        is_unchanged = all(self._fits(span, phrase) for phrase in phrases for span in phrase.spans)
-        trusted = {p for p in phrases if is_unchanged and (p.spans or p.is_absent)}
-        return [p.spans if p in trusted else self.find(p.text) for p in phrases]
-
-    def find(self, text: str) -> list[Span]:
-        """Return the spans with the phrase's concept, else its key, else its scoring key."""
-        if places := self._analysis.occurrences(self._language.phrase_key(text)):
-            forms, concept = self._analysis.forms, _concept(text, self._language)
-            same = [p for p in places if concept_of(forms[slice(*p)], self._language) == concept]
-            return list(map(self._analysis.span_at, same or places))
-        key = self._gold.key_of(text)
-        # The scoring key would find C# in C++.
-        if not key or not self._gold.holds(key) or _NAME_WITH_A_SIGN.search(text):
-            return []
-        return [span for field in FIELDS for span in self._runs_of_stems(key, field)]
-
-    def _fits(self, span: Span, phrase: PhraseDetails) -> bool:
-        content = getattr(self._document, span.field)
-        if not 0 <= span.start < span.end <= len(content):
-            return False
-        if phrase.term_id:  # the text may hold any synonym of a vocabulary's term
-            return not any(_INSIDE_A_WORD.match(content, edge) for edge in (span.start, span.end))
-        written, key = content[span.start : span.end], self._language.phrase_key
-        return (
-            written.lower() == phrase.text.lower()
-            or key(written) == key(phrase.text)
-            or _concept(written, self._language)
-            in (phrase.concept, _concept(phrase.text, self._language))
-            or bool(phrase.acronym and is_use_of(written.replace(" ", ""), phrase.acronym))
-            or (written[0].isupper() and key(phrase.text).endswith(f" {key(written)}"))  # a surname
-        )
-
-    def _runs_of_stems(self, key: str, field: Field) -> Iterator[Span]:
-        stems, words = self._scored_words[field]
-        wanted = key.split()
-        for first, stem in enumerate(stems):
-            if stem == wanted[0] and stems[first : first + len(wanted)] == wanted:
-                yield Span(field, words[first][0], words[first + len(wanted) - 1][1])
-
-    @cached_property
-    def _analysis(self) -> Analysis:
-        return Analysis.of(self._document, self._language)
-
-    @cached_property
-    def _scored_words(self) -> dict[Field, tuple[list[str], list[tuple[int, int]]]]:
-        """Return each field's stems, and the offsets of the word that gave each."""
-        pattern = _SCORED_WORD if self._language.spaced else _SCORED_CHARACTER
-        scored: dict[Field, tuple[list[str], list[tuple[int, int]]]] = {}
-        for field in FIELDS:
-            stems, words = scored[field] = [], []
-            for word in pattern.finditer(getattr(self._document, field)):
-                for stem in self._gold.key_of(word[0]).split():
-                    stems.append(stem)
-                    words.append(word.span())
-        return scored

@@ -2,75 +2,91 @@
 
 const OPENING_LENGTH = 3000;
 const SIGNS = { hit: "✓", missed: "✕" };
+const opened = new Set(); // the long documents that are shown whole
 
 function card(doc, view) {
-  const content = { dir: "auto", lang: corpus.language };
-  const text = element("p", { class: "text", ...content });
-  const isLong = Array.from(doc.text.slice(0, 2 * OPENING_LENGTH + 1)).length > OPENING_LENGTH;
-  fill(text, highlighted(doc, "text", view, OPENING_LENGTH));
+  const content = { dir: "auto", lang: doc.language };
+  const ranges = rangesIn(doc, "text", view);
+  const end = wholeCharacters(doc.text, opened.has(doc) ? Infinity : OPENING_LENGTH);
   const made = element(
     "article",
     { class: "card", tabindex: -1, "aria-label": doc.title || doc.id },
     element(
       "div",
       {},
-      element("p", { class: "about" }, element("bdi", { class: "id" }, doc.id), hitCount(doc)),
-      doc.title && element("h3", content, highlighted(doc, "title", view)),
-      text,
-      isLong && wholeTextButton(() => fill(text, highlighted(doc, "text", view))),
+      about(doc, view.terms),
+      doc.title && element("h3", content, highlighted(doc.title, rangesIn(doc, "title", view))),
+      matchesOutsideText(doc, view.terms),
+      excerpts(doc, ranges, view.terms, end),
+      element("p", { class: "text", ...content }, highlighted(doc.text, ranges, 0, end)),
+      end < doc.text.length && wholeTextButton(doc, view),
     ),
-    element("div", { class: "beside" }, phraseLists(doc, view.phrase)),
+    element("div", { class: "beside" }, phraseLists(doc, view), themeOf(doc)),
   );
   connectMarks(made);
   return made;
 }
 
-function hitCount(doc) {
-  const hits = mentionCount([doc], "hit");
-  const gold = hits + mentionCount([doc], "missed");
-  return gold && element("span", { class: "hits" }, `${hits} of ${counted(gold, "gold phrase")}`);
+const withMatches = (text, terms) =>
+  highlighted(text, placesOfTerms(text, terms).map((range) => ({ ...range, term: true })));
+
+function about(doc, terms) {
+  const score = scoreOf(doc);
+  const hits = score && `${score.hits} of ${counted(score.gold, "gold phrase")}`;
+  return element(
+    "p",
+    { class: "about" },
+    element("bdi", { class: "id" }, withMatches(doc.id, terms.filter((t) => !isInText(doc, t)))),
+    [doc.period, ...doc.groups].map((part) => part && element("bdi", {}, part.label)),
+    score && element("span", { class: "hits" }, `${hits}, F1 ${Math.round(score.f1)}`),
+  );
 }
 
-function wholeTextButton(show) {
+function themeOf({ theme }) {
+  const named = theme && link(toTheme(theme), { class: "theme", dir: "auto" }, theme.label);
+  return theme && element("div", {}, element("p", { class: "kind" }, "Theme"), inColour(theme, named));
+}
+
+function wholeTextButton(doc, view) {
   const button = element("button", {}, "Show the whole text");
   button.addEventListener("click", () => {
-    show();
-    button.closest(".card").focus({ preventScroll: true });
-    button.remove();
+    opened.add(doc);
+    const whole = card(doc, view);
+    button.closest(".card").replaceWith(whole);
+    whole.focus({ preventScroll: true });
   });
   return button;
 }
 
-function phraseLists(doc, chosen) {
+function phraseLists(doc, view) {
   const lists = ["present", "absent", "missed"].map((kind) => {
     const { name, includes } = KINDS.get(kind);
     const items = doc.mentions.flatMap((mention, number) =>
-      includes(mention) ? element("li", {}, chip(mention, number, chosen)) : [],
+      includes(mention) ? element("li", {}, chip(mention, number, doc, view)) : [],
     );
     const list = element("ul", { class: kind, "aria-label": name }, items);
-    return items.length && element("div", {}, element("h4", {}, name), list);
+    return items.length && element("div", {}, element("p", { class: "kind" }, name), list);
   });
-  return lists.some(Boolean) ? lists : element("p", { class: "quiet" }, "No keyphrases");
+  return lists.some(Boolean) ? lists : note("No keyphrases");
 }
 
-function chip(mention, number, chosen) {
+function chip(mention, number, doc, view) {
   const { phrase, outcome, score, source, term } = mention;
   const notes = [
     outcome && KINDS.get(outcome).name,
     outcome === "missed" && (isPresent(mention) ? "in the text" : "not in the text"),
     source && `source: ${source}`,
   ];
-  return phraseLink(
-    phrase,
-    isPredicted(mention) ? "" : "missed",
+  return link(
+    toPhrase(phrase, isPredicted(mention) ? "" : "missed"),
     {
-      class: `chip ${outcome ?? "unjudged"}${phrase === chosen ? " chosen" : ""}`,
+      class: `chip ${outcome ?? "unjudged"}${phrase === view.phrase ? " chosen" : ""}`,
       title: notes.filter(Boolean).join(", ") || null,
       "data-mention": number,
     },
     SIGNS[outcome] && element("span", { role: "img", "aria-label": outcome }, SIGNS[outcome]),
-    element("bdi", {}, mention.text),
-    term && element("code", {}, term),
+    element("bdi", { lang: doc.language }, withMatches(mention.text, view.terms)),
+    term && element("code", {}, withMatches(term, view.terms)),
     score !== undefined && element("small", {}, score.toFixed(2)),
   );
 }

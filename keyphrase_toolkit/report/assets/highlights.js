@@ -1,38 +1,59 @@
-// A title or a text, cut wherever a phrase begins or ends, since phrases may overlap.
+// A title or a text, cut wherever a phrase or a match begins or ends, since they may overlap.
 
-// Offsets count code points, and a string's own indices count UTF-16 units.
-function highlighted(doc, field, { phrase, terms }, limit = Infinity) {
-  const points = Array.from(doc[field].slice(0, 2 * limit)).slice(0, limit);
-  const ranges = placesOfTerms(points, terms).map(([start, end]) => ({ start, end }));
+// Where the mentions stand, and what the view asks for: its search terms and its phrase.
+function rangesIn(doc, field, { phrase, terms }) {
+  const text = doc[field];
+  const indexOf = indicesOfCodePoints(text);
+  const ranges = placesOfTerms(text, terms).map((range) => ({ ...range, term: true }));
   doc.mentions.forEach((mention, number) => {
     for (const [where, start, end] of mention.spans) {
-      if (where === field && start < points.length) ranges.push({ start, end, mention, number });
+      const chosen = mention.phrase === phrase;
+      if (where !== field) continue;
+      ranges.push({ start: indexOf(start), end: indexOf(end), mention, number, chosen });
     }
   });
-  return pieces(ranges, points.length).map(({ start, end, covering }) => {
-    const text = points.slice(start, end).join("");
-    return covering.length ? marked(text, covering, phrase) : text;
-  });
+  // The page has offsets only for the phrases in a document's list.
+  if (doc.holds.includes(phrase) && !doc.mentions.some((m) => m.phrase === phrase && isPresent(m))) {
+    phrase.patterns ??= [phrase.label, ...(phrase.variants ?? [])].map((s) => patternOf(folded(s)));
+    for (const range of placesOfTerms(text, phrase.patterns)) ranges.push({ ...range, chosen: true });
+  }
+  return ranges;
 }
 
-function pieces(ranges, length) {
-  const edges = new Set([0, length]);
-  for (const { start, end } of ranges) edges.add(start).add(Math.min(end, length));
+// Offsets count code points, and a string's own indices count UTF-16 units.
+function indicesOfCodePoints(text) {
+  if (!/[\ud800-\udbff]/.test(text)) return (offset) => offset;
+  const indices = [0];
+  for (const point of text) indices.push(indices.at(-1) + point.length);
+  return (offset) => indices[offset];
+}
+
+function highlighted(text, ranges, from = 0, to = text.length) {
+  const inside = ranges.filter(({ start, end }) => start < to && end > from);
+  return pieces(inside, from, to).map(({ start, end, covering }) =>
+    marked(text.slice(start, end), covering),
+  );
+}
+
+function pieces(ranges, from, to) {
+  const edges = new Set([from, to]);
+  for (const { start, end } of ranges) edges.add(Math.max(start, from)).add(Math.min(end, to));
   const waiting = [...ranges].sort((a, b) => b.start - a.start);
   const sorted = [...edges].sort((a, b) => a - b);
   let covering = [];
   return sorted.slice(1).map((end, place) => {
     const start = sorted[place];
     covering = covering.filter((range) => range.end > start);
-    while (waiting.at(-1)?.start === start) covering.push(waiting.pop());
+    while (waiting.at(-1)?.start <= start) covering.push(waiting.pop());
     return { start, end, covering };
   });
 }
 
-function marked(text, covering, chosen) {
+function marked(text, covering) {
+  const content = covering.some(({ term }) => term) ? element("b", { class: "found" }, text) : text;
   const ranges = covering.filter((range) => range.mention);
-  const content = ranges.length < covering.length ? element("b", { class: "found" }, text) : text;
-  if (!ranges.length) return content;
+  const isChosen = covering.some((range) => range.chosen);
+  if (!ranges.length && !isChosen) return content;
   // The shortest phrase is the one that could not be reached anywhere else.
   ranges.sort((a, b) => a.end - a.start - (b.end - b.start));
   const mentions = ranges.map((range) => range.mention);
@@ -40,12 +61,12 @@ function marked(text, covering, chosen) {
     "mark",
     {
       "data-mentions": ranges.map((range) => range.number).join(" "),
-      title: mentions.map((mention) => mention.text).join("\n"),
+      title: mentions.map((mention) => mention.text).join("\n") || null,
     },
     content,
   );
   for (const { outcome } of mentions) mark.classList.add(outcome ?? "unjudged");
   mark.classList.toggle("overlap", mentions.filter(isPredicted).length > 1);
-  mark.classList.toggle("chosen", mentions.some((mention) => mention.phrase === chosen));
+  mark.classList.toggle("chosen", isChosen);
   return mark;
 }

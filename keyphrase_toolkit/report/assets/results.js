@@ -1,78 +1,107 @@
-// The documents that the address asks for, a page at a time, so that their number costs nothing.
+// The list of documents, a page at a time, so that their number costs nothing.
 
 const PAGE_SIZE = 20;
 const MAX_RELATED = 12;
+let listed = [];
+
+const pageCount = () => Math.ceil(listed.length / PAGE_SIZE);
+const pageOf = (route) => Math.min(route.page, Math.max(0, pageCount() - 1));
 
 function showResults(route) {
-  const phrase = route.phrase ? phrases.find(({ key }) => key === route.phrase) : undefined;
-  const terms = searchTerms(route.search);
-  const searched = corpus.documents.filter((doc) => hasTerms(doc, terms));
-  const ofKind = (kind) => {
-    const { includes } = KINDS.get(kind);
-    const isWanted = (mention) => includes(mention) && (!route.phrase || mention.phrase === phrase);
-    return route.phrase || kind ? searched.filter((doc) => doc.mentions.some(isWanted)) : searched;
-  };
-  const docs = phrase ? bestFirst(ofKind(route.kind), phrase) : ofKind(route.kind);
-  const isNarrowed = Boolean(route.phrase || terms.length);
-  const pages = Math.ceil(docs.length / PAGE_SIZE);
-  const page = Math.min(route.page, Math.max(0, pages - 1));
-  const shown = docs.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE);
+  const selected = select(route);
+  const { phrase, terms, outside } = selected;
+  listed = selected.docs;
+  const page = pageOf(route);
+  const shown = listed.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE);
+  const elsewhere = outside && `, ${figure(outside)} matching only outside the text`;
 
-  byId("overview").hidden = isNarrowed;
-  byId("back").hidden = !isNarrowed;
-  fill(byId("results-heading"), [element("bdi", {}, headingOf(route, phrase, terms))]);
-  fill(byId("results-count"), [counted(docs.length, "document")]);
-  fill(byId("kinds"), kindLinks(route, ofKind));
-  fill(byId("related"), isNarrowed ? relatedPhrases(docs, phrase) : []);
+  byId("back").hidden = !isNarrowed(route);
+  fill(byId("results-heading"), [element("bdi", {}, headingOf(route, selected))]);
+  fill(byId("results-count"), [counted(listed.length, "document"), elsewhere]);
+  fill(byId("kinds"), kindLinks(route, selected.ofKind));
+  if (byId("order")) byId("order").value = ["worst", "best"].includes(route.order) ? route.order : "";
+  fill(byId("wider"), [widerSearch(route)]);
+  fill(byId("related"), isNarrowed(route) ? relatedPhrases(phrase) : []);
   fill(byId("cards"), shown.map((doc) => card(doc, { phrase, terms })));
-  if (!shown.length) fill(byId("cards"), [element("p", { class: "quiet" }, "Nothing matches.")]);
-  fill(byId("pages"), pages > 1 ? pageLinks(route, page, pages) : []);
+  if (!shown.length) fill(byId("cards"), [note("Nothing matches.")]);
+  fill(byId("pages"), pageCount() > 1 ? pageLinks(route, page, pageCount()) : []);
+  showSpread(route, listed);
 }
 
-function bestFirst(docs, phrase) {
-  const scoreIn = (doc) => doc.mentions.find((mention) => mention.phrase === phrase).score ?? 0;
-  return docs.sort((a, b) => scoreIn(b) - scoreIn(a));
-}
-
-function headingOf(route, phrase, terms) {
-  const named = phrase?.label ?? route.phrase;
+function headingOf(route, { phrase, terms, filters }) {
+  const names = filters.map(({ name, label }) => (name === "theme" ? `Theme: ${label}` : label));
+  const named = [phrase?.label ?? route.phrase, ...names].filter(Boolean).join(" · ");
   if (!terms.length) return named || "The corpus";
   return `${named ? `${named}, with` : "Search for"} ${route.search.trim()}`;
 }
 
 function kindLinks(route, ofKind) {
-  return [...KINDS].map(([kind, { name }]) => {
-    const count = ofKind(kind).length;
-    const isCurrent = kind === route.kind;
-    // Nearly every document has some phrase that is present, or some that is not in the gold.
-    const isInformative = route.phrase || !["present", "extra"].includes(kind);
-    const href = addressOf({ ...route, kind, page: 0 });
-    const label = [kind || route.phrase ? name : "All", element("small", {}, figure(count))];
-    const link = element("a", { href, "aria-current": isCurrent || null }, label);
-    return (isCurrent || (count && isInformative)) && link;
-  });
+  const choice = (name, kind, gold, isInformative) => {
+    const isCurrent = kind === route.kind && gold === route.gold;
+    const count = (isCurrent || isInformative) && ofKind(kind, gold).length;
+    const content = [name, element("small", {}, figure(count))];
+    const attributes = { "aria-current": isCurrent || null };
+    return (isCurrent || count) && link({ ...route, kind, gold, page: 0 }, attributes, content);
+  };
+  // Nearly every document has some phrase that is present, or some that is not in the gold.
+  const isInformative = (kind) =>
+    kind !== "predicted" && (route.phrase || !["held", "present", "extra"].includes(kind));
+  return [
+    [...KINDS].map(([kind, { name }]) => choice(name, kind, "", isInformative(kind))),
+    choice("No hits", "", "none", true),
+  ];
 }
 
-function relatedPhrases(docs, chosen) {
-  const others = commonestFirst(documentCounts(docs)).filter(([phrase]) => phrase !== chosen);
+// Offers the words that begin with those of the search, if they find more.
+function widerSearch(route) {
+  const search = route.search.replace(/[\p{L}\p{M}]{2}(?=[\s"]|$)/gu, "$&*");
+  const count = search !== route.search && !route.search.includes('"') && select({ ...route, search }).docs.length;
+  const wider = link({ ...route, search, page: 0 }, {}, element("bdi", {}, search));
+  return count > listed.length && ["With longer words too, ", wider, ` finds ${figure(count)}.`];
+}
+
+function relatedPhrases(chosen) {
+  const others = commonestFirst(documentCounts(listed, "present")).filter(([p]) => p !== chosen);
   const links = others
     .slice(0, MAX_RELATED)
     .filter(([, count]) => count > 1)
-    .map(([phrase, count]) => {
-      const content = [element("bdi", {}, phrase.label), element("small", {}, figure(count))];
-      return phraseLink(phrase, "", { class: "chip" }, content);
-    });
+    .map(([phrase, count]) => phraseChip(phrase, toPhrase(phrase), count));
   return links.length ? [element("span", {}, "Common here"), links] : [];
 }
 
 function pageLinks(route, page, pages) {
-  const link = (name, to) =>
-    element("a", { href: to === page ? null : addressOf({ ...route, page: to }) }, name);
+  const to = (name, other) =>
+    other === page ? element("a", {}, name) : link({ ...route, page: other }, {}, name);
   return [
-    link("First", 0),
-    link("Previous", Math.max(0, page - 1)),
+    to("First", 0),
+    to("Previous", Math.max(0, page - 1)),
     element("span", {}, `Page ${figure(page + 1)} of ${figure(pages)}`),
-    link("Next", Math.min(pages - 1, page + 1)),
-    link("Last", pages - 1),
+    to("Next", Math.min(pages - 1, page + 1)),
+    to("Last", pages - 1),
   ];
+}
+
+function documentTable() {
+  const texts = (kind) => (doc) =>
+    doc.mentions.filter(KINDS.get(kind).includes).map((mention) => mention.text).join("; ");
+  const columns = [
+    ["id", (doc) => doc.id],
+    ["title", (doc) => doc.title],
+    periods.length && [corpus.over, (doc) => doc.period?.label],
+    groups.length && [corpus.by, (doc) => doc.groups.map((group) => group.label).join("; ")],
+    themes.length && ["theme", (doc) => doc.theme?.label],
+    ["present", texts("present")],
+    ["absent", texts("absent")],
+    byId("scores") && ["hit", texts("hit")],
+    byId("scores") && ["missed", texts("missed")],
+    byId("scores") && ["F1", (doc) => scoreOf(doc) && +scoreOf(doc).f1.toFixed(1)],
+  ].filter(Boolean);
+  return [columns.map(([name]) => name), ...listed.map((doc) => columns.map(([, of]) => of(doc)))];
+}
+
+function setUpResults() {
+  offerTable("documents", documentTable);
+  byId("order")?.addEventListener("change", ({ target }) => {
+    goTo({ ...currentRoute(), order: target.value, page: 0 });
+  });
 }

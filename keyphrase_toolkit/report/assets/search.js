@@ -1,18 +1,52 @@
-// Search without regard to case or accents. Every word, or "quoted run", must occur.
+// Search by whole words. Every word or "quoted run" must occur, and * stands for the rest of a word.
 
-const folded = (text) =>
-  text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase().replaceAll("ς", "σ");
+// Where no space ends a word, any run of characters matches.
+const UNSPACED = `[${["Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar"]
+  .map((script) => `\\p{scx=${script}}`)
+  .join("")}]`;
+const LETTER = `(?:(?!${UNSPACED})[\\p{L}\\p{N}\\p{M}])`;
+const [isUnspaced, isLetter] = [UNSPACED, LETTER].map((pattern) => {
+  const expression = new RegExp(pattern, "u");
+  return (character = "") => expression.test(character);
+});
+const HYPHEN_AT_LINE_END = "(?:-[ \\t\\r]*\\n\\s*)?";
+const QUOTES = /["“”„«»「」]/g;
 
 function searchTerms(query) {
-  const terms = folded(query).match(/["“”][^"“”]*["“”]?|[^\s"“”]+/g) ?? [];
-  return terms.map((term) => term.replace(/["“”]/g, "").trim()).filter(Boolean);
+  const terms = folded(query).replace(QUOTES, '"').match(/"[^"]*"?|[^\s"]+/g) ?? [];
+  const bare = (term) => term.replace(/^['(¿¡]+|[')\],;:.!?。、]+$/g, "") || term;
+  return terms
+    .map((term) => term.replaceAll('"', "").trim())
+    .filter(Boolean)
+    .map((term) => patternOf(bare(term), true));
 }
 
+function patternOf(term, hasWildcards = false) {
+  const signs = Array.from(term.replace(/(?<=[^\s-])[\s-]+(?=[^\s-])/g, " ").replace(/\*+/g, "*"));
+  const parts = signs.map((sign, place) => {
+    const [before, after] = [signs[place - 1], signs[place + 1]];
+    if (sign === " ") return isUnspaced(before) || isUnspaced(after) ? "\\s*" : "[\\s-]+";
+    if (sign === "*" && hasWildcards && isLetter(before)) return `${LETTER}*(?!${LETTER})`;
+    let part = sign.replace(/[\\^$.*+?()[\]{}|]/, "\\$&");
+    // To look behind only after the first letter has matched is many times faster.
+    if (!before && isLetter(sign)) part += `(?<!${LETTER}.)`;
+    if (isLetter(sign) && isLetter(after)) return part + HYPHEN_AT_LINE_END;
+    if (isUnspaced(sign) && isUnspaced(after)) return `${part}\\s*`;
+    if (after) return part;
+    // Folding parts a kana from its voicing mark, and a Korean syllable from its last letter.
+    return part + (isLetter(sign) ? `(?!${LETTER})` : "(?![\\u3099\\u309a\\u1160-\\u11ff])");
+  });
+  return new RegExp(parts.join(""), "gu");
+}
+
+const matches = (term, foldedText) => foldedText.search(term) >= 0;
+const namesOf = (mention) => folded(`${mention.text}\0${mention.term ?? ""}`);
+
 function searchable(doc) {
-  if (doc.searchable === undefined) {
-    const named = doc.mentions.map((mention) => `${mention.text}\n${mention.term ?? ""}`);
-    doc.searchable = folded([doc.id, doc.title, doc.text, ...named].join("\n"));
-  }
+  doc.searchable ??= {
+    words: folded(`${doc.title}\0${doc.text}`),
+    labels: [folded(doc.id), ...doc.mentions.map(namesOf)].join("\0"),
+  };
   return doc.searchable;
 }
 
@@ -23,21 +57,13 @@ function prepareSearch(first = 0) {
   if (batch.length) setTimeout(() => prepareSearch(first + batch.length));
 }
 
-const hasTerms = (doc, terms) => terms.every((term) => searchable(doc).includes(term));
+const isInText = (doc, term) => matches(term, searchable(doc).words);
+const isInLabels = (doc, term) => matches(term, searchable(doc).labels);
+const hasTerms = (doc, terms) => terms.every((t) => isInText(doc, t) || isInLabels(doc, t));
 
-// As [start, end] among the code points, though folding changes their number.
-function placesOfTerms(points, terms) {
-  if (!terms.length) return [];
-  const pieces = points.map(folded);
-  const owners = pieces.flatMap((piece, place) => Array(piece.length).fill(place));
-  const text = pieces.join("");
-  const places = [];
-  for (const term of terms) {
-    for (let at = text.indexOf(term); at >= 0; at = text.indexOf(term, at + term.length)) {
-      let end = owners[at + term.length - 1] + 1;
-      while (pieces[end] === "") end++; // an accent stays with its letter
-      places.push([owners[at], end]);
-    }
-  }
-  return places;
+function placesOfTerms(text, terms) {
+  const plain = terms.length ? folded(text) : "";
+  const found = terms.flatMap((term) => [...plain.matchAll(term)]);
+  const unfold = found.length && unfolding(text);
+  return found.map((match) => unfold(match.index, match.index + match[0].length));
 }

@@ -1,49 +1,39 @@
 // Draws the page, and again whenever the address changes.
 
-function onNavigation() {
+function showRoute() {
   const route = currentRoute();
-  byId("search").value = route.search;
-  showResults(route);
-  // The link that was followed is gone, so the keyboard needs a new place.
-  const isAtTop = byId("overview").hidden || !(route.page || route.kind);
-  byId("results-heading").focus({ preventScroll: true });
-  if (isAtTop) scrollTo(0, 0);
-  else byId("results").scrollIntoView();
-}
-
-function onSearch() {
-  const route = { ...currentRoute(), search: byId("search").value, page: 0 };
-  // One step of history for a search, and not one for each letter.
-  history[currentRoute().search ? "replaceState" : "pushState"](null, "", addressOf(route));
-  showResults(route);
-  scrollTo(0, 0);
-}
-
-function redrawMapOnResize() {
-  let drawnWidth = 0;
-  const redraw = () => {
-    const width = byId("map").clientWidth;
-    if (width && width !== drawnWidth) {
-      drawnWidth = width;
-      showMap();
-    }
-  };
-  new ResizeObserver(() => requestAnimationFrame(redraw)).observe(byId("map"));
-  redraw();
+  const view = isNarrowed(route) ? null : route.view;
+  if (byId("search").value !== route.search) byId("search").value = route.search;
+  for (const tab of byId("views").children) {
+    const isCurrent = tab.dataset.view === view;
+    byId(tab.dataset.view ? `${tab.dataset.view}-view` : "overview").hidden = !isCurrent;
+    tab.setAttribute("aria-current", isCurrent);
+  }
+  byId("results").hidden = Boolean(view);
+  if (!view) showResults(route);
+  drawFigures();
 }
 
 byId("opening").remove();
 document.querySelector("main").hidden = false;
 showCounts();
-showRanking();
+setUpRanking();
+addFigure("map", drawMap);
+if (themes.length) setUpThemes();
+if (periods.length) setUpTrends();
+if (groups.length) setUpGroups();
+setUpSpread();
+setUpResults();
 // The reader may have begun to type while the page was opening.
-byId("search").value ||= currentRoute().search;
-showResults({ ...currentRoute(), search: byId("search").value });
-redrawMapOnResize();
+if (byId("search").value) onSearch();
+else showRoute();
+followHistory();
 prepareSearch();
 
-addEventListener("hashchange", onNavigation);
+addEventListener("resize", drawFigures);
 addEventListener("keydown", onKey);
 byId("search").addEventListener("input", onSearch);
-byId("ranking-kind").addEventListener("change", showRanking);
-byId("skip").addEventListener("click", () => byId("results-heading").focus());
+byId("skip").addEventListener("click", () => {
+  if (byId("results").hidden) goTo({});
+  byId("results-heading").focus();
+});

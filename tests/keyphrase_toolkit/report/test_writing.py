@@ -12,12 +12,11 @@ from hypothesis import strategies as st
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit import Document, Keyphrase, KptkError, LabelledDocument, Span
+from keyphrase_toolkit.analysis.predictions import PhraseDetails
 from keyphrase_toolkit.core.errors import KptkWarning
 from keyphrase_toolkit.corpus.output.formats import WRITERS
 from keyphrase_toolkit.corpus.output.layout import Layout, Table, with_no_columns
 from keyphrase_toolkit.report.mentions import mark_document
-from keyphrase_toolkit.report.phrase_map import phrase_map
-from keyphrase_toolkit.report.predictions import PhraseDetails
 from keyphrase_toolkit.text.languages import ENGLISH, language_for
 
 PUMPS = Document("🔥 Heat pumps warm a house.", title="A heat-pump", id="a")
@@ -27,9 +26,13 @@ ENERGY = Keyphrase("energy", "energi", 0.1, False, "nearest")
 MARKS = {"heat pump": ["heat-pump", "Heat pumps"], "energy": []}
 
 
-def documents_in(path):
+def contents_of(path):
     packed = re.search(r'<script id="contents".*?>(.*?)<', path.read_text("utf-8"))[1]
-    return json.loads(gzip.decompress(base64.b64decode(packed)))["documents"]
+    return json.loads(gzip.decompress(base64.b64decode(packed)))
+
+
+def documents_in(path):
+    return contents_of(path)["documents"]
 
 
 def marks(shown):
@@ -168,24 +171,29 @@ def test_a_doubtful_corpus_draws_a_warning(report, predictions, warning):
         assert len(report(predictions, [PUMPS, Document("Rye bread.", id="b")])) == 2
 
 
-def test_the_map_puts_a_subjects_phrases_together(indexed):
-    marked = [
-        mark_document(d, list(map(PhraseDetails, d.keyphrases[:-1])), ENGLISH) for d in indexed
-    ]
-    subject = {m.concept: row % 4 for row, item in enumerate(marked) for m in item.predicted}
-    points = phrase_map(marked, ENGLISH)
-    assert len(points) == len(subject)
-    for point in points:
-        others = (other for other in points if other is not point)
-        closest = min(others, key=lambda p: abs(complex(p.x - point.x, p.y - point.y)))
-        related = [closest, *(points[link] for link in point.links)]
-        related += [other for other in points if other.group == point.group]
-        assert {subject[other.concept] for other in related} == {subject[point.concept]}
-
-
-def test_copies_of_one_document_have_no_map():
-    item = mark_document(PUMPS, list(map(PhraseDetails, "abcdef")), ENGLISH)
-    assert phrase_map([item] * 3, ENGLISH) == []
+def test_the_command_takes_groups_dates_and_themes(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = ["Tides turn.,tides,N,1/2/21", "Peat burns.,peat,S,1/3/21"] * 2
+    (tmp_path / "c.csv").write_text("\n".join(["text,keyphrases,Side,Day", *rows]))
+    given = "report", "c.csv", "--corpus", "c.csv", "--out", "r.html"
+    dates = "--over", "day", "--period", "month", "--date-order", "dmy"
+    assert run(*given, *dates, "--by", "side", "--themes", 2)[0] == 0
+    shown = contents_of(tmp_path / "r.html")
+    for parts, labels in (
+        ("periods", ["2021-02", "2021-03"]),
+        ("groups", ["N", "S"]),
+        ("themes", ["tides", "peat"]),
+    ):
+        found = [(part["label"], part["documents"]) for part in shown[parts]]
+        assert found == list(zip(labels, [[0, 2], [1, 3]], strict=True))
+    for wrong, cause in (
+        (("--by", "colour"), "no column 'colour'"),
+        (("--over", "side"), "does not hold dates"),
+        (("--period", "year"), "--period is for dates"),
+        (("--themes", 0), "--themes is 0"),
+    ):
+        status, _, error = run(*given, *wrong)
+        assert (status, cause in error) == (1, True)
 
 
 def test_the_command_reads_a_pipe(run, files, tmp_path, monkeypatch):
