@@ -49,9 +49,7 @@ class Project:
             return [[] for _ in documents]
         labels = self._labels_in(language)
         options = {} if asked.threshold is None else {"min_score": asked.threshold}
-        results = self._service.label(
-            documents, vocabulary_only=True, subjects=min(asked.limit, MOST_PHRASES), **options
-        )
+        results = self._service.label(documents, subjects=min(asked.limit, MOST_PHRASES), **options)
         return [
             [
                 {
