@@ -73,10 +73,7 @@ def score_lines(
         f"The first row is the saved model's. Scores at 5 and 10 are with "
         f"{spelled('top_k', DEFAULT_TOP_K)} and {spelled('absent_k', DEFAULT_TOP_K)}. These "
         "documents also tuned the model, which favours it a little.",
-        *(
-            f"For {kind} phrases it uses {_NAMES[name]}: nothing else did clearly better."
-            for kind, name in uses.items()
-        ),
+        *(f"For {kind} phrases it uses {_NAMES[name]}." for kind, name in uses.items()),
         *["They are few, so a difference of several points may be chance."] * (documents < _FEW),
     ]
 

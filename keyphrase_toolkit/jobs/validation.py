@@ -115,17 +115,13 @@ def best_of(
     uses, saved = {}, {}
     for kind in Pipelines._fields:
         offered = [n for n in ALTERNATIVES if n in scores and (model.ranker or n == NETWORKS)]
-        # With no bank, the unsupervised tier has no absent phrases.
-        offered = [name for name in offered if (name, kind) != (UNSUPERVISED, "absent")]
+        if kind == "absent":  # theirs need the bank and the whole suggester, which a model lacks
+            offered = [name for name in offered if name not in UNTRAINED]
         means = {n: mean for n in offered if (mean := mean_of(scores[n], kind)) is not None}
         if means:
             least = max(means.values()) - _SPREAD[kind] / documents**0.5
             uses[kind] = next(name for name, mean in means.items() if mean >= least)
             saved |= {m: figure for m, figure in scores[uses[kind]].items() if m.startswith(kind)}
-    if model.ranker and uses.get("absent") == BUILT_IN:  # it was scored with its whole suggester
-        whole = BuiltInModel.shipped(model.preset, language_for(model.language)).suggester
-        built_in = replace(model.ranker.built_in, suggester=whole)
-        model = replace(model, ranker=replace(model.ranker, built_in=built_in))
     others = scores if model.ranker else {n: scores[n] for n in UNTRAINED if n in scores}
     return replace(model, uses=uses if model.ranker else {}), {SAVED: saved, **others}
 

@@ -1,27 +1,23 @@
 """Fitting a user's ranker to labelled documents, at once or again as more are labelled."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import chain
 from math import ceil
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from scipy.special import expit
 
 from keyphrase_toolkit.core.document import Document, fingerprint
 from keyphrase_toolkit.core.options import Options
-from keyphrase_toolkit.core.settings import CACHED_WORDS
 from keyphrase_toolkit.ranking.batch import Batch
-from keyphrase_toolkit.ranking.concepts import concept_of_text
 from keyphrase_toolkit.ranking.extractor import PipelineExtractor
 from keyphrase_toolkit.ranking.pipeline import Pipeline
 from keyphrase_toolkit.runtime.progress import LABELLING_BATCH, document_batches
 from keyphrase_toolkit.supervised.built_in.compression import compressed
 from keyphrase_toolkit.supervised.built_in.model import BuiltInModel
 from keyphrase_toolkit.supervised.built_in.ranker import side_by_side
+from keyphrase_toolkit.supervised.correction.labels import Rows, label_counts, label_rates
 from keyphrase_toolkit.supervised.correction.ranker import UserRanker, log_odds_of
 from keyphrase_toolkit.supervised.correction.regression import Correction, Examples, Priors
 from keyphrase_toolkit.supervised.correction.spelling import Spelling
@@ -30,32 +26,26 @@ from keyphrase_toolkit.supervised.memory import LabelMemory
 from keyphrase_toolkit.supervised.model import SupervisedModel
 from keyphrase_toolkit.supervised.sources import ModelParts
 from keyphrase_toolkit.text.analysis import Analysis
-from keyphrase_toolkit.text.languages import ENGLISH, Language, language_for
+from keyphrase_toolkit.text.languages import ENGLISH, language_for
 
 T = TypeVar("T")
 
 FOLDS = 5
 # More documents than these hardly move the correction. The memory holds them all.
 _MOST_FITTED, _ENOUGH_HELD_OUT = 3000, 600
-_REJECTED_WEIGHT, _UNJUDGED_WEIGHT = 3.0, 0.3
 
-_ANY_LANGUAGE = {"built_in_log_odds": 0.1, "places": 0.15, "word_statistics": 0.15}
-_ANY_LANGUAGE |= {"word_classes": 0.15, "log_completeness": 0.15}
-PRESENT = Priors(_ANY_LANGUAGE | {"relatedness": 0.5})
-PRESENT_IN_ENGLISH = Priors(_ANY_LANGUAGE | {"centrality": 0.15, "word_vectors": 0.4})
-ABSENT = Priors(
-    dict.fromkeys(
-        (
-            *("built_in_log_odds", "log_suggested", "is_label", "log_label_documents"),
-            *("log_label_votes", "log_voters", "nearest_voter", "often_absent", "single"),
-            *("word_matches", "lift", "label_similarity", "proven_similarity"),
-        ),
-        0.2,
-    ),
-    head=0.1,
-    word=0.1,
-    given=0.0,
+# Chosen on the train and valid splits of five sets.
+_ANY_LANGUAGE = dict.fromkeys(
+    ("built_in_log_odds", "places", "word_statistics", "word_classes", "log_completeness"), 0.2
 )
+PRESENT = Priors(_ANY_LANGUAGE | {"relatedness": 0.5})
+PRESENT_IN_ENGLISH = Priors(_ANY_LANGUAGE | {"centrality": 0.2, "word_vectors": 0.25})
+_OF_ABSENT = (
+    *("built_in_log_odds", "log_suggested", "is_label", "log_label_documents", "log_label_votes"),
+    *("log_voters", "nearest_voter", "often_absent", "single", "word_matches"),
+    *("lift", "label_similarity", "proven_similarity"),
+)
+ABSENT = Priors(dict.fromkeys(_OF_ABSENT, 0.2), head=0.1, word=0.1, given=0.0)
 
 
 class HeldOut(NamedTuple):
@@ -63,17 +53,6 @@ class HeldOut(NamedTuple):
 
     model: SupervisedModel
     batches: list[Batch]
-
-
-class _Rows(NamedTuple):
-    """One document's candidates, which do not depend on its labels."""
-
-    analysis: Analysis
-    cells: np.ndarray
-    offset: np.ndarray
-    keys: np.ndarray
-    texts: np.ndarray
-    concepts: np.ndarray
 
 
 class Learner:
@@ -93,7 +72,7 @@ class Learner:
         self._priors = {"present": PRESENT_IN_ENGLISH if self._language is ENGLISH else PRESENT}
         self._priors["absent"] = ABSENT
         self._widths: dict[str, list[int]] = {}
-        self._present: dict[int, _Rows] = {}
+        self._present: dict[int, Rows] = {}
 
     def extractor(self, documents: Sequence[Document]) -> PipelineExtractor:
         """Return one that has learned from these. Only new documents' candidates are computed."""
@@ -123,15 +102,16 @@ class Learner:
         memories = [self._memory([*chain(*_without(analyses, n)), *rest]) for n in scored]
         absent = [self._absent_rows(ranker, memories[n], batches[n]) for n in scored]
 
-        pairs = [pair for rows in chain(*present) for pair in self._spellings(rows)]
+        pairs = [pair for rows in chain(*present) for pair in rows.spellings()]
         spelling = Spelling.of(pairs, self._language) if pairs else ranker.spelling
 
         def model(without: int | None, memory: LabelMemory) -> SupervisedModel:
-            known = [a.document for a in chain(*_without(analyses, without))]
+            known = list(chain(*_without(analyses, without)))
             corrected = replace(
                 ranker,
                 present=ranker.present + self._fit("present", _without(present, without), known),
                 absent=ranker.absent + self._fit("absent", _without(absent, without), []),
+                rates=ranker.rates | label_rates(known),
                 spelling=spelling,
                 documents=ranker.documents + len(documents),
             )
@@ -142,8 +122,9 @@ class Learner:
         return whole, [HeldOut(model(n, memories[n]), batches[n]) for n in scored if held_out]
 
     def _with_smaller_suggester(self, analyses: Sequence[Analysis]) -> UserRanker:
+        """Beside a network, its size does not matter."""
         built_in = self._ranker.built_in
-        if self._start.ranker or not built_in.suggester:
+        if self._start.ranker or self._start.backbone or not built_in.suggester:
             return self._ranker
         smaller = compressed(built_in.suggester, analyses)
         return replace(self._ranker, built_in=replace(built_in, suggester=smaller))
@@ -155,7 +136,7 @@ class Learner:
             return earlier
         return LabelMemory.build(documents, self._language, progress=False)
 
-    def _present_rows(self, batches: Sequence[Batch]) -> list[_Rows]:
+    def _present_rows(self, batches: Sequence[Batch]) -> list[Rows]:
         pipeline = self._ranker.pipelines(self._start.preset, memory=False).present
         for batch in batches:
             new = [a for a in batch.analyses if fingerprint(a.document) not in self._present]
@@ -172,7 +153,7 @@ class Learner:
 
     def _absent_rows(
         self, ranker: UserRanker, memory: LabelMemory, batches: Sequence[Batch]
-    ) -> list[_Rows]:
+    ) -> list[Rows]:
         pipeline, parts = (
             ranker.pipelines(self._start.preset).absent,
             ModelParts(None, None, memory),
@@ -180,7 +161,7 @@ class Learner:
         views = (batch.changed(parts, ranker.built_in.suggester) for batch in batches)
         return [rows for batch in views for rows in self._rows("absent", pipeline, batch)]
 
-    def _rows(self, kind: str, pipeline: Pipeline, batch: Batch) -> Iterator[_Rows]:
+    def _rows(self, kind: str, pipeline: Pipeline, batch: Batch) -> Iterator[Rows]:
         table = pipeline.candidates(batch)
         if not len(table):
             return
@@ -189,50 +170,15 @@ class Learner:
         self._widths[kind] = [column[0].size for column in features]
         columns = side_by_side(features), offset, table["key"], table["text"], table["concept"]
         for analysis, rows in zip(batch.analyses, table.by_document(), strict=True):
-            yield _Rows(analysis, *(column[rows] for column in columns))
+            yield Rows(analysis, *(column[rows] for column in columns))
 
-    def _fit(self, kind: str, folds: Sequence[list[_Rows]], known: list[Document]) -> Correction:
+    def _fit(self, kind: str, folds: Sequence[list[Rows]], known: list[Analysis]) -> Correction:
         parts = [rows for rows in chain(*folds) if len(rows.keys)]
         if not parts:
             return Correction.none()
-        given = Counter(k for d in known for k in _names(d.keyphrases, self._language).keys)
-        examples = Examples.joined(self._examples(rows, given) for rows in parts)
+        given = label_counts(known)
+        examples = Examples.joined(rows.examples(given) for rows in parts)
         return Correction.fit(examples, self._priors[kind], self._widths[kind], given)
-
-    def _examples(self, rows: _Rows, given: Counter[str]) -> Examples:
-        document = rows.analysis.document
-        accepted, rejected = (
-            _names(phrases, self._language) for phrases in (document.keyphrases, document.rejected)
-        )
-        is_right, is_rejected = accepted.among(rows), rejected.among(rows)
-        right = np.where(is_rejected, 0, expit(rows.offset) * document.partial)
-        weight = np.where(
-            is_rejected, _REJECTED_WEIGHT, _UNJUDGED_WEIGHT if document.partial else 1
-        )
-        right[is_right], weight[is_right] = 1, 1
-        others = [max(given.get(key, 0) - (key in accepted.keys), 0) for key in rows.keys]
-        return Examples(rows.cells, rows.offset, rows.keys, right, weight, np.array(others))
-
-    def _spellings(self, rows: _Rows) -> Iterator[tuple[str, str]]:
-        """Yield each label that was a candidate, after the candidate's spelling."""
-        labels = _names(rows.analysis.document.keyphrases, self._language).keys
-        pairs = zip(rows.texts, rows.keys, strict=True)
-        return ((text, labels[key]) for text, key in pairs if key in labels)
-
-
-class _Names(NamedTuple):
-    keys: dict[str, str]
-    concepts: set[str]
-
-    def among(self, rows: _Rows) -> np.ndarray:
-        pairs = zip(rows.keys.tolist(), rows.concepts.tolist(), strict=True)
-        return np.array([key in self.keys or concept in self.concepts for key, concept in pairs])
-
-
-@lru_cache(CACHED_WORDS)
-def _names(phrases: tuple[str, ...], language: Language) -> _Names:
-    keys = {language.phrase_key(phrase): " ".join(phrase.split()) for phrase in phrases}
-    return _Names(keys, {concept_of_text(phrase, language.code) for phrase in phrases})
 
 
 def _without(folds: Sequence[list[T]], number: int | None) -> list[list[T]]:

@@ -1,5 +1,6 @@
 """A user's ranker: its pipelines, and how it is stored."""
 
+import json
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
@@ -22,7 +23,8 @@ from keyphrase_toolkit.supervised.sources import MEMORY, NO_NOUN_PHRASE, memory_
 KINDS = ("present", "absent")
 
 _LEAST_CHANCE = 1e-4
-_RECALLED = Size(times=2, least=30)
+_MEMORY_FOR_NEIGHBOURS = 500
+_RECALLED = Size(times=2, least=20)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,12 +34,14 @@ class UserRanker:
     built_in: BuiltInModel
     present: Correction
     absent: Correction
+    rates: dict[str, float]
+    """By key: how often a label was given when the text had it. It never scores less."""
     spelling: Spelling
     documents: int
 
     @classmethod
     def untrained(cls, built_in: BuiltInModel) -> Self:
-        return cls(built_in, Correction.none(), Correction.none(), Spelling(), 0)
+        return cls(built_in, Correction.none(), Correction.none(), {}, Spelling(), 0)
 
     @classmethod
     def read(cls, folder: SavedFolder) -> Self:
@@ -46,11 +50,13 @@ class UserRanker:
             Correction(tuple(entry["features"][kind]), folder.tensors(f"{kind}-correction"))
             for kind in KINDS
         )
+        rates = dict(json.loads(folder.file("label-rates").read_bytes()))
         built_in, spelling = BuiltInModel.read(folder, entry["built_in"]), entry["spelling"]
-        return cls(built_in, present, absent, Spelling(**spelling), int(entry["documents"]))
+        return cls(built_in, present, absent, rates, Spelling(**spelling), int(entry["documents"]))
 
     def write(self, folder: FolderWriter) -> None:
         self.built_in.write(folder)
+        folder.json("label-rates", json.dumps(self.rates))
         for kind in KINDS:
             folder.tensors(f"{kind}-correction", dict(getattr(self, kind).arrays))
 
@@ -71,9 +77,10 @@ class UserRanker:
         present = present.changed(
             sources=(*present.sources, "labels_in_text"),
             pruning=(merge, *(sparing(step, "is_recalled") for step in present.pruning)),
+            scorer=partial(_at_least, self.rates, present.scorer),
             selection=(*present.selection, self.spelling),
         )
-        recalled = Shortlist(_RECALLED, _rough_chance)
+        recalled = Shortlist(_RECALLED, _rough_chance, also=("suggested",))
         absent = _corrected(absent, _either_chance, self.absent).changed(
             sources=("neighbours_labels", "scattered_labels", "suggester"),
             variants={**absent.variants, "source": "proposing_parts"},
@@ -103,14 +110,22 @@ def _corrected_chance(start: Scorer, correction: Correction, candidates: Candida
     return expit(odds + correction.log_odds(candidates))
 
 
+def _at_least(rates: dict[str, float], scorer: Scorer, candidates: Candidates) -> np.ndarray:
+    return np.maximum(scorer(candidates), [rates.get(key, 0) for key in candidates["key"]])
+
+
 def _rough_chance(candidates: Candidates) -> np.ndarray:
     in_text = candidates.get("is_scattered") / 20
-    return np.expm1(candidates["log_label_votes"]) / 1000 + candidates.get("suggested") + in_text
+    return np.expm1(candidates["log_label_votes"]) / 1000 + in_text
 
 
 def _either_chance(candidates: Candidates) -> np.ndarray:
     """The chance that the memory or the suggester is right."""
-    recalled = Rescorer(PRIORS["absent"]).scorer(candidates) * candidates["is_label"]
+    size = memory_of(candidates.batch).description()["documents"]
+    # The priors are those of a large memory. In a small one, a label's lone voter is no neighbour.
+    evidence = size / _MEMORY_FOR_NEIGHBOURS + np.expm1(candidates["log_label_documents"]) - 1
+    trust = candidates["is_label"] * (1 - 1 / (1 + evidence.clip(min=0)))
+    recalled = Rescorer(PRIORS["absent"]).scorer(candidates) * trust
     return 1 - (1 - recalled) * (1 - candidates.get("suggested"))
 
 

@@ -35,7 +35,7 @@ class Priors:
     phrase: float = 0.8
     head: float = 0.3
     word: float = 0.3
-    given: float = 0.5
+    given: float = 0.7
     """For the logarithm of how many other documents were given the phrase."""
 
 
