@@ -32,6 +32,7 @@ _HOMES = {
     "phrases": "keyphrase_toolkit.analysis.questions",
     "read_corpus": "keyphrase_toolkit.corpus.reading",
     "read_vocabulary": "keyphrase_toolkit.corpus.vocabulary",
+    "review": "keyphrase_toolkit.reviewing.serving",
     "sample_corpus": "keyphrase_toolkit.corpus.reading",
     "silver_labels": "keyphrase_toolkit.jobs.train_generator",
     "teach": "keyphrase_toolkit.jobs.teaching.job",
@@ -65,6 +66,7 @@ __all__ = [
     "phrases",
     "read_corpus",
     "read_vocabulary",
+    "review",
     "sample_corpus",
     "silver_labels",
     "teach",
@@ -91,6 +93,7 @@ if TYPE_CHECKING:
     from keyphrase_toolkit.jobs.train import train
     from keyphrase_toolkit.jobs.train_generator import silver_labels, train_generator
     from keyphrase_toolkit.report.writing import write_report
+    from keyphrase_toolkit.reviewing.serving import review
     from keyphrase_toolkit.supervised.extractor import SupervisedExtractor
     from keyphrase_toolkit.text.concepts import phrase_concept
     from keyphrase_toolkit.text.keys import phrase_key

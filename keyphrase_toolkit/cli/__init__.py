@@ -9,7 +9,17 @@ from typing import Annotated, Any
 import typer
 
 import keyphrase_toolkit
-from keyphrase_toolkit.cli import analysis, bank, evaluate, extract, report, serve, teach, train
+from keyphrase_toolkit.cli import (
+    analysis,
+    bank,
+    evaluate,
+    extract,
+    report,
+    review,
+    serve,
+    teach,
+    train,
+)
 from keyphrase_toolkit.cli.messages import tell
 from keyphrase_toolkit.core.errors import ON_COMMAND_LINE, KptkError, KptkWarning, first_line
 
@@ -21,6 +31,7 @@ app = typer.Typer(
 )
 app.command("extract")(extract.extract)
 app.command("train")(train.train)
+app.command("review")(review.review)
 app.command("teach")(teach.teach)
 app.command("evaluate")(evaluate.evaluate)
 app.command("compare")(evaluate.compare)
