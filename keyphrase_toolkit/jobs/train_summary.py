@@ -88,7 +88,8 @@ def shortfalls(scores: Scores, uses: Mapping[str, str], asked: Sequence[str]) ->
     ):
         means = {n: mean_of(scores[n], kind) or 0 for n in (row, *UNTRAINED) if n in scores}
         best = max(means, key=means.__getitem__, default=row)
-        if part in asked and row in means and best != row:
+        is_within_chance = uses.get(kind) == row
+        if part in asked and row in means and best != row and not is_within_chance:
             measure = next(
                 m
                 for m in MEASURES

@@ -1,6 +1,7 @@
 """`kptk train` with few labels: the correction to the built-in ranker."""
 
 import json
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -21,15 +22,18 @@ QUIET = {"only": "ranker", "preset": "fast", "progress": False, "baseline": Fals
 TEXT = "The cello is near the violin bow in the museum. A sonata came from the farm, for the cello."
 
 
-def place_in(document):
-    return document.text.split(" in the ")[1].split(".")[0]
+WANTED = {"Museum", "Farm", "Chamber Music"}
+
+
+def places_in(document):
+    return re.findall(r"(?:in|from) the (\w+)", document.text)
 
 
 @pytest.fixture(scope="module")
 def by_place(subjects):
-    """An indexer who wants the place, which the built-in model ranks low, and the subject."""
+    """An indexer who wants the places, which the built-in model ranks low, and the subject."""
     return [
-        replace(d, title="", keyphrases=[place_in(d).title(), d.keyphrases[0].title()])
+        replace(d, title="", keyphrases=[p.title() for p in (*places_in(d), *d.keyphrases)])
         for d in subjects
     ]
 
@@ -56,10 +60,7 @@ def test_twenty_documents_teach_the_kind_the_number_the_subjects_and_the_spellin
     after = kptk.evaluate(results, new)
     for measure in ("present F1@M", "absent F1@M"):
         assert after[measure] > 60 > 10 > before[measure]
-    assert {p.text for p in kptk.extract(TEXT, model=folder)} - {"Farm"} == {
-        "Museum",
-        "Chamber Music",
-    }
+    assert {p.text for p in kptk.extract(TEXT, model=folder)} == WANTED
 
 
 def test_the_model_is_small_and_labels_without_torch(folder):
@@ -131,7 +132,7 @@ def test_a_part_asked_for_by_name_says_when_it_is_worse_than_no_training(
 
 def test_a_rejection_counts_and_silence_in_a_partial_record_does_not(subjects):
     with_cello = [replace(d, keyphrases=()) for d in subjects if "cello" in d.text][:6]
-    partial = [replace(d, keyphrases=[place_in(d)], partial=True) for d in with_cello]
+    partial = [replace(d, keyphrases=places_in(d), partial=True) for d in with_cello]
     start, unknown, wrong, rejected = (
         scores(learned(documents))["cello"]
         for documents in (
@@ -173,10 +174,7 @@ def test_fitting_again_gives_what_fitting_at_once_does(by_place):
 
 def test_going_on_from_a_model_keeps_what_it_learned(folder, by_place, tmp_path):
     kptk.train(by_place[20:21], tmp_path, init=folder, **QUIET)
-    assert {p.text for p in kptk.extract(TEXT, model=tmp_path)} - {"Farm"} == {
-        "Museum",
-        "Chamber Music",
-    }
+    assert {p.text for p in kptk.extract(TEXT, model=tmp_path)} == WANTED
     assert kptk.SupervisedExtractor(tmp_path).info()["ranker"]["documents"] == 21
 
 
