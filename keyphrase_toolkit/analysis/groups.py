@@ -63,7 +63,7 @@ def _names(cells: Sequence[Any]) -> list[list[str]]:
     commas = ",，、" if _commas_separate(texts) else ";"
     split = {text: split_cell(text.strip(), commas) for text in texts}
     parts = (split[c] if isinstance(c, str) else c if _is_list(c) else [c] for c in cells)
-    names = [[" ".join(n.split()) for n in cell_phrases(list(map(_whole, p)))] for p in parts]
+    names = [list(map(_tidy, cell_phrases(list(map(_whole, of_cell))))) for of_cell in parts]
     distinct = {name for of_cell in names for name in of_cell}
     blank = {name for name in distinct if is_null(name) or name in SPREADSHEET_ERRORS}
     # Among codes, NA is North America or Namibia.
@@ -92,6 +92,10 @@ def _whole(value: Any) -> Any:
     if isinstance(value, float | str) and (whole := re.fullmatch(r"\s*(\d+)\.0\s*", str(value))):
         return whole[1]
     return value
+
+
+def _tidy(name: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
 def _key(name: str) -> str:

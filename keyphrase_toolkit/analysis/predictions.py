@@ -89,4 +89,4 @@ def _spans(given: Any) -> Iterator[Span]:
     for span in given if isinstance(given, list) else ():
         match span:
             case {"field": field, "start": int(start), "end": int(end)} if field in FIELDS:
-                yield Span(field, int(start), int(end))
+                yield Span("title" if field == "title" else "text", int(start), int(end))

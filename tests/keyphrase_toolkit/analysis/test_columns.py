@@ -125,6 +125,10 @@ def test_several_groups_in_a_cell(both):
     assert of_documents(groups) == [["Law"]] * 3 + [["Arts"]] * 2 + [["Law", "Arts"]]
 
 
+def test_an_accent_is_one_character_however_it_was_saved():
+    assert read_groups(["Me\u0301decine", "Zoo"] * 2, "").labels == ["Médecine", "Zoo"]
+
+
 def test_a_comma_inside_a_name():
     assert read_groups(["Smith, Ann", "Smith, Bo"] * 2, "").labels == ["Smith, Ann", "Smith, Bo"]
 
