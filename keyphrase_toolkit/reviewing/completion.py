@@ -34,10 +34,10 @@ class Completer:
         self._matches = sorted(names, key=lambda match: len(match.name))
         self._folded = [_folded(match.name) for match in self._matches]
 
-    def complete(self, typed: str) -> list[Match]:
+    def complete(self, typed: str, first: Term | None = None) -> list[Match]:
         """Return the terms with a name that holds every typed word, or with the typed id.
 
-        First come the names that are the text, then those that begin with it, those with words that
+        After `first` come the names that are the text, then those that begin with it, those with words that
         begin with its words, and those that have them inside a word, as a compound does.
         """
         if not (words := (query := _folded(typed)).split()):
@@ -52,8 +52,9 @@ class Completer:
             return name != query, not name.startswith(query), inside, match.name != match.term.label
 
         best = heapq.nsmallest(8 * _OFFERED, islice(rows, _COMPARED), key=rank)
-        term = self.by_id.get(typed.strip())
-        found = {term.id: Match(term, term.label)} if term else {}
+        found: dict[str, Match] = {}
         for match in map(self._matches.__getitem__, best):
             found.setdefault(match.term.id, match)
+        if term := self.by_id.get(typed.strip(), first):
+            found = {term.id: Match(term, term.label)} | found
         return list(found.values())[:_OFFERED]

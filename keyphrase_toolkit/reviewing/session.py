@@ -77,8 +77,9 @@ class Review:
 
     def complete(self, typed: str) -> list[Match]:
         """Offer the vocabulary's terms or, without one, the phrases that the user gave before."""
-        if self._completer:
-            return self._completer.complete(typed)
+        if self._terms and self._completer:
+            named = self._terms.term_for(typed)  # it knows plurals and other spellings too
+            return self._completer.complete(typed, first=named)
         given = (phrase.text for j in self.labels.by_key().values() for phrase in j.accepted)
         terms = (Term(concept_or_text(text, self._language), text) for text in given)
         return Completer(terms).complete(typed)

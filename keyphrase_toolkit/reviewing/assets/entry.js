@@ -9,7 +9,7 @@ let active = -1;
 let asked = Promise.resolve();
 let page;
 
-// `needsTerm` tells whether only a vocabulary's terms are taken, and `add` whether one was.
+// `needsTerm` tells whether only a vocabulary's terms are taken. `add` resolves to false if refused.
 export function startEntry({ complete, add, leave, needsTerm }) {
   page = { complete, add, needsTerm };
   input.addEventListener("input", offer);
@@ -29,7 +29,9 @@ export function startEntry({ complete, add, leave, needsTerm }) {
   // The box keeps the focus, or the list would close before the click.
   list.addEventListener("mousedown", (event) => event.preventDefault());
   document.addEventListener("selectionchange", () => {
-    const phrase = document.activeElement === input ? "" : selectedPhrase();
+    if (document.activeElement === input) return;
+    const phrase = selectedPhrase();
+    if (!phrase) show([]);
     if (!phrase || phrase === input.value) return;
     input.value = phrase;
     if (page.needsTerm()) offer();

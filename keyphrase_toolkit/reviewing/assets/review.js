@@ -187,7 +187,9 @@ const KEYS = {
 };
 
 document.addEventListener("keydown", (event) => {
-  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  // On a keyboard with another alphabet, a key goes by its place.
+  const typed = /^[^ -~]$/.test(event.key) ? event.code.replace("Key", "") : event.key;
+  const key = typed.length === 1 ? typed.toLowerCase() : typed;
   const isCommand = event.ctrlKey || event.metaKey || event.altKey;
   if (event.target === byId("typed") || isBusy()) return;
   // In the text, the arrows scroll it.

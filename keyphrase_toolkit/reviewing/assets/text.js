@@ -46,7 +46,7 @@ export function pointAt(row, reveal) {
   if (reveal && places.length && !isSeen) box.scrollTop += places[0].top - frame.top - frame.height / 3;
 }
 
-// A word with spaces around it. Chinese has none, so there the selection stands as it is.
+// Chinese puts no spaces between words, so there a selection is not widened.
 const LETTER = String.raw`(?:(?!\p{sc=Han})[\p{L}\p{N}\p{M}])`;
 const [HEAD, TAIL] = [new RegExp(`^${LETTER}+`, "u"), new RegExp(`${LETTER}+$`, "u")];
 

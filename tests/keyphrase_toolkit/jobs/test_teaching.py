@@ -113,6 +113,12 @@ def test_the_command_writes_a_labelled_file_with_spans(mock, run, tmp_path, out)
     assert sorted(tmp_path.iterdir()) == [out, corpus]
 
 
+def test_a_model_learns_from_the_file_as_it_is(teach, out, sample):
+    teach(sample[:4])
+    kptk.train(out, model := out.with_name("model"), preset="fast", baseline=False, progress=False)
+    assert "home heating" in [phrase.text for phrase in kptk.extract(sample[4], model=model)]
+
+
 def test_each_record_is_searched_in_its_own_language(teach, mock, out):
     french = "Les réseaux sociaux sont devenus la première source d'information pour les jeunes."
     mock.usual = lambda request: completion('["réseau social"]')

@@ -163,6 +163,7 @@ def test_with_a_vocabulary_only_its_terms_are_suggested_and_taken(start, records
     review = start([PUMP], vocabulary=Vocabulary(TERMS))
     key = review.next_key()
     assert {"Heat pumps", "Water heating"} <= set(rows(review, key)) <= {t.label for t in TERMS}
+    assert [match.term.id for match in review.complete("boilers")] == ["t4"]
     for text in ("thermal pumps", "t5"):
         review.decide(key, Phrase(text), "accepted")
     with pytest.raises(kptk.KptkError, match="'school' is not in the vocabulary"):
