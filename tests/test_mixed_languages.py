@@ -261,6 +261,44 @@ def test_bank_commands_count_each_language(run, tmp_path):
     assert "in fr             1 document" in run("bank", "info", tmp_path / "bank")[1]
 
 
+def test_workers_and_a_resumed_run_give_the_same_bytes(run, tmp_path, monkeypatch):
+    rows = ([d.title, d.text, "fre" * (n == 71)] for n, d in enumerate(MIX))
+    path = write_csv(tmp_path / "in.csv", ["title", "text", "in"], *rows)
+    command = ("extract", path, *FLAGS, "--language-field", "in", "--out")
+    assert run(*command, tmp_path / "shared.jsonl", "--workers", 2)[0] == 0
+    label_batch = kptk.UnsupervisedExtractor.label_batch
+    with monkeypatch.context() as patch:
+
+        def stopping(self, documents):
+            if documents[0].id != "1":
+                raise KeyboardInterrupt
+            return label_batch(self, documents)
+
+        patch.setattr(kptk.UnsupervisedExtractor, "label_batch", stopping)
+        assert run(*command, tmp_path / "resumed.jsonl")[0]
+    assert "64 of them before" in run(*command, tmp_path / "resumed.jsonl", "--resume")[2]
+    lines = (tmp_path / "resumed.jsonl").read_bytes()
+    assert lines == (tmp_path / "shared.jsonl").read_bytes()
+    codes = [json.loads(line)["language"] for line in lines.splitlines()]
+    assert codes[68:74] == ["fr", "en", "fr", "fr", "fr", "en"]
+
+
+def test_a_generator_belongs_to_one_of_a_banks_languages(subjects, small_generator, tmp_path):
+    model = "sentence-transformers/all-MiniLM-L6-v2"
+    french = part("fr")[:3]
+    kptk.PhraseBank.build([*french, *subjects], language="fr,en", embedding_model=model).save(
+        tmp_path
+    )
+    silver = {d.id: list(d.keyphrases) for d in [*french, *subjects]}
+    options = {"settings": small_generator | {"max_steps": 2, "validations": 1}, "silver": silver}
+    assert kptk.train_generator(tmp_path, device="cpu", **options)["language"] == "en"
+    languages = kptk.PhraseBank.load(tmp_path).info()["languages"]
+    assert [list(languages[code]["generators"]) for code in ("en", "fr")] == [["default"], []]
+    assert (tmp_path / "training" / "default-en" / "log.jsonl").exists()
+    with pytest.raises(kptk.KptkError, match="the bank has, in French, 3"):
+        kptk.train_generator(tmp_path, language="fr")
+
+
 def test_rejected_phrases_and_partial_labels_are_read_from_their_columns(tmp_path):
     rows = (["text", "Rejected Phrases", "partial"], ["a", "tide; sea", "TRUE"], ["b", "", "no"])
     documents = kptk.read_corpus(write_csv(tmp_path / "in.csv", *rows))

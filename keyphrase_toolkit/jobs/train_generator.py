@@ -64,9 +64,8 @@ def train_generator(
     if max_minutes is not None:
         check_positive("max_minutes", max_minutes)
     on_device = choose_device(device)
-    check_size(
-        section.size, f"the bank has{f', in {section.language.name},' * (len(opened.held) > 1)}"
-    )
+    which = f"the bank has, in {section.language.name}," if opened.held[1:] else "the bank has"
+    check_size(section.size, which)
     supplied = None if silver is None else _labels_by_row(opened, section, silver)
 
     with ExitStack() as stack:

@@ -67,14 +67,14 @@ PipelinesFor = Callable[[Language], Pipelines | None]
 def with_title(
     phrases: Sequence[Keyphrase], of_title: Sequence[Keyphrase], count: int | None
 ) -> list[Keyphrase]:
-    """Put a title's phrases among its text's. With no `count`, none is added at the end."""
+    """Put a title's phrases among its text's. With no `count`, a model has decided on the list."""
     present = [phrase for phrase in phrases if phrase.present]
+    if count is None and present:
+        return list(phrases)
     held = {name for p in phrases for name in (p.text.casefold(), p.concept, p.term_id) if name}
     new = (p for p in of_title if held.isdisjoint((p.text.casefold(), p.concept, p.term_id)))
     for number, phrase in enumerate(phrase for phrase in new if phrase.present):
         place = _FIRST_TITLE_PLACE + number * _TITLE_STEP
-        if count is None and place > len(present) and present:
-            break
         above, below = present[:place][-1:], present[place : place + 1]
         score = max([min(p.score for p in (phrase, *above)), *(p.score for p in below)])
         present.insert(place, replace(phrase, score=score))

@@ -18,6 +18,7 @@ from keyphrase_toolkit.text.languages.identification import identify
 # A text of fewer bytes says too little without its title.
 _SHORT_TEXT = 40
 _SAMPLE = 200
+_COMPARED = 20_000
 _WORD = re.compile(r"[^\W_]+(?:[-.+][^\W_]+)*")
 _BETWEEN_WORDS = re.compile(r"\s*\0[\s\0]*")
 
@@ -31,13 +32,15 @@ class Reading(NamedTuple):
     """The one that the text seems to be in, whether or not it can be read in it."""
 
     def without_other_title(self, document: Document) -> Document:
-        """Blank a title in another language, but for the names that the text has too."""
+        """Blank a title in another language, but for the names and terms that the text has too."""
         if self.title == self.text:
             return document
-        language, shared = language_for(self.text), set(_WORD.findall(document.text))
+        language = language_for(self.text)
+        shared = set(map(language.word_key, set(_WORD.findall(document.text[:_COMPARED]))))
+        skipped = language.function_words | language_for(self.title).function_words
         kept = ["\0" if c.strip() else " " for c in document.title]
         for word in _WORD.finditer(document.title):
-            if word[0] in shared and word.start() and language.is_marked(word[0]):
+            if language.word_key(word[0]) in shared and word[0].lower() not in skipped:
                 kept[word.start() : word.end()] = word[0]
         # A comma keeps two names from running into one phrase, and offsets stay as they are.
         title = _BETWEEN_WORDS.sub(lambda gap: ",".ljust(len(gap[0])), "".join(kept))
