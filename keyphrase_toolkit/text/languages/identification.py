@@ -88,15 +88,24 @@ def _confirmed(text: str, guess: str, is_sure: bool, expected: str, likely: Sequ
     # Among small letters, DES and MIT are names.
     found = [word for word in _WORD.findall(text) if text.isupper() or not word[1:].isupper()]
     words = list(dict.fromkeys(word.casefold() for word in found if len(word) > 1))
-    if not words or (expected == "en" and _may_be_english(found)):
+    if not words:
         return expected
+    if _may_be_english(found):
+        if expected == "en":
+            return expected
+        guess, likely = guess if guess in (expected, "en") else "", ["en"]
     usual = likely[0]
     is_plain = is_sure and len(words) >= _MANY_WORDS and guess in _CODES
     codes = dict.fromkeys([expected, usual, guess, *(() if is_plain else likely)])
     scores = {code: _commonness(words, code) for code in codes if code in _CODES}
     if is_plain and scores[guess] >= _LEAST_SHARE * max(scores.values()):
         return guess
-    if is_sure and guess not in scores and _FEW_WORDS <= len(words) > max(scores.values()):
+    if (
+        is_sure
+        and guess
+        and guess not in scores
+        and _FEW_WORDS <= len(words) > max(scores.values())
+    ):
         return guess
     # With none of its words, the expected language may well be of another script.
     favoured = expected if scores[expected] or not any(scores.values()) else usual

@@ -41,7 +41,7 @@ def test_named_columns_in_and_a_spreadsheet_out(here, run):
         "extract", "in.csv", "--text-field", "story", "--id-field", "no", "--out", "out.csv"
     )
     assert (status, out) == (0, "")
-    assert Path("out.csv").read_text().splitlines()[1:] == ["007,kettle; stove,", "8,,"]
+    assert Path("out.csv").read_text().splitlines()[1:] == ["007,kettle; stove,,en", "8,,,en"]
 
 
 def test_a_bad_record_is_listed_once_and_the_gaps_are_filled(here, run):

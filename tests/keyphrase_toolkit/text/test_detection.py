@@ -73,6 +73,7 @@ def test_a_few_words_are_enough_where_they_are_plain(text, code):
 
 def test_a_text_that_shows_nothing_is_in_the_usual_language():
     assert reading_of(Document("ISO 9001"), AUTO, "de").text == "de"
+    assert reading_of(Document("Rio de Janeiro"), AUTO, "fr").text == "fr"
     assert reading_of(Document("ISO 9001"), LanguageChoice.of("fr,en"), "de").text == "fr"
 
 
