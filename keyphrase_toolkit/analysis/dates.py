@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from keyphrase_toolkit.text.concepts.spelling import without_accents
 
-PERIODS = ("day", "week", "month", "quarter", "year")
+PERIODS = ("day", "week", "month", "quarter", "year", "decade")
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 
 # How each month's name begins in English, French, German, Spanish, Italian, Portuguese, Dutch and
@@ -94,7 +94,7 @@ def _fields(text: str) -> Iterator[tuple[int, int, int, str, str]]:
     named = [(m.start(), n) for n, name in enumerate(_MONTHS, 1) if (m := name.search(words))]
     if quarter and years:
         yield int(years[0]), 3 * int(quarter[1] or quarter[2]) - 2, 1, "quarter", ""
-    elif named and (years or small):
+    elif named and (years or small[1:] or re.search(r"[-/'’]\d\d$", text)):  # as in Mar-21
         year = int(years[0]) if years else _in_full(small.pop())
         yield year, min(named)[1], small[0] if small else 1, "day" if small else "month", ""
     elif years and len(small) < 2:

@@ -19,7 +19,7 @@ from keyphrase_toolkit.analysis.labelled import warn_of
 from keyphrase_toolkit.core.errors import CorpusError, spelled
 from keyphrase_toolkit.core.settings import check_choice
 
-_ENOUGH_PERIODS, _MOST_PERIODS = 5, 2000
+_ENOUGH_PERIODS, _MOST_YEARS, _MOST_PERIODS = 5, 60, 1000
 _STRAYS = 0.02
 """The share of dates at each end, and of vague ones, that has no say in the choice of period."""
 
@@ -69,7 +69,7 @@ def read_periods(
 
 
 def _as_text(cell: Any) -> str:
-    """Crossref and Zotero give a date as {"date-parts": [[2021, 4, 3]]}, which prints as one."""
+    """Any type will do: even CSL's {"date-parts": [[2021, 4, 3]]} prints as a date."""
     return "" if cell is None or cell != cell else str(cell).strip()
 
 
@@ -83,8 +83,9 @@ def _in_one_order(
     fitting = set(DATE_ORDERS).intersection(
         *({reading.order for reading in found} for found in open_to_doubt.values())
     )
-    # Who writes the year first writes it in full, and who writes full stops puts the day first.
-    fitting = fitting - {"ymd"} or fitting
+    # A short year comes first only before a hyphen, and with full stops the day comes first.
+    if not any(re.match(r"\d\d-", text) for text in open_to_doubt):
+        fitting = fitting - {"ymd"} or fitting
     if "dmy" in fitting and all(re.match(r"\d+\. ?\d+\.", text) for text in open_to_doubt):
         fitting = {"dmy"}
     allowed = {"", *(fitting or DATE_ORDERS)}
@@ -96,7 +97,9 @@ def _fitting_period(dated: Sequence[Reading]) -> str:
     strays = int(_STRAYS * len(starts))
     usual = set(starts[strays : len(starts) - strays])
     lengths = Counter(reading.period for reading in dated)
-    for period in reversed(PERIODS):
+    if len({start.year for start in usual}) > _MOST_YEARS:
+        return "decade"
+    for period in reversed(PERIODS[:-1]):
         is_shortest = sum(map(lengths.__getitem__, PERIODS[PERIODS.index(period) :])) > strays
         if is_shortest or len({_label(start, period) for start in usual}) >= _ENOUGH_PERIODS:
             break
@@ -120,6 +123,8 @@ def _one_label(text: str, readings: Sequence[Reading], period: str, column: str)
 
 
 def _label(day: date, period: str) -> str:
+    if period == "decade":
+        return f"{day.year // 10}0s"
     if period == "quarter":
         return f"{day.year}-Q{(day.month + 2) // 3}"
     formats = {"year": "%Y", "month": "%Y-%m", "week": "%G-W%V", "day": "%Y-%m-%d"}

@@ -10,6 +10,9 @@ from keyphrase_toolkit.analysis.groups import Groups
 from keyphrase_toolkit.analysis.periods import Periods
 from keyphrase_toolkit.analysis.statistics import Contrasts, find_differences, find_trends
 from keyphrase_toolkit.analysis.tables import Table, listed, rounded
+from keyphrase_toolkit.core.errors import SettingError, spelled
+
+_MOST_SHARES = 10_000_000
 
 
 def phrase_table(counts: Counts) -> Table:
@@ -36,6 +39,12 @@ def phrase_table(counts: Counts) -> Table:
 def trend_table(counts: Counts, periods: Periods) -> Table:
     """Return each topical concept with its share of each period, the surest trend first."""
     columns = _tested(counts)
+    if (cells := len(columns) * len(periods.labels)) > _MOST_SHARES:
+        raise SettingError(
+            f"{len(columns):,} phrases in {len(periods.labels):,} periods make {cells:,} shares, "
+            f"and the limit is {_MOST_SHARES:,}",
+            f"Give a longer {spelled('period')}",
+        )
     found, rising, in_periods, _ = find_trends(counts.held[:, columns], periods)
     concepts = [counts.concepts[column] for column in columns[found.column]]
     return Table(

@@ -43,7 +43,7 @@ def phrases(
         corpus: Whatever `read_corpus` takes.
         by: A column of groups, to get what sets each apart.
         over: A column of years or dates, to get what rises and falls.
-        period: "year", "quarter", "month", "week" or "day"; by default one that fits the dates.
+        period: "decade", "year", "quarter", "month", "week" or "day"; by default one that fits.
         date_order: "dmy", "mdy" or "ymd", where the dates do not show it.
         language: The documents' language or languages; by default each has its own.
         encoding: That of the inputs that are given as paths.

@@ -27,7 +27,9 @@ Over = Annotated[
 Period = Annotated[
     str | None,
     typer.Option(
-        help="year, quarter, month, week or day.", metavar="NAME", show_default="by the dates"
+        help="decade, year, quarter, month, week or day.",
+        metavar="NAME",
+        show_default="by the dates",
     ),
 ]
 DateOrder = Annotated[

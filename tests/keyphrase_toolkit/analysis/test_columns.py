@@ -84,6 +84,19 @@ def test_an_order_in_doubt_is_asked_for(others):
         read_periods(["03/04/2021", *others], "date", "month")
 
 
+def test_a_short_year_may_come_first():
+    with pytest.raises(CorpusError, match="may be 2014-03-21 or 2021-03-14"):
+        read_periods(["21-03-14", "22-05-30"], "date")
+
+
+def test_a_day_of_the_month_is_no_year():
+    assert readings_of("March 14") == readings_of("14 March") == []
+
+
+def test_centuries_go_by_decades():
+    assert read_periods(range(1895, 2021), "").labels[:2] == ["1890s", "1900s"]
+
+
 def test_an_order_that_is_given():
     assert period_of("03/04/21", "day", date_order="MDY") == ["2021-03-04"]
     assert period_of("03/04/21", "day", date_order="ymd") == ["2003-04-21"]

@@ -97,7 +97,7 @@ def test_a_phrase_or_a_group_is_never_a_formula(tmp_path, monkeypatch, run):
         ("phrases --by faculty", "no column 'faculty'; found 'id', 'title'"),
         ("phrases --over Team", "does not hold dates"),
         ("phrases --over Year --by Team", "Give one"),
-        ("phrases --over Year --period decade", "Use one of: day"),
+        ("phrases --over Year --period century", "Use one of: day"),
         ("phrases --period year", "--over"),
         ("phrases --out papers.csv", "both input and output"),
         ("phrases --out t.doc", "End it with one of .csv"),
@@ -179,6 +179,13 @@ def test_copies_and_empty_documents():
 def test_too_little_for_themes(texts):
     with pytest.raises(CorpusError, match="no themes"):
         kptk.themes([[]] * len(texts), texts)
+
+
+def test_a_corpus_can_be_its_own_predictions(tmp_path):
+    path = tmp_path / "scopus.csv"
+    path.write_text("EID,Abstract,Author Keywords\na,Peat burns.,peat; fire\nb,Peat dries.,\n")
+    counted = [(row["phrase"].lower(), row["documents"]) for row in kptk.phrases(path, path)]
+    assert counted == [("peat", 2), ("fire", 0)]
 
 
 def test_no_phrases_give_empty_tables():
