@@ -11,8 +11,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import pyarrow as pa
-
 from keyphrase_toolkit.core.errors import CorpusError, SettingError
 from keyphrase_toolkit.core.options import Options
 from keyphrase_toolkit.core.vocabulary import Term, Terms, Vocabulary, as_phrases, as_vocabulary
@@ -23,7 +21,6 @@ from keyphrase_toolkit.corpus.formats import BY_SUFFIX, Format
 from keyphrase_toolkit.corpus.formats.entries import Cells
 from keyphrase_toolkit.corpus.names import plain
 from keyphrase_toolkit.runtime.garbage import collector_paused
-from keyphrase_toolkit.storage.cache import cached_table
 
 VocabularySource = str | PathLike[str] | Terms
 
@@ -95,6 +92,10 @@ def read_vocabulary(source: VocabularySource) -> Vocabulary:
     file = CorpusFile(path, str(path), path.name, suffix)
     if path.stat().st_size <= _MOST_BYTES_UNCACHED or not os.access(path, os.R_OK):
         return _read(file)
+    import pyarrow as pa  # slow to import, and not needed by every command
+
+    from keyphrase_toolkit.storage.cache import cached_table
+
     with path.open("rb") as stream:
         content = hashlib.file_digest(stream, "sha256").hexdigest()
     table = cached_table([content, suffix], lambda: pa.table({"json": [_read(file).to_json()]}))

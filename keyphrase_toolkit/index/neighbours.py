@@ -114,6 +114,14 @@ class NeighbourIndex:
         starts = self.by_term.indptr
         return values_at(starts[1:], term_rows) - values_at(starts[:-1], term_rows)
 
+    def vectors(self, queries: Sequence[Mapping[str, int]]) -> csr_array:
+        """Return a row for each query, weighed as those of `by_document` are."""
+        sizes = np.fromiter(map(len, queries), int, len(queries))
+        rows, weights = self._weighed(queries, sizes)
+        owners, known = np.repeat(np.arange(len(queries)), sizes), rows != MISSING
+        shape = len(queries), len(self.term_hashes)
+        return csr_array((weights[known], (owners[known], rows[known])), shape=shape)
+
     def search(self, queries: Sequence[Mapping[str, int]], search: Search) -> list[Neighbours]:
         """Find each query's nearest documents that are not its near-copies."""
         if not search.distinct:

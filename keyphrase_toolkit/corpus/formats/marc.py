@@ -27,6 +27,13 @@ from keyphrase_toolkit.text.language import languages_named
 _LONGEST = 99_999  # a record states its length in five digits
 _PADDING = b"\r\n \0\x1a"
 _SUBJECT_TAGS = ("600", "610", "611", "630", "650", "651", "653")
+# An authority record's number begins with its source. These sources have URIs for their numbers.
+_AUTHORITIES = {
+    "(DE-588)": "https://d-nb.info/gnd/",
+    "(DLC)sh": "http://id.loc.gov/authorities/subjects/sh",
+    "(DNLM)": "http://id.nlm.nih.gov/mesh/",
+    "(uri)": "",
+}
 # Cataloguing rules end a field in punctuation, but an initial or an ellipsis keeps its full stop.
 _PUNCTUATION = re.compile(r"(?:\s*[/:;,=]|(?<!\.\.)(?<!\b[A-Z])(?<!\betc)\.)$")
 _NON_SORTING = re.compile("[\x88\x89\x98\x9c]|<<|>>")
@@ -98,6 +105,12 @@ def _cells(fields: list[Field]) -> Cells:
         a for field in fields if field.tag in _SUBJECT_TAGS for a in field.get_subfields("a")
     )
     keywords = (_PUNCTUATION.sub("", _clean(subject)) for subject in subjects)
+    ids = [
+        _term_id(number)
+        for field in fields
+        if field.tag in (*_SUBJECT_TAGS, "689")
+        for number in field.get_subfields("0")
+    ]
     by_tag: dict[str, list[str]] = {}
     for field in fields:
         by_tag.setdefault(field.tag, []).append(_clean(field.value()))
@@ -110,9 +123,16 @@ def _cells(fields: list[Field]) -> Cells:
         "title": _PUNCTUATION.sub("", next(iter(joined("245", "abnp")), "")),
         "abstract": "\n\n".join(joined("520", "ab")),
         "keywords": list(dict.fromkeys(filter(None, keywords))),
+        **({"subject ids": list(dict.fromkeys(ids))} if ids else {}),
         "language": " ".join(next(filter(None, languages), [])),
         **{tag: "; ".join(values) for tag, values in by_tag.items()},
     }
+
+
+def _term_id(number: str) -> str:
+    number = "".join(number.split())
+    source = next(filter(number.startswith, _AUTHORITIES), "")
+    return _AUTHORITIES.get(source, "") + number.removeprefix(source)
 
 
 def _clean(value: str) -> str:

@@ -286,16 +286,24 @@ def _document_vectors(batch: Batch, terms: TermVectors) -> tuple[np.ndarray, np.
 
 @source
 def terms_by_meaning(batch: Batch) -> Candidates:
-    if (terms := vectors_for(batch)) is None:
+    return nearest_terms(batch, vectors_for(batch))
+
+
+def nearest_terms(batch: Batch, terms: TermVectors | None) -> Candidates:
+    if terms is None:
         return Candidates(batch, [])
-    cosines = sum(_document_vectors(batch, terms)) @ terms.vectors.T
+    cosines = np.add(*_document_vectors(batch, terms)) @ terms.vectors.T
     return proposing(batch, [largest(row, max(_BY_MEANING, batch.count)) for row in cosines])
 
 
 @feature
 def meanings(candidates: Candidates) -> np.ndarray:
-    """How related the term is to the title, and to the whole document; 0 with no vectors."""
-    if (terms := vectors_for(candidates.batch)) is None:
+    return relatedness_to(candidates, vectors_for(candidates.batch))
+
+
+def relatedness_to(candidates: Candidates, terms: TermVectors | None) -> np.ndarray:
+    """Return how related each term is to the title, and to the document; 0 with no vectors."""
+    if terms is None:
         return np.zeros((len(candidates), 2), np.float32)
     vectors = terms.vectors[candidates["term"]]
     cosines = [

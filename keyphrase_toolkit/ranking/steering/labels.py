@@ -59,6 +59,12 @@ class PreferredLabels:
         """Return the term with that id, or else the one that the text names by id or by label."""
         if self._index is None:
             return None
-        by_id = self._by_id.get(term_id or "") or self._by_id.get(text.strip())
+        by_id = self._with_id(term_id or "") or self._with_id(text.strip())
         named = by_id or self._by_label.get(text.strip())
         return named or self._index.term_for(text.strip())
+
+    def _with_id(self, term_id: str) -> Term | None:
+        """Catalogues write one URI with either scheme."""
+        scheme, mark, rest = term_id.partition("://")
+        other = f"{'http' if scheme == 'https' else 'https'}://{rest}" if mark else term_id
+        return self._by_id.get(term_id) or self._by_id.get(other)

@@ -64,7 +64,7 @@ _AFFIXES = frozenset(
 _SHORTEST_PART, _LONGEST_WORD = 3, 40
 _COMMON_PART, _COMMON_SHORT_PART, _RAREST = 5e-7, 2e-5, 1e-8
 
-_stem_hash = lru_cache(CACHED_WORDS)(stable_hash)
+stem_hash = lru_cache(CACHED_WORDS)(stable_hash)
 
 
 @lru_cache(4 * CACHED_WORDS)
@@ -134,7 +134,7 @@ class NameStems:
 
     def counts(self, documents: Sequence[Counter[str]]) -> csr_array:
         """Return a row for each document, over the stems that names have."""
-        stems = find_rows(self._hashes, hashes_of(chain.from_iterable(documents), _stem_hash))
+        stems = find_rows(self._hashes, hashes_of(chain.from_iterable(documents), stem_hash))
         counts = np.fromiter(chain.from_iterable(d.values() for d in documents), np.float32)
         cells = counts * (stems != MISSING), stems.clip(min=0), bounds_of(map(len, documents))
         matrix = csr_array(cells, shape=(len(documents), max(len(self._hashes), 1)))
@@ -145,7 +145,7 @@ class NameStems:
 def _stem_table(index: TermIndex) -> pa.Table:
     language = index.language
     cells = [
-        (name, _stem_hash(stem), max(rarity, 0.1), depth)
+        (name, stem_hash(stem), max(rarity, 0.1), depth)
         for name, text in enumerate(index.texts)
         for form in language.words_of(text)
         for stem, rarity, depth in stems_of(form, language)

@@ -1,0 +1,1 @@
+"""Subject indexing that is learned from a catalogue, over all the terms of a vocabulary."""
