@@ -1,14 +1,18 @@
 """The one way from options to an extractor."""
 
+import json
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.core.options import Options
 from keyphrase_toolkit.ranking.extractor import PipelineExtractor
 from keyphrase_toolkit.runtime.workers import Workers
+from keyphrase_toolkit.storage.folder import MANIFEST
 from keyphrase_toolkit.supervised.extractor import SupervisedExtractor
 from phrase_bank.bank import PhraseBank
 from phrase_bank.extractor import UnsupervisedExtractor
@@ -26,6 +30,15 @@ def with_open_bank(options: Options) -> Options:
     if not isinstance(options.bank, str | PathLike):
         raise SettingError(f"the bank is {type(options.bank).__name__}", "Give the bank's folder")
     return replace(options, bank=PhraseBank.load(options.bank))
+
+
+def gives_terms(options: Options) -> bool:
+    """Whether phrases will have term ids: by a vocabulary that is given, or by the model's own."""
+    if options.vocabulary or options.subjects or options.model is None:
+        return bool(options.vocabulary or options.subjects)
+    with suppress(OSError, ValueError, TypeError):  # opening the model says what is wrong
+        return "subjects" in json.loads((Path(options.model) / MANIFEST).read_bytes())
+    return False
 
 
 def needs_bank(options: Options) -> bool:

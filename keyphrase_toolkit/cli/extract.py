@@ -89,10 +89,11 @@ def extract(
     chosen = read_options(**with_lists_read(labelling) | {"language": language})
 
     from keyphrase_toolkit.api.chunks import start_labelling
+    from keyphrase_toolkit.api.extractors import gives_terms
     from keyphrase_toolkit.jobs.extraction import Job
     from keyphrase_toolkit.runtime.workers import Workers
 
-    job = Job(corpus, format_name, layout, term_ids=bool(chosen.vocabulary or chosen.subjects))
+    job = Job(corpus, format_name, layout, term_ids=gives_terms(chosen))
     if corpus.skipped and not job.survey.records:
         raise CorpusError("every record was skipped", "Mend the faults that are listed above")
     start, earlier = partial(start_labelling, chosen, corpus, Workers(workers, ray)), 0
