@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,6 @@ from keyphrase_toolkit.core.settings import (
     NETWORKS,
     check_choice,
     check_positive,
-    default_backbone,
     default_embedding_model,
 )
 from keyphrase_toolkit.corpus.columns import as_record
@@ -43,17 +43,18 @@ from keyphrase_toolkit.supervised.correction.learner import HeldOut, Learner
 from keyphrase_toolkit.supervised.model import (
     MODEL_FORMAT,
     MODEL_PRESETS,
+    RANKER,
     TRAINING_FOLDER,
     VALID_FILE,
     SupervisedModel,
 )
-from keyphrase_toolkit.supervised.split import MOST_VALID, Split, split_documents
+from keyphrase_toolkit.supervised.split import MOST_VALID, split_documents
 from keyphrase_toolkit.text.language import AUTO, check_language, check_same_language
 from keyphrase_toolkit.text.languages import language_for
 from keyphrase_toolkit.text.languages.detection import language_of_most
 from keyphrase_toolkit.training.settings import SettingsSource
 
-PARTS = (*NETWORKS, "ranker")
+PARTS = (*NETWORKS, RANKER)
 ENOUGH_FOR_NETWORKS = 800
 """With fewer labelled documents they add nothing to the ranker."""
 
@@ -110,9 +111,6 @@ def train(
         facts = kptk.train("labelled.csv", "model", only="ranker", preset="fast")
         print(facts["scores"]["supervised"]["present F1@5"])
     """
-    language = (
-        None if language is None or str(language).lower() == AUTO else check_language(language)
-    )
     if max_minutes is not None:
         check_positive("max_minutes", max_minutes)
     if not isinstance(out, str | PathLike):
@@ -120,78 +118,61 @@ def train(
     out = Path(out)
     _check_free(out, overwrite)
     steering = read_options(vocabulary=vocabulary, vocabulary_only=vocabulary_only, device=device)
-    name = None if backbone is None else lasting_name(backbone)
+    backbone = None if backbone is None else lasting_name(backbone)
     labelled: Sequence[Document] = _labelled(documents, silver)
-    start = _start(init, preset, language, name, labelled)
-    labels = PreferredLabels(steering, language_for(start.language))
+    model = _start(init, preset, language, backbone, labelled)
+    labels = PreferredLabels(steering, language_for(model.language))
     labelled = labels.relabelled(labelled)
-    is_asked = bool(
-        backbone or settings or start.backbone or (out / TRAINING_FOLDER / "tagger").exists()
-    )
-    parts = _parts(only, start.preset, is_asked, labelled)
-    networks, plan = [part for part in parts if part in NETWORKS], None
-    if networks:  # this imports torch, which the fast preset does without
-        from keyphrase_toolkit.supervised import training
+    is_begun = (out / TRAINING_FOLDER / "tagger" / "checkpoint").exists()
+    is_asked = bool(backbone or settings or is_begun or model.backbone or model.preset == "paper")
+    parts, plan = _parts(only, model.preset, is_asked, labelled), None
+    if parts != [RANKER]:  # this imports torch, which the fast preset does without
+        from keyphrase_toolkit.supervised.training import plan_for, trained_networks
 
-        plan = training.plan_for(start.preset, only, settings, seed, start)
+        plan = plan_for(model.preset, only, settings, seed, model)
     split = split_documents(
         labelled,
         None if valid is None else labels.relabelled(list(read_corpus(valid))),
         most_valid=plan.tagger.valid_documents if plan else MOST_VALID,
         needs_present="tagger" in parts,
-        may_hold_none=not networks,
-        hold_out=networks != [] or only is None,
-        seen_before=frozenset(start.seen.tolist()),
-        language=language_for(start.language),
+        may_hold_none=not plan,
+        hold_out=bool(plan) or only is None,
+        seen_before=frozenset(model.seen.tolist()),
+        language=language_for(model.language),
     )
     _tell(summary.data_lines(split.summary), progress)
 
-    with ExitStack() as reservations:
+    folds: list[HeldOut] = []
+    is_cross_validated = not plan and valid is None and len(split.valid) < _ENOUGH_HELD_OUT
+    with ExitStack() as stack:
         if plan:
-            name = name or (
-                start.backbone.name
-                if start.backbone
-                else default_backbone(start.preset, start.language)
+            run = trained_networks(
+                *(split, plan, model, backbone, out / TRAINING_FOLDER),
+                on_reserved=partial(_check_free, out, overwrite),  # another run may have ended
+                device=device,
+                max_minutes=max_minutes and float(max_minutes),
+                restart=restart,
+                progress=progress,
             )
-            run = training.Training(plan, start, name, out / TRAINING_FOLDER, device)
-            reservations.enter_context(run.reserved())
-            _check_free(out, overwrite)  # another run may have ended meanwhile
-            try:
-                minutes = None if max_minutes is None else float(max_minutes)
-                start = run.train(split, minutes, restart=restart, progress=progress)
-            except KeyboardInterrupt:
-                _tell(["Stopped. The same command goes on from here."], progress)
-                raise
-        model, folds = start, []
-        is_cross_validated = not networks and valid is None and len(split.valid) < _ENOUGH_HELD_OUT
-        if "ranker" in parts and (not networks or _has_embedder(model, device)):
-            model, folds = Learner(Options(device=device), model).fit(
-                split.train, held_out=is_cross_validated
-            )
+            model = stack.enter_context(run)
+        if RANKER in parts and (not plan or _has_embedder(model, device)):
+            start = model if only else replace(model, memory=None)
+            learner = Learner(Options(device=device), start)
+            model, folds = learner.fit(split.train, held_out=is_cross_validated)
         if not is_cross_validated:
             folds = [validation.held_out_of(model, split.valid, device)]
-        model, scores = _validated(model, folds, split, baseline=baseline, progress=progress)
+        model, scores = validation.validated(model, folds, split.train, baseline, progress)
         model.save(out, overwrite=overwrite)
         _write_labelled(split.valid, out / VALID_FILE)
-        if plan:
-            run.discard_checkpoints()
 
     described, scored = model.description(), validation.documents_of(folds)
-    parts = [part for part in parts if part != "ranker" or model.ranker]
-    lines = summary.saved_lines(described, parts, out)
-    lines += summary.score_lines(
-        scores, model.uses, len(scored), None if is_cross_validated else out / VALID_FILE
-    )
-    if silver is not None and valid is None:
-        lines.append("Their labels are silver, so the scores show agreement, and not quality.")
-    if any(document.partial for document in scored):
-        lines.append("Some are partial, and what they leave out is scored as wrong.")
-    _tell(lines, progress)
-    for message in summary.shortfalls(
-        scores, model.uses, parts if only or is_asked or start.preset == "paper" else ()
-    ):
+    valid_file = None if is_cross_validated else out / VALID_FILE
+    _tell(summary.saved_lines(described, parts, out), progress)
+    is_silver = silver is not None and valid is None
+    _tell(summary.score_lines(scores, model.uses, scored, valid_file, is_silver), progress)
+    for message in summary.shortfalls(scores, model.uses, parts if only or is_asked else ()):
         warnings.warn(message, KptkWarning, stacklevel=2)
-    trained = {name: described[name]["training"] for name in networks if name in described}
+    trained = {n: described[n]["training"] for n in NETWORKS if n in parts and n in described}
     return {"data": split.summary, "training": trained, "scores": scores, "uses": model.uses}
 
 
@@ -203,6 +184,7 @@ def _start(
     documents: Sequence[Document],
 ) -> SupervisedModel:
     """Return the model to go on from, which may have no parts yet."""
+    language = None if str(language).lower() == AUTO else language and check_language(language)
     preset = preset and check_choice("preset", preset, list(MODEL_PRESETS))
     if init is None:
         return SupervisedModel(preset or "default", language or language_of_most(documents))
@@ -224,11 +206,11 @@ def _parts(
     only: str | None, preset: str, networks_asked: bool, documents: Sequence[Document]
 ) -> list[str]:
     """Return those to train. The fast preset has no networks, and the paper's no ranker."""
-    possible = {"fast": ("ranker",), "paper": NETWORKS}.get(preset, PARTS)
+    possible = {"fast": (RANKER,), "paper": NETWORKS}.get(preset, PARTS)
     if only is None:
         complete = sum(bool(d.keyphrases) and not d.partial for d in documents)
-        with_networks = networks_asked or complete >= ENOUGH_FOR_NETWORKS or preset == "paper"
-        return list(possible if with_networks else ("ranker",))
+        with_networks = networks_asked or complete >= ENOUGH_FOR_NETWORKS
+        return list(possible if with_networks else (RANKER,))
     if (part := check_choice("part", only, PARTS)) not in possible:
         raise SettingError(
             f"the {preset} preset has no {part}",
@@ -245,22 +227,6 @@ def _has_embedder(model: SupervisedModel, device: str) -> bool:
         warnings.warn(f"no ranker is trained: {error.cause}.", KptkWarning, stacklevel=3)
         return False
     return True
-
-
-def _validated(
-    model: SupervisedModel,
-    folds: Sequence[HeldOut],
-    split: Split,
-    *,
-    baseline: bool,
-    progress: bool,
-) -> tuple[SupervisedModel, validation.Scores]:
-    valid = validation.documents_of(folds)
-    model = validation.with_joint_rescorers(model, folds) if valid else model
-    scores = validation.trained_scores(model, folds, built_in=not baseline)
-    if baseline and valid:
-        scores |= validation.untrained_scores(model, valid, split.train, progress)
-    return validation.best_of(model, scores, len(valid))
 
 
 def _check_free(out: Path, overwrite: bool) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import spelled
 from keyphrase_toolkit.core.settings import DEFAULT_TOP_K
 from keyphrase_toolkit.jobs.validation import MEASURES, SAVED, UNTRAINED, Scores, mean_of
@@ -39,6 +40,8 @@ def data_lines(summary: Mapping[str, Any]) -> list[str]:
 def saved_lines(model: Mapping[str, Any], parts: Sequence[str], out: Path) -> list[str]:
     lines = [f"Saved {out}."]
     for part in parts:
+        if part == RANKER and part not in model:
+            continue
         if part not in model:
             lines.append(f"  {part}: none, as no document has an absent phrase for it to learn.")
         elif training := model[part].get("training"):
@@ -54,15 +57,27 @@ def saved_lines(model: Mapping[str, Any], parts: Sequence[str], out: Path) -> li
 
 
 def score_lines(
-    scores: Scores, uses: Mapping[str, str], documents: int, valid: Path | None
+    scores: Scores,
+    uses: Mapping[str, str],
+    scored: Sequence[Document],
+    valid: Path | None,
+    is_silver: bool,
 ) -> list[str]:
     """`valid` is the file of the documents that were scored; None after cross-validation."""
+    documents = len(scored)
     measures = [m for m in MEASURES if m in scores[SAVED]]
     if not measures:
         return ["Nothing is scored, as that takes two documents with keyphrases."]
     rows = {
         name: "".join(f"{row[m]:15.1f}" if m in row else " " * 15 for m in measures)
         for name, row in scores.items()
+    }
+    caveats = {
+        "They are few, so a difference of several points may be chance.": documents < _FEW,
+        "Their labels are silver, so the scores show agreement, and not quality.": is_silver,
+        "Some are partial, and what they leave out is scored as wrong.": any(
+            d.partial for d in scored
+        ),
     }
     return [
         f"Validation scores, on the {documents:,} in {valid}:"
@@ -74,7 +89,7 @@ def score_lines(
         f"{spelled('top_k', DEFAULT_TOP_K)} and {spelled('absent_k', DEFAULT_TOP_K)}. These "
         "documents also tuned the model, which favours it a little.",
         *(f"For {kind} phrases it uses {_NAMES[name]}." for kind, name in uses.items()),
-        *["They are few, so a difference of several points may be chance."] * (documents < _FEW),
+        *(caveat for caveat, holds in caveats.items() if holds),
     ]
 
 

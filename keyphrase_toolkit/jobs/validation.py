@@ -56,7 +56,23 @@ def documents_of(folds: Sequence[HeldOut]) -> list[Document]:
     return [a.document for fold in folds for batch in fold.batches for a in batch.analyses]
 
 
-def with_joint_rescorers(model: SupervisedModel, folds: Sequence[HeldOut]) -> SupervisedModel:
+def validated(
+    model: SupervisedModel,
+    folds: Sequence[HeldOut],
+    train: Sequence[Document],
+    baseline: bool,
+    progress: bool,
+) -> tuple[SupervisedModel, Scores]:
+    """Return the model set to use what did best, and the table of scores."""
+    valid = documents_of(folds)
+    model = _with_joint_rescorers(model, folds) if valid else model
+    scores = _trained_scores(model, folds, built_in=not baseline)
+    if baseline and valid:
+        scores |= _untrained_scores(model, valid, train, progress)
+    return best_of(model, scores, len(valid))
+
+
+def _with_joint_rescorers(model: SupervisedModel, folds: Sequence[HeldOut]) -> SupervisedModel:
     """Weigh the networks against the ranker, on documents that none of them has seen."""
     golds = [Gold(document, language_for(model.language)) for document in documents_of(folds)]
     rescorers = dict(model.rescorers)
@@ -68,7 +84,7 @@ def with_joint_rescorers(model: SupervisedModel, folds: Sequence[HeldOut]) -> Su
     return replace(model, rescorers=rescorers)
 
 
-def trained_scores(model: SupervisedModel, folds: Sequence[HeldOut], *, built_in: bool) -> Scores:
+def _trained_scores(model: SupervisedModel, folds: Sequence[HeldOut], *, built_in: bool) -> Scores:
     """Score each way in which the model can rank, on the kinds of phrase that it gives."""
     gives = {"present": model.tagger, "absent": model.generator or model.memory}
     scores = {}
@@ -82,7 +98,7 @@ def trained_scores(model: SupervisedModel, folds: Sequence[HeldOut], *, built_in
     return scores
 
 
-def untrained_scores(
+def _untrained_scores(
     model: SupervisedModel, valid: Sequence[Document], train: Sequence[Document], progress: bool
 ) -> Scores:
     """Score the built-in model and the unsupervised tier as `kptk extract` would run them."""

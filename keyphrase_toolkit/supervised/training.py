@@ -1,6 +1,7 @@
 """From settings and a split to a model: the networks, the memory, and what is fitted last."""
 
-from collections.abc import Iterator, Mapping
+import sys
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, fields, replace
 from functools import partial
@@ -12,7 +13,7 @@ import torch
 
 from keyphrase_toolkit.core.document import fingerprint
 from keyphrase_toolkit.core.errors import CorpusError, ModelError, SettingError, spelled
-from keyphrase_toolkit.core.settings import NETWORKS, check_choice
+from keyphrase_toolkit.core.settings import NETWORKS, check_choice, default_backbone
 from keyphrase_toolkit.runtime.device import choose_device
 from keyphrase_toolkit.supervised.backbone import Backbone, pretrained_backbone
 from keyphrase_toolkit.supervised.fitting import fitted
@@ -110,48 +111,52 @@ def _first_encoders(
     return backbone, dict.fromkeys(plan.networks, weights) | encoders
 
 
-class Training:
-    """The networks' run in a folder of checkpoints. It loads their first weights at once."""
-
-    def __init__(
-        self, plan: Plan, earlier: SupervisedModel, backbone: str, folder: Path, device: str
-    ) -> None:
-        self._plan, self._earlier, self._folder = plan, earlier, folder
-        self._device, self._start = choose_device(device), _first_encoders(plan, backbone, earlier)
-        self._runs = {network: Checkpoints(folder / network) for network in plan.networks}
-
-    @contextmanager
-    def reserved(self) -> Iterator[None]:
-        """One run at a time, whichever networks it trains."""
-        with ExitStack() as reservations:
-            for checkpoints in (Checkpoints(self._folder), *self._runs.values()):
-                reservations.enter_context(checkpoints.reserved())
-            yield
-
-    def train(
-        self, split: Split, max_minutes: float | None, *, restart: bool, progress: bool
-    ) -> SupervisedModel:
-        if restart:
-            self.discard_checkpoints()
-        # To a network, every phrase that a document does not list is wrong.
-        if not (whole := [document for document in split.train if not document.partial]):
-            raise CorpusError(
-                "the tagger and the generator cannot learn from partial documents",
-                f"Train with {spelled('only', 'ranker')}",
-            )
-        return _trained(
-            replace(split, train=whole),
-            self._plan,
-            *self._start,
-            self._earlier,
-            checkpoints=self._runs,
-            device=self._device,
-            max_minutes=max_minutes,
-            progress=progress,
+@contextmanager
+def trained_networks(
+    split: Split,
+    plan: Plan,
+    earlier: SupervisedModel,
+    backbone: str | None,
+    folder: Path,
+    *,
+    on_reserved: Callable[[], None],
+    device: str,
+    max_minutes: float | None,
+    restart: bool,
+    progress: bool,
+) -> Iterator[SupervisedModel]:
+    """Yield the model. Its checkpoints in the folder stay until the block has ended well."""
+    # To a network, every phrase that a document does not list is wrong.
+    if not (whole := [document for document in split.train if not document.partial]):
+        raise CorpusError(
+            "the tagger and the generator cannot learn from partial documents",
+            f"Train with {spelled('only', 'ranker')}",
         )
-
-    def discard_checkpoints(self) -> None:
-        for checkpoints in self._runs.values():
+    usual = earlier.backbone.name if earlier.backbone else None
+    name = backbone or usual or default_backbone(plan.preset, earlier.language)
+    on_device, start = choose_device(device), _first_encoders(plan, name, earlier)
+    runs = {network: Checkpoints(folder / network) for network in plan.networks}
+    with ExitStack() as reservations:
+        # One run at a time, whichever networks it trains.
+        reservations.enter_context(Checkpoints(folder).reserved())
+        on_reserved()
+        for checkpoints in runs.values():
+            reservations.enter_context(checkpoints.reserved())
+            if restart:
+                checkpoints.discard()
+        try:
+            yield _trained(
+                *(replace(split, train=whole), plan, *start, earlier),
+                checkpoints=runs,
+                device=on_device,
+                max_minutes=max_minutes,
+                progress=progress,
+            )
+        except KeyboardInterrupt:
+            if progress:
+                print("Stopped. The same command goes on from here.", file=sys.stderr)
+            raise
+        for checkpoints in runs.values():
             checkpoints.discard()
 
 
