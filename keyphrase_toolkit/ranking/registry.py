@@ -1,6 +1,6 @@
 """Sources, features and checks by name, so that a preset or a stored model can name them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any, TypeVar
@@ -12,10 +12,17 @@ class Registry(dict[str, Function]):
     """Functions by name. As a decorator, it adds one."""
 
     def __call__(self, function: Function) -> Function:
-        if function.__name__ in self:
-            raise ValueError(f"{function.__name__} is registered twice")
         self[function.__name__] = function
         return function
+
+    def __setitem__(self, name: str, function: Function) -> None:
+        if name in self:
+            raise ValueError(f"{name} is registered twice")
+        super().__setitem__(name, function)
+
+    def update(self, functions: Mapping[str, Function]) -> None:  # type: ignore[override]
+        for name, function in functions.items():
+            self[name] = function
 
 
 def import_modules(package: str) -> None:

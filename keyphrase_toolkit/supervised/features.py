@@ -21,7 +21,7 @@ WORD_MATCHES = (
     *("words in text", "all in text", "rarest use", "mean use", "words in title"),
     *("last in text", "pair in text", "long"),
 )
-"""The columns of `word_matches`, each of which is a feature too."""
+"""The columns of `word_matches`, each of which is a feature too, after "label"."""
 
 
 @feature
@@ -130,12 +130,14 @@ def word_matches(candidates: Candidates) -> np.ndarray:
 
 
 for _column, _name in enumerate(WORD_MATCHES):
-    feature[_name.replace(" ", "_")] = lambda c, column=_column: c["word_matches"][:, column]  # type: ignore[misc]
+    feature[f"label {_name}".replace(" ", "_")] = lambda c, column=_column: c["word_matches"][
+        :, column
+    ]  # type: ignore[misc]
 
 
 @feature
 def votes_and_words(candidates: Candidates) -> np.ndarray:
-    return candidates["log_label_votes"] * candidates["words_in_text"]
+    return candidates["log_label_votes"] * candidates["label_words_in_text"]
 
 
 @feature

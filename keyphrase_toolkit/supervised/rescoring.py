@@ -26,6 +26,7 @@ WEIGHED = {
 
 # The feature that each weighs, where it is not the same name with underscores.
 _FEATURES = {
+    **{name: f"label {name}".replace(" ", "_") for name in WORD_MATCHES},
     "base": "bias",
     "ranker": "ranker_log_odds",
     "tagger": "tagger_log_odds",
