@@ -35,8 +35,8 @@ def gold_ids(
     else:
         known = {i for p in predictions for phrase, i in _with_ids(p) if i and i != phrase.text}
         known |= {i for p in predictions for phrase in p.phrases if (i := _uri(phrase.text))}
-    keyphrases = [_bare(record.document.keyphrases) for record in records]
-    for lists in (keyphrases, list(map(_id_cells, records))) if known else ():
+    keyphrases = [bare_ids(record.document.keyphrases) for record in records]
+    for lists in (keyphrases, list(map(id_cells, records))) if known else ():
         if _are_ids({value for each in lists for value in each}, known, bool(vocabulary)):
             return [{_id_of(value, labels) or value for value in each} for each in lists]
     if not known and any(keyphrases) and all(_uri(v) for each in keyphrases for v in each):
@@ -79,12 +79,12 @@ def _with_ids(prediction: Prediction) -> Iterator[tuple[PredictedPhrase, str | N
     return zip_longest(prediction.phrases, ids)
 
 
-def _id_cells(record: Record) -> list[str]:
+def id_cells(record: Record) -> list[str]:
     cells = (cell for name, cell in record.cells.items() if _ID_COLUMN.fullmatch(plain(name)))
-    return _bare([value for cell in cells for value in cell_phrases(cell)])
+    return bare_ids([value for cell in cells for value in cell_phrases(cell)])
 
 
-def _bare(values: Sequence[str]) -> list[str]:
+def bare_ids(values: Sequence[str]) -> list[str]:
     """Annif writes its URIs in angle brackets, with spaces between."""
     found = []
     for value in values:
