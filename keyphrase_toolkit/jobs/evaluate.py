@@ -9,11 +9,12 @@ from keyphrase_toolkit.core.keyphrase import Prediction
 from keyphrase_toolkit.core.options import Options
 from keyphrase_toolkit.core.settings import check_count, default_embedding_model
 from keyphrase_toolkit.corpus.predictions import PredictionSource, read_predictions
-from keyphrase_toolkit.corpus.reading import Corpus, Source, read_corpus
+from keyphrase_toolkit.corpus.reading import Source
 from keyphrase_toolkit.corpus.vocabulary import VocabularySource, read_options
 from keyphrase_toolkit.evaluation.comparison import Comparison, compare_systems
 from keyphrase_toolkit.evaluation.convention import Convention, choose_convention
 from keyphrase_toolkit.evaluation.scoring import Evaluation, Evaluator
+from keyphrase_toolkit.jobs.labels_file import as_corpus
 from keyphrase_toolkit.jobs.term_ids import as_terms, gold_ids
 from keyphrase_toolkit.ranking.steering.labels import PreferredLabels
 from keyphrase_toolkit.text.language import LanguageChoice
@@ -123,7 +124,7 @@ def _evaluator(
     language: str | None,
     steering: Options,
 ) -> tuple[Evaluator, PreferredLabels]:
-    records = list((gold if isinstance(gold, Corpus) else read_corpus(gold)).records())
+    records = list(as_corpus(gold).records())
     documents = [record.document for record in records]
     choice = LanguageChoice.of(language)
     usual = choice.first if choice.is_one else language_of_most(documents)

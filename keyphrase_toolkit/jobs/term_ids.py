@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import zip_longest
 
 from keyphrase_toolkit.core.errors import KptkWarning, spelled
@@ -36,7 +36,7 @@ def gold_ids(
         known = {i for p in predictions for phrase, i in _with_ids(p) if i and i != phrase.text}
         known |= {i for p in predictions for phrase in p.phrases if (i := _uri(phrase.text))}
     keyphrases = [bare_ids(record.document.keyphrases) for record in records]
-    for lists in (keyphrases, list(map(id_cells, records))) if known else ():
+    for lists in (keyphrases, list(map(_ids_beside, records))) if known else ():
         if _are_ids({value for each in lists for value in each}, known, bool(vocabulary)):
             return [{_id_of(value, labels) or value for value in each} for each in lists]
     if not known and any(keyphrases) and all(_uri(v) for each in keyphrases for v in each):
@@ -77,6 +77,13 @@ def _are_ids(values: Set[str], known: Set[str], has_vocabulary: bool) -> bool:
 def _with_ids(prediction: Prediction) -> Iterator[tuple[PredictedPhrase, str | None]]:
     ids = prediction.term_ids if isinstance(prediction, TermPrediction) else ()
     return zip_longest(prediction.phrases, ids)
+
+
+def _ids_beside(record: Record) -> list[str]:
+    """`kptk review` writes each term's id with its label, and a catalogue has a column of them."""
+    cell = record.cells.get(record.columns.keyphrases or "")
+    terms = [item for item in cell if isinstance(item, Mapping)] if isinstance(cell, list) else []
+    return [str(term["term_id"]) for term in terms if term.get("term_id")] or id_cells(record)
 
 
 def id_cells(record: Record) -> list[str]:

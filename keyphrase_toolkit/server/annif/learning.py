@@ -8,9 +8,10 @@ from pathlib import Path
 
 from keyphrase_toolkit.core.document import Document, fingerprint
 from keyphrase_toolkit.core.errors import SettingError, spelled
-from keyphrase_toolkit.corpus.reading import read_corpus
+from keyphrase_toolkit.jobs.labels_file import read_labels
 from keyphrase_toolkit.server.annif.schemas import IndexedText
 from keyphrase_toolkit.storage.atomic import is_device, write_errors
+from keyphrase_toolkit.storage.folder import check_not_stored
 
 
 class LabelsFile:
@@ -22,10 +23,11 @@ class LabelsFile:
                 f"{path}: labels are appended as JSON Lines",
                 f"Give {spelled('labels')} a file whose name ends in .jsonl",
             )
+        check_not_stored(path)
+        with write_errors(path):
+            path.open("ab").close()
         self._path = path
-        with write_errors(path), path.open("ab") as file:
-            is_new = not file.tell()
-        self._held = set(map(_identity, () if is_new else read_corpus(path)))
+        self._held = {_identity(record.document) for record in read_labels(path)}
 
     def append(self, records: Iterable[IndexedText]) -> None:
         """Write all or none. A client may send a record twice, and then it is written once."""

@@ -30,6 +30,7 @@ def figures(predicted, record, **options):
         (WITH_IDS, {"keyphrases": ["Tides", "Turbines"], "subjects": [A, B]}, None),
         (WITH_IDS, {"keywords": "tide", "Subject URIs": f"<{A}> <{B}>"}, VOCABULARY),
         (WITH_IDS, {"keyphrases": "tide; turbine; no term", "subjects": "Physics"}, VOCABULARY),
+        (WITH_IDS, {"keyphrases": [TERM[A], "sea", TERM[B]]}, None),
         ([A, C, B], {"subjects": f"{A}; {B}"}, None),
         ([A, C, B], {"keyphrases": ["Tides", "Turbines"]}, VOCABULARY),
         (["tide", "estuary", "bread", "turbine"], {"keyphrases": [A, B]}, VOCABULARY),
