@@ -24,7 +24,7 @@ from keyphrase_toolkit.text.analysis import Analysis, Occurrence
 
 _BY_STEMS, _BY_MEANING = 50, 30
 _COMMON_WORD = 5e-5
-_USUAL_RELATEDNESS = 0.3
+_USUAL_RELATEDNESS, _CLOSE, _CLOSE_WEIGHT = 0.3, 0.45, 5
 _OPENING = 1500
 """The characters that a transformer is given, which is more than it reads."""
 
@@ -321,8 +321,12 @@ feature.update(
 @feature
 def meaning(candidates: Candidates) -> np.ndarray:
     """Their mean, less what is usual among candidates, so that it is 0 with no vectors too."""
-    meant = candidates["meanings"].mean(axis=1)
-    return meant if vectors_for(candidates.batch) is None else meant - _USUAL_RELATEDNESS
+    meant, terms = candidates["meanings"].mean(axis=1), vectors_for(candidates.batch)
+    if terms is None:
+        return meant
+    # A transformer's nearest terms may be right with no word in common; word vectors' seldom are.
+    closeness = 0 if terms.is_static else _CLOSE_WEIGHT * (meant - _CLOSE).clip(min=0)
+    return meant - _USUAL_RELATEDNESS + closeness
 
 
 # Its neighbours in the vocabulary

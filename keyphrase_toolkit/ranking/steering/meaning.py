@@ -13,13 +13,14 @@ from keyphrase_toolkit.core.settings import (
     MULTILINGUAL_EMBEDDING_MODEL,
     default_embedding_model,
 )
-from keyphrase_toolkit.core.vocabulary import Term
 from keyphrase_toolkit.index.embedding import Embedder, load_embedder
 from keyphrase_toolkit.index.static_embedding import StaticEmbedder, load_static_embedder
 from keyphrase_toolkit.ranking.steering.terms import MOST_UNPREPARED, TermIndex
 from keyphrase_toolkit.runtime.progress import batches, progress_bar
+from keyphrase_toolkit.storage.cache import cached_table
 
 MOST_EMBEDDED = 100_000
+_MANY = 0.1
 _TERMS_AT_ONCE = 4096
 
 
@@ -27,23 +28,32 @@ class TermVectors:
     def __init__(self, index: TermIndex, embedder: Embedder) -> None:
         self.index, self.embedder = index, embedder
         self.is_static = isinstance(embedder, StaticEmbedder)
-        kind = f"{type(embedder).__name__} {embedder.model_name} {embedder.version}"
-        cells = index.prepared(kind, self._table)["cell"].to_numpy()
-        self.vectors = cells.reshape(len(index.terms), -1)
+        texts = _texts_of(index)
+        if len(texts) <= MOST_UNPREPARED:
+            table = self._table(texts)
+        else:  # by the texts, so that documents in several languages share one table
+            model = [type(embedder).__name__, embedder.model_name, embedder.version]
+            table = cached_table([*model, "\n".join(texts)], lambda: self._table(texts))
+        self.vectors = table["cell"].to_numpy().reshape(len(texts), -1)
 
-    def _table(self) -> pa.Table:
-        terms, shown = self.index.terms, len(self.index.terms) > MOST_UNPREPARED
-        vectors = np.empty((len(terms), self.embedder.dimensions), np.float32)
-        with progress_bar("Embedding", "terms", len(terms), show=shown) as bar:
-            for rows in batches(range(len(terms)), _TERMS_AT_ONCE):
-                vectors[rows] = self.embedder.embed([self._text_of(terms[row]) for row in rows])
+    def _table(self, texts: list[str]) -> pa.Table:
+        vectors = np.empty((len(texts), self.embedder.dimensions), np.float32)
+        with progress_bar(
+            "Embedding", "terms", len(texts), show=len(texts) > MOST_UNPREPARED
+        ) as bar:
+            for rows in batches(range(len(texts)), _TERMS_AT_ONCE):
+                vectors[rows] = self.embedder.embed([texts[row] for row in rows])
                 bar.update(len(rows))
         return pa.table({"cell": vectors.ravel()})
 
-    def _text_of(self, term: Term) -> str:
-        """Where the labels are in another language, a synonym may be a translation."""
-        is_foreign = not term.language and self.index.has_foreign_labels
-        return term.synonyms[0] if is_foreign and term.synonyms else term.label
+
+def _texts_of(index: TermIndex) -> list[str]:
+    """Where the labels are in another language and many have synonyms, those are translations."""
+    terms = index.terms
+    translated = sum(bool(term.synonyms) and not term.language for term in terms)
+    if index.has_foreign_labels and translated > _MANY * len(terms):
+        return [t.synonyms[0] if t.synonyms and not t.language else t.label for t in terms]
+    return [term.label for term in terms]
 
 
 @lru_cache(maxsize=8)

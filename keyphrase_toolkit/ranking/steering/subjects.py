@@ -23,6 +23,8 @@ _LETTERS_AND_DIGITS = re.compile(r"[^\W_]+")
 _MOST_WORDS = 0.75
 
 # Chosen on the valid splits of tib-de and tib-en, but for `named_neighbours`: they have no links.
+# A stored subject model reads this score, and every feature of `evidence.py` but `meaning` by a
+# transformer: a change to one needs a new name.
 SENSE = Linear(
     {
         "bias": -11.3,
