@@ -19,7 +19,7 @@ class Term(NamedTuple):
     """Empty if it serves in any."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Vocabulary:
     """A concept that is named in several languages has a term for each, with one id."""
 
@@ -28,6 +28,9 @@ class Vocabulary:
     """The ids of two terms of which one is broader than the other, or related to it."""
     replaced: tuple[tuple[str, str], ...] = field(default=(), repr=False)
     """The id of a deprecated term, and that of a current one that takes its place."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Vocabulary) and self.digest == other.digest
 
     def __hash__(self) -> int:
         return hash(self.digest)
