@@ -35,6 +35,7 @@ from keyphrase_toolkit.index.embedding import load_embedder
 from keyphrase_toolkit.jobs import train_summary as summary
 from keyphrase_toolkit.jobs import validation
 from keyphrase_toolkit.jobs.silver import labels_by_row
+from keyphrase_toolkit.jobs.train_subjects import SubjectTraining, records_of
 from keyphrase_toolkit.ranking.steering.labels import PreferredLabels
 from keyphrase_toolkit.runtime.pretrained import lasting_name
 from keyphrase_toolkit.storage.atomic import replacing_file
@@ -48,7 +49,7 @@ from keyphrase_toolkit.supervised.model import (
     VALID_FILE,
     SupervisedModel,
 )
-from keyphrase_toolkit.supervised.split import MOST_VALID, split_documents
+from keyphrase_toolkit.supervised.split import MOST_VALID, Split, split_documents
 from keyphrase_toolkit.text.language import AUTO, check_language, check_same_language
 from keyphrase_toolkit.text.languages import language_for
 from keyphrase_toolkit.text.languages.detection import language_of_most
@@ -99,7 +100,8 @@ def train(
         preset, device: As for `extract`.
         language: The model's one language; by default that of most documents.
         only: "ranker", "tagger" or "generator", to train one part.
-        vocabulary, vocabulary_only: Map the labels to preferred terms, and drop the others.
+        vocabulary, vocabulary_only: Learn to give its terms as subjects. With a network, or if
+            most labels are no terms, map the labels to preferred terms, and drop the others.
         settings, seed: Hyperparameters, as a dictionary or a file, and the seed of all choices.
         max_minutes: Plan the run to take about this long at most.
         overwrite: Whether to replace a model that is at `out`, once training ends.
@@ -119,12 +121,28 @@ def train(
     _check_free(out, overwrite)
     steering = read_options(vocabulary=vocabulary, vocabulary_only=vocabulary_only, device=device)
     backbone = None if backbone is None else lasting_name(backbone)
-    labelled: Sequence[Document] = _labelled(documents, silver)
+    records = records_of(documents)
+    labelled: Sequence[Document] = _labelled([record.document for record in records], silver)
     model = _start(init, preset, language, backbone, labelled)
+    if model.subjects and vocabulary is None:
+        steering = replace(steering, vocabulary=model.subjects.vocabulary)
     labels = PreferredLabels(steering, language_for(model.language))
-    labelled = labels.relabelled(labelled)
     is_begun = (out / TRAINING_FOLDER / "tagger" / "checkpoint").exists()
     is_asked = bool(backbone or settings or is_begun or model.backbone or model.preset == "paper")
+    if steering.vocabulary and only in (None, RANKER) and not is_asked:
+        job = SubjectTraining(
+            map(as_record, labelled) if silver else records, labels, model, steering
+        )
+        if job.is_wanted:
+            split = job.split(valid, hold_out=only is None)
+            _tell(job.data_lines(split), progress)
+            model = job.train(split, seed or 0, progress=progress)
+            _save(model, split, out, overwrite)
+            facts = job.facts(model, split, baseline=baseline)
+            _tell(job.saved_lines(model, facts, out), progress)
+            return facts
+
+    model, labelled = replace(model, subjects=None), labels.relabelled(labelled)
     parts, plan = _parts(only, model.preset, is_asked, labelled), None
     if parts != [RANKER]:  # this imports torch, which the fast preset does without
         from keyphrase_toolkit.supervised.training import plan_for, trained_networks
@@ -162,8 +180,7 @@ def train(
         if not is_cross_validated:
             folds = [validation.held_out_of(model, split.valid, device)]
         model, scores = validation.validated(model, folds, split.train, baseline, progress)
-        model.save(out, overwrite=overwrite)
-        _write_labelled(split.valid, out / VALID_FILE)
+        _save(model, split, out, overwrite)
 
     described, scored = model.description(), validation.documents_of(folds)
     valid_file = None if is_cross_validated else out / VALID_FILE
@@ -235,8 +252,7 @@ def _check_free(out: Path, overwrite: bool) -> None:
         raise StorageError(f"{out} already holds a model", remedy)
 
 
-def _labelled(source: Source, silver: PredictionSource | None) -> list[Document]:
-    documents = list(read_corpus(source))
+def _labelled(documents: list[Document], silver: PredictionSource | None) -> list[Document]:
     if silver is None:
         return documents
     remedy = "Give the same input that `kptk extract` labelled"
@@ -247,7 +263,9 @@ def _labelled(source: Source, silver: PredictionSource | None) -> list[Document]
     ]
 
 
-def _write_labelled(documents: Sequence[Document], path: Path) -> None:
+def _save(model: SupervisedModel, split: Split, out: Path, overwrite: bool) -> None:
+    model.save(out, overwrite=overwrite)
+    documents, path = split.valid, out / VALID_FILE
     if not documents:
         path.unlink(missing_ok=True)  # that of the model which this one replaces
         return

@@ -105,11 +105,14 @@ def extractor_of(model: SupervisedModel, options: Options) -> PipelineExtractor:
     check_same_language(options.language, model.language, name)
     preset = check_choice("preset", options.preset or model.preset, list(MODEL_PRESETS))
     serves = MODEL_PRESETS[model.preset].serves if model.backbone else (model.preset,)
+    serves = model.subjects.presets if model.subjects else serves
     if preset not in serves:
         raise SettingError(
             f"{name} was trained with the {model.preset} preset, and cannot serve the {preset} one",
             f"Leave out {spelled('preset')}, or train a model with {spelled('preset', preset)}",
         )
+    if model.subjects:
+        return model.subjects.extractor(options, preset)
     parts = model.parts_for(preset, options.generator, options.memory, int(options.beam))
     if model.backbone and not (parts.tagger or parts.generator or parts.memory):
         raise SettingError(

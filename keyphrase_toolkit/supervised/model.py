@@ -27,6 +27,7 @@ from keyphrase_toolkit.supervised.memory import LabelMemory
 from keyphrase_toolkit.supervised.pipelines import joint_pipelines, pipelines_of
 from keyphrase_toolkit.supervised.rescoring import Rescorer
 from keyphrase_toolkit.supervised.sources import ModelParts
+from keyphrase_toolkit.supervised.subjects.model import SubjectModel
 from keyphrase_toolkit.text.keys import KEY_VERSION
 from keyphrase_toolkit.text.languages import Language, language_for
 from phrase_bank import presets
@@ -76,6 +77,8 @@ class SupervisedModel:
     ranker: UserRanker | None = None
     uses: dict[str, str] = field(default_factory=dict)
     """For each kind of phrase, the name among `alternatives` that did best in validation."""
+    subjects: SubjectModel | None = None
+    """A model that has this part gives a vocabulary's terms, and has no other."""
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
@@ -99,6 +102,7 @@ class SupervisedModel:
                 rescorers={name: Rescorer.read(entry) for name, entry in rescorers.items()},
                 seen=np.array(folder.array("seen")),
                 ranker=UserRanker.read(folder) if "ranker" in manifest else None,
+                subjects=SubjectModel.read(folder, language) if "subjects" in manifest else None,
                 uses={
                     kind: check_choice("ranking", name, ALTERNATIVES)
                     for kind, name in manifest.get("uses", {}).items()
@@ -108,7 +112,7 @@ class SupervisedModel:
     @property
     def parts(self) -> dict[str, Any]:
         """Those that it has."""
-        names = ("ranker", "tagger", "generator", "memory")
+        names = ("ranker", "tagger", "generator", "memory", "subjects")
         return {name: part for name in names if (part := getattr(self, name))}
 
     def parts_for(
