@@ -44,7 +44,7 @@ class Service:
             "finds_language": not self._extractor.languages.is_one,
             "bank": sizes,
             "vocabulary": self.vocabulary is not None,
-            "subjects": chosen.subjects,
+            "subjects": self._extractor.options.subjects,
         }
         """With no paths, which are the operator's own affair."""
 

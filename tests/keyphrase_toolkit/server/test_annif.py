@@ -237,3 +237,19 @@ def test_a_wrong_flag_stops_the_command(run, tmp_path, monkeypatch, flags, cause
     )
     assert (status, cause in told) == (1, True), told
     assert "Give --vocabulary" in run("serve", "--port", 0, "--preset", "fast", *flags)[2]
+
+
+def test_a_model_learns_from_the_file_and_is_served_with_no_vocabulary_given(
+    learner, labels, serve, tmp_path
+):
+    things = {PUMPS: "compressor", SCHOOLS: "classroom", BREAD: "sourdough"}
+    records = [
+        {"text": f"The {thing} was seen on day {day}.", "subjects": [{"uri": uri}]}
+        for day in range(20)
+        for uri, thing in things.items()
+    ]
+    annif(learner).learn("own-en", records)
+    model = tmp_path / "model"
+    kptk.train(labels, model, vocabulary=VOCABULARY, preset="fast", progress=False)
+    [best] = annif(serve(Service(model=model))).suggest("kptk", "A sourdough is here.", limit=1)
+    assert (best["uri"], best["label"]) == (BREAD, "Bread")
