@@ -37,7 +37,7 @@ class Completer:
     def complete(self, typed: str, first: Term | None = None) -> list[Match]:
         """Return the terms with a name that holds every typed word, or with the typed id.
 
-        After `first` come the names that are the text, then those that begin with it, those with words that
+        After `first` come the names that are the text, those that begin with it, those whose words
         begin with its words, and those that have them inside a word, as a compound does.
         """
         if not (words := (query := _folded(typed)).split()):

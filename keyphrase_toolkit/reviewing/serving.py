@@ -103,7 +103,7 @@ def open_review(
     if language is None and given.get("model") is None:
         language = language_of_most(list(islice(corpus, _HELD)))
     language = language and check_language(language)
-    options: Options = read_options(mode="supervised", language=language, **given)
+    options: Options = read_options(language=language, **given)
     student = Student(options)
     session = Review(_in_language(documents, student.extractor.language), labels, student, out)
     session.view(session.next_key())  # so that a fault shows here, and the page opens at once

@@ -32,7 +32,7 @@ class Review:
         self._waiting = {key_of(d): Document(d.text, title=d.title, id=d.id) for d in documents}
         self._language = student.extractor.language
         self._suggestions: dict[str, dict[Phrase, Sequence[Span]]] = {}
-        vocabulary = student.extractor.options.vocabulary
+        vocabulary = student.vocabulary
         self._terms = index_of(vocabulary, self._language) if vocabulary else None
         self._completer = Completer(self._terms.terms) if self._terms else None
         self._has_saved = False

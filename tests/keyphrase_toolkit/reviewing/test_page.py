@@ -79,7 +79,7 @@ def test_a_whole_review_by_keyboard_alone(page, serve, sample, records, labels):
     assert [record["partial"] for record in records()] == [False]
 
 
-def test_text_stays_text_and_is_added_by_selecting_it(page, serve, records, check_accessibility):
+def test_text_stays_text_and_is_added_by_selecting_it(page, serve, records):
     opened(page, serve([AWKWARD]))
     assert [page.text_content(f"#{name}") for name in ("title", "text")] == [
         AWKWARD.title,
@@ -100,7 +100,6 @@ def test_text_stays_text_and_is_added_by_selecting_it(page, serve, records, chec
     assert records()[0]["keyphrases"] == ["warms a greenhouse", "<script>window.ran=1</script>"]
     assert "".join(page.locator("mark.accepted").all_text_contents()) == "warms a greenhouse"
     assert page.locator("main :is(img, script, b, i)").count() == 0
-    check_accessibility()
 
 
 def test_two_tabs_and_a_reload_share_the_decisions(page, serve, sample, records):

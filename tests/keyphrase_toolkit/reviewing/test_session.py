@@ -175,6 +175,23 @@ def test_with_a_vocabulary_only_its_terms_are_suggested_and_taken(start, records
     assert rows(start([PUMP], vocabulary=Vocabulary(TERMS)), key) == rows(review, key)
 
 
+def test_a_subject_that_no_text_names_is_learned_and_saved_with_its_vocabulary(
+    start, subjects, labels
+):
+    terms = Vocabulary((*TERMS, Term("t6", "Nineteenth century")))
+    review = start(subjects[:40:4], vocabulary=terms)
+    assert list(rows(review, review.next_key()))[:1] != ["Nineteenth century"]
+    for _ in range(3):
+        review.decide(key := review.next_key(), Phrase("t6"), "accepted")
+        review.finish(key, skip=False)
+    assert "Nineteenth century" in list(rows(review, review.next_key()))[:2]
+    review.save()
+    labels.unlink()
+    again = start(subjects[40:41], model=labels.with_name("model"))
+    assert "Nineteenth century" in list(rows(again, again.next_key()))[:2]
+    assert again.complete("ninet")[0].term.id == "t6"
+
+
 @pytest.mark.parametrize(
     ("typed", "ids"),
     [
