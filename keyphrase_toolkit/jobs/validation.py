@@ -14,6 +14,7 @@ from keyphrase_toolkit.evaluation.metrics import Gold
 from keyphrase_toolkit.jobs.evaluate import evaluate
 from keyphrase_toolkit.ranking.batch import Batch
 from keyphrase_toolkit.ranking.pipeline import Pipeline, Pipelines
+from keyphrase_toolkit.runtime.garbage import collector_paused
 from keyphrase_toolkit.runtime.progress import LABELLING_BATCH, document_batches
 from keyphrase_toolkit.supervised.built_in.model import BuiltInModel
 from keyphrase_toolkit.supervised.correction.learner import HeldOut
@@ -56,6 +57,7 @@ def documents_of(folds: Sequence[HeldOut]) -> list[Document]:
     return [a.document for fold in folds for batch in fold.batches for a in batch.analyses]
 
 
+@collector_paused()
 def validated(
     model: SupervisedModel,
     folds: Sequence[HeldOut],

@@ -13,6 +13,7 @@ from keyphrase_toolkit.core.options import Options
 from keyphrase_toolkit.ranking.batch import Batch
 from keyphrase_toolkit.ranking.extractor import PipelineExtractor
 from keyphrase_toolkit.ranking.pipeline import Pipeline
+from keyphrase_toolkit.runtime.garbage import collector_paused
 from keyphrase_toolkit.runtime.progress import LABELLING_BATCH, document_batches
 from keyphrase_toolkit.supervised.built_in.compression import compressed
 from keyphrase_toolkit.supervised.built_in.model import BuiltInModel
@@ -32,7 +33,7 @@ T = TypeVar("T")
 
 FOLDS = 5
 # More documents than these hardly move the correction. The memory holds them all.
-_MOST_FITTED, _ENOUGH_HELD_OUT = 3000, 600
+_MOST_FITTED, _ENOUGH_HELD_OUT, _MOST_SPELLED = 3000, 600, 300
 
 # Chosen on the train and valid splits of five sets.
 _ANY_LANGUAGE = dict.fromkeys(
@@ -81,6 +82,7 @@ class Learner:
             model = replace(model, ranker=self._ranker)
         return extractor_of(model, self._options)
 
+    @collector_paused()
     def fit(
         self, documents: Sequence[Document], *, held_out: bool = True
     ) -> tuple[SupervisedModel, list[HeldOut]]:
@@ -103,7 +105,7 @@ class Learner:
         absent = [self._absent_rows(ranker, memories[n], batches[n]) for n in scored]
 
         pairs = [pair for rows in chain(*present) for pair in rows.spellings()]
-        spelling = Spelling.of(pairs, self._language) if pairs else ranker.spelling
+        spelling = Spelling.of(pairs[:_MOST_SPELLED], self._language) if pairs else ranker.spelling
 
         def model(without: int | None, memory: LabelMemory) -> SupervisedModel:
             known = list(chain(*_without(analyses, without)))
