@@ -1,6 +1,7 @@
 """Run one job, and print what it cost as JSON.
 
     python benchmarks/systems.py label SYSTEM DOCUMENTS.jsonl PREDICTIONS.jsonl [BANK | MODEL]
+    python benchmarks/systems.py label-in LANGUAGE SYSTEM DOCUMENTS.jsonl PREDICTIONS.jsonl
     python benchmarks/systems.py build DOCUMENTS.jsonl BANK PRESET
     python benchmarks/systems.py train BANK
     python benchmarks/systems.py open BANK
@@ -36,6 +37,11 @@ def yake(*, language: str = "en") -> Labeller:
     from yake import KeywordExtractor
 
     extractor = KeywordExtractor(lan=language, top=TOP_K)
+    if language == "zh":  # it cuts at spaces only
+        return lambda documents: [
+            [phrase.replace(" ", "") for phrase, _ in extractor.extract_keywords(text)]
+            for text in (" ".join(_chinese_words(text)) for text in _texts(documents))
+        ]
     return lambda documents: [
         [phrase for phrase, _ in extractor.extract_keywords(text)] for text in _texts(documents)
     ]
@@ -44,9 +50,22 @@ def yake(*, language: str = "en") -> Labeller:
 def keybert(*, noun_phrases: bool) -> Labeller:
     from keybert import KeyBERT
 
-    model = KeyBERT()
-    options = _noun_phrase_options() if noun_phrases else dict
+    return _by_keybert(KeyBERT(), _noun_phrase_options() if noun_phrases else dict)
 
+
+def keybert_multilingual(*, language: str) -> Labeller:
+    """With the model and the Chinese segmenter that its FAQ advises, and the stop words."""
+    import stopwordsiso
+    from keybert import KeyBERT
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    cut = {"tokenizer": _chinese_words, "token_pattern": None} if language == "zh" else {}
+    vectorizer = CountVectorizer(stop_words=sorted(stopwordsiso.stopwords(language)), **cut)
+    model = KeyBERT("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
+    return _by_keybert(model, lambda: {"vectorizer": vectorizer})
+
+
+def _by_keybert(model: Any, options: Callable[[], dict[str, Any]]) -> Labeller:
     def label(documents: Documents) -> list[list[str]]:
         lists: list[Any] = []
         for batch in _batches(_texts(documents)):
@@ -55,6 +74,14 @@ def keybert(*, noun_phrases: bool) -> Labeller:
         return [[phrase for phrase, _ in found] for found in lists]
 
     return label
+
+
+def _chinese_words(text: str) -> list[str]:
+    """Its full stops and commas are those that both peers know."""
+    import rjieba
+
+    words = rjieba.cut(text.translate(str.maketrans("。，；：、", ".,;:,")))
+    return [word for word in words if word.strip()]
 
 
 def _noun_phrase_options() -> Callable[[], dict[str, Any]]:
@@ -122,6 +149,14 @@ def kptk(
     return label
 
 
+def kptk_general(*, language: str, folder: None) -> Labeller:
+    """Reads a language in general mode, as if it had no folder."""
+    from keyphrase_toolkit.text import languages
+
+    languages.switch_off_folder(language)
+    return kptk(preset="fast", language=language)
+
+
 def kptk_supervised(*, folder: str, both: bool = True) -> Labeller:
     import keyphrase_toolkit as kptk
 
@@ -132,12 +167,12 @@ def kptk_supervised(*, folder: str, both: bool = True) -> Labeller:
     ]
 
 
-PEERS: dict[str, Callable[[], Labeller]] = {
+PEERS: dict[str, Callable[..., Labeller]] = {
     "yake": yake,
     "keybert": partial(keybert, noun_phrases=False),
     "keybert-vectorizers": partial(keybert, noun_phrases=True),
     "pytextrank": pytextrank,
-    "yake-fr": partial(yake, language="fr"),
+    "keybert-multilingual": keybert_multilingual,
 }
 OURS: dict[str, Callable[..., Labeller]] = {
     "kptk": kptk,
@@ -149,7 +184,7 @@ OURS: dict[str, Callable[..., Labeller]] = {
     "kptk-fast": partial(kptk, preset="fast"),
     "kptk-fast-bank": partial(kptk, preset="fast"),
     "kptk-fast-present": partial(kptk, preset="fast", absent_k=0),
-    "kptk-fr": partial(kptk, language="fr"),
+    "kptk-general": kptk_general,
     "kptk-generator": partial(kptk, generator=True),
     "kptk-supervised": kptk_supervised,
     "kptk-tagger": partial(kptk_supervised, both=False),
@@ -173,11 +208,13 @@ def _batches(texts: list[str]) -> Iterator[list[str]]:
             first, characters = end, 0
 
 
-def label_file(system: str, source: str, target: str, folder: str | None = None) -> Timing:
+def label_file(
+    system: str, source: str, target: str, folder: str | None = None, **options: str
+) -> Timing:
     with Path(source).open(encoding="utf-8") as lines:
         documents = list(map(json.loads, lines))
     started = time.perf_counter()
-    label = OURS[system](folder=folder) if system in OURS else PEERS[system]()
+    label = OURS[system](folder=folder, **options) if system in OURS else PEERS[system](**options)
     label(_WARM_UP)
     ready = time.perf_counter()
     lists = label(documents)
@@ -245,6 +282,7 @@ def run_command(*arguments: str) -> Timing:
 
 JOBS: dict[str, Callable[..., Timing]] = {
     "label": label_file,
+    "label-in": lambda language, *arguments: label_file(*arguments, language=language),
     "build": build_bank,
     "train": train_generator,
     "open": open_bank,

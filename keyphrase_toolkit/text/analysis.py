@@ -24,7 +24,7 @@ LONGEST_PHRASE = 12
 
 _START = attrgetter("start")
 _TITLE_END = Word(BREAK, 0, 0)
-_INNER_MARKS = frozenset(["'s", "'S", "'", "’", "-", "‐", "‑", "–", "/", "&", "+"])
+_INNER_MARKS = frozenset(["'s", "'S", "'", "’", "-", "‐", "‑", "–", "/", "&", "+", "・"])
 
 
 class Analysis:

@@ -8,8 +8,7 @@ from typing import Any
 
 from keyphrase_toolkit.core.errors import ModelError, first_line, spelled
 from keyphrase_toolkit.text.grammar.base import WordClass
-from keyphrase_toolkit.text.language import LANGUAGES
-from keyphrase_toolkit.text.languages import ENGLISH, Language
+from keyphrase_toolkit.text.languages import ENGLISH, SUPPORTED, Language
 from keyphrase_toolkit.text.words import BREAK
 
 # Long texts are tagged in pieces, so that memory does not grow with their length.
@@ -54,25 +53,29 @@ class NoTagger(PosTagger):
         return ["" for _ in texts]
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=64)
 def load_tagger(spacy_model: str | None = None, language: Language = ENGLISH) -> PosTagger:
     """Load a spaCy pipeline by name or folder; with no name, the shipped tagger, if any."""
     if spacy_model is None:
         from phrase_bank.mining.fast_tagger import load_fast_tagger  # which imports this module
 
+        if path := language.tagger_file:
+            return load_fast_tagger(path, language)
         return load_fast_tagger() if language is ENGLISH else NoTagger(None, language)
 
     import spacy
 
     try:
-        nlp = spacy.load(spacy_model, exclude=["ner", "lemmatizer"])
+        # Only English participles are known by their place in a parse.
+        unused = ["ner", "lemmatizer", *([] if language is ENGLISH else ["parser"])]
+        nlp = spacy.load(spacy_model, exclude=unused)
     except Exception as error:  # loading runs the pipeline's own code, which may raise anything
         raise ModelError(
             f"cannot load the spaCy pipeline {spacy_model!r}: {first_line(error)}",
             f"Install it, or leave out {spelled('spacy_model')} to use what comes with kptk",
         ) from error
     usual = f"{language.code}_core_{'web' if language.code in ('en', 'zh') else 'news'}_sm"
-    if nlp.lang in LANGUAGES and nlp.lang != language.code:
+    if nlp.lang != language.code and any(nlp.lang == other.code for other in SUPPORTED):
         raise ModelError(
             f"the spaCy pipeline {spacy_model!r} is for {nlp.lang}, not for {language.name}",
             f"Add {spelled('language', nlp.lang)}, or choose a pipeline such as {usual}",
@@ -118,6 +121,7 @@ def _align(words: list[str], doc: Any) -> str:
 
 def _word_class(token: Any) -> WordClass:
     modifies_next = token.dep_ in ("amod", "compound") and token.head.i > token.i
-    if token.pos_ == "VERB" and modifies_next:
+    is_participle = token.lang_ != "en" and "VerbForm=Part" in token.morph
+    if token.pos_ == "VERB" and (modifies_next or is_participle):
         return WordClass.PARTICIPLE
     return _BY_UNIVERSAL_TAG.get(token.pos_, WordClass.OTHER)

@@ -5,22 +5,23 @@ import unicodedata
 from functools import cache
 
 _ACCENT = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
-LIGATURES = str.maketrans({"œ": "oe", "Œ": "OE", "æ": "ae", "Æ": "AE", "ø": "o", "Ø": "O"})
+_LIGATURES = str.maketrans({"œ": "oe", "Œ": "OE", "æ": "ae", "Æ": "AE", "ø": "o", "Ø": "O"})
 
 
 def without_accents(word: str) -> str:
     if word.isascii():
         return word
     plain = _ACCENT.sub("", unicodedata.normalize("NFD", word))
-    return unicodedata.normalize("NFC", plain).translate(LIGATURES)
+    return unicodedata.normalize("NFC", plain).translate(_LIGATURES)
 
 
 @cache
-def frequencies_in(code: str) -> dict[str, float]:
+def _frequencies() -> dict[str, float]:
     import wordfreq  # slow to import, and not needed by every command
 
-    return wordfreq.get_frequency_dict(code, "best")  # as wordfreq calls it, so it is built once
+    return wordfreq.get_frequency_dict("en", "best")  # as wordfreq calls it, so it is built once
 
 
-def frequency_of(word: str, code: str = "en") -> float:
-    return frequencies_in(code).get(word, 0.0)
+def frequency_of(word: str) -> float:
+    """Return the share of general English text that is this word."""
+    return _frequencies().get(word, 0.0)

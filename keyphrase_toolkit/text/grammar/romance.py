@@ -1,16 +1,13 @@
-"""French and Spanish with no tagger: word classes from function words, endings and position.
+"""French, Italian and Spanish with no tagger: word classes from function words, endings and place.
 
 A noun comes first and its adjectives follow, so position tells most: the open word after a
 determiner or a preposition is a noun, and those after it modify it unless they are verbs.
 """
 
 import re
-from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
-from typing import ClassVar
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from keyphrase_toolkit.text.grammar.base import Extent
 from keyphrase_toolkit.text.grammar.chunks import ChunkGrammar
 from keyphrase_toolkit.text.grammar.conjugation import (
     FINITE,
@@ -19,6 +16,7 @@ from keyphrase_toolkit.text.grammar.conjugation import (
     PARTICIPLE,
     Conjugation,
 )
+from keyphrase_toolkit.text.grammar.listed import STOCK
 from keyphrase_toolkit.text.grammar.shapes import (
     NUMERAL,
     OPEN,
@@ -26,57 +24,39 @@ from keyphrase_toolkit.text.grammar.shapes import (
     VAGUE,
     capitalised_inside,
     is_acronym,
-    shape_of,
 )
-from keyphrase_toolkit.text.languages.base import Language
+from keyphrase_toolkit.text.grammar.tags import letters
 
-# Closed classes. A capital is the preposition fused with an article: "du", "au", "del".
-ARTICLE, DETERMINER, PREPOSITION = "t", "d", "p"
-OF, OF_THE, LINK, LINK_THE = "o", "O", "w", "W"
-PRONOUN, AUXILIARY, COORDINATOR, ADVERB, NEGATION = "r", "u", "c", "z", "n"
-# "b" is an adjective before its noun; "g" a participle that seems to open a clause.
-_BEFORE_A_NOUN, _NOMINAL, _BEFORE_AN_OBJECT = "tdOWb", "NPAGg", "td"
+if TYPE_CHECKING:
+    from keyphrase_toolkit.text.languages.described import Described
+
+ARTICLE, PREPOSITION, OF, OF_THE, LINK, LINK_THE = letters("ARTICLE ADP OF OF_THE LINK LINK_THE")
+PRONOUN, AUXILIARY, COORDINATOR, ADVERB, NEGATION = letters("PRON AUX CCONJ ADV NEGATION")
+_BEFORE_A_NOUN = letters("ARTICLE DET OF_THE LINK_THE ADJ_BEFORE")
+_NOMINAL = letters("NOUN PROPN ADJ PARTICIPLE CLAUSE")
+_BEFORE_AN_OBJECT = letters("ARTICLE DET")
 _ONLY_A_SUBJECT = re.compile("[td][tdoObvNPAG]+")
 _LONGEST_CLAUSE = 30
 _ORDINARY_WORD = 1e-6
 
 
 class RomanceGrammar(ChunkGrammar):
-    chunk = re.compile("(?:N|P+9?)(?:n?[AG])*")
-    plain = re.compile("b?[NP]+A*")
-    links: ClassVar = {"o": 0.5, "": 0.25, "ot": 0.25, "O": 0.25, "w": 0.25, "wt": 0.1, "W": 0.1}
-    loose: ClassVar = {"G": 0.5, "b": 0.25, NUMERAL: 0.25}
-
-    conjugation: Conjugation
-    closed: ClassVar[Mapping[str, Iterable[str]]]
-    """The words of each closed class. A later class overrules an earlier one."""
-    set_expressions: str
-    """Adverbs and prepositions of several words, with commas between them."""
-    also_nouns: frozenset[str]
-    """Function words that are nouns after an article."""
-    amounts: frozenset[str]
-    """Nouns that only count or sort what follows their "of"."""
-    dates: frozenset[str]
-    """Days and months, which follow a noun as an adverb does. With a capital they may be names."""
-    before_their_noun: frozenset[str]
-    adjective: re.Pattern[str]
-    with_pronoun: re.Pattern[str]
-    """A verb and its pronoun written as one word."""
-
-    def __init__(self, language: Language) -> None:
+    def __init__(self, language: "Described") -> None:
         super().__init__(language)
-        self._closed = dict.fromkeys(self.language.function_words, "x")
-        self._closed |= {word: kind for kind, words in self.closed.items() for word in words}
-        self._expressions: dict[str, list[list[str]]] = {}
-        for words in map(str.split, self.set_expressions.split(",")):
-            self._expressions.setdefault(words[0], []).append(words)
-        self._by_form = lru_cache(maxsize=1 << 17)(self._class_by_form)
+        self.conjugation = Conjugation(language)
+        self.also_nouns = language.word_list("also_nouns")
+        self.adjective, self.adverb, self.with_pronoun = (
+            re.compile(language.words["shapes"][name])
+            for name in ("adjective", "adverb", "verb_with_pronoun")
+        )
 
-    def classes(self, forms: Sequence[str], tagged: str) -> str:
+    def class_by_form(self, form: str) -> str:
+        kind = super().class_by_form(form)
+        return ADVERB if kind == OPEN and self._ends_as_an_adverb(form.lower()) else kind
+
+    def mark_open_words(self, forms: Sequence[str], classes: list[str], tagged: str) -> None:
         lower = [form.lower() for form in forms]
-        # A stop at the end serves as the neighbour of the first word too.
-        classes = [*map(self._by_form, forms), STOP]
-        self._mark_function_words(lower, classes)
+        self._mend_function_words(lower, classes)
         self._mark_names(forms, classes)
         lead = STOP  # the last class that is no adverb's
         for row in range(len(forms)):
@@ -85,49 +65,28 @@ class RomanceGrammar(ChunkGrammar):
                 if tagged:
                     classes[row] = _with_tag(classes[row], tagged[row], classes, row)
             lead = lead if classes[row] in (ADVERB, NEGATION) else classes[row]
-        return "".join(classes[:-1])
+        for row, word in enumerate(lower):
+            if classes[row] == "N" and word in self.stock_nouns:
+                classes[row] = STOCK
 
-    def around(self, classes: str, start: int, end: int) -> tuple[list[Extent], list[Extent]]:
-        before = classes[start - 1 : start]
-        parts = [(start, last) for last in range(start + 1, end) if classes[last - 1] != NEGATION]
-        if classes.startswith("PP", start):  # a surname is used on its own
-            last = classes.rindex("P", start, end)
-            parts.append((last, last + 1))
-        if clause := re.match("n?g", classes[end : end + 2]):
-            parts.append((start, end + clause.end()))
-        if before == VAGUE:
-            parts.append((start - 1, end))
-        whole = [(start - 1, end)] if before == "b" else []
-        if classes[end - 1] == NUMERAL:  # a version, or a count that merely follows
-            whole.append((start, end - 1))
-        return whole, parts
-
-    @abstractmethod
-    def is_adverb(self, word: str) -> bool:
-        """Whether its ending makes a word an adverb."""
-
-    def _class_by_form(self, form: str) -> str:
-        lower = form.lower()
-        kind = self._closed.get(lower) or shape_of(form, self.language)
-        return ADVERB if kind == OPEN and (form in self.dates or self.is_adverb(lower)) else kind
-
-    def _mark_function_words(self, lower: list[str], classes: list[str]) -> None:
+    def _mend_function_words(self, lower: list[str], classes: list[str]) -> None:
         for row, word in enumerate(lower):
             before, kind = classes[row - 1], classes[row]
-            for words in self._expressions.get(word, ()):
-                if lower[row : row + len(words)] == words:
-                    classes[row : row + len(words)] = ADVERB * len(words)
             if before == PRONOUN and kind in (ARTICLE, LINK):  # "il les propose"
                 classes[row] = PRONOUN
             elif before == ARTICLE and word in self.also_nouns:
                 classes[row] = "N"
-            elif kind == ADVERB and before in "tdoOW" and self._only_ends_as_an_adverb(word):
+            elif kind == ADVERB and before in "tdoOW" and self._ends_as_an_adverb(word):
                 classes[row] = OPEN  # "l'allaitement"
-            elif word in self.amounts and classes[row + 1] in (OF, OF_THE) and before != OF:
-                classes[row] = "x"
 
-    def _only_ends_as_an_adverb(self, word: str) -> bool:
-        return word not in self._closed and self.is_adverb(word)
+    def _ends_as_an_adverb(self, word: str) -> bool:
+        """Judge by the plural: "rapidement" has none, and "traitement" has."""
+        frequency = self.language.frequency
+        return (
+            bool(self.adverb.search(word))
+            and word not in self.language.function_words
+            and frequency(f"{word}s") <= 0.003 * frequency(word)
+        )
 
     def _mark_names(self, forms: Sequence[str], classes: list[str]) -> None:
         inside = capitalised_inside(forms, classes[:-1])
@@ -159,7 +118,7 @@ class RomanceGrammar(ChunkGrammar):
             return "V"
         if word in self.language.vague_modifiers:
             return VAGUE
-        if word in self.before_their_noun and after in (OPEN, "P") and lead not in _NOMINAL:
+        if word in self._before_their_noun and after in (OPEN, "P") and lead not in _NOMINAL:
             return "b"
         if kind == INFINITIVE and (not nominal or after in _BEFORE_AN_OBJECT):
             return "V"

@@ -1,4 +1,4 @@
-"""What a word's spelling says of it, in any language that is written in Latin letters."""
+"""What a word's spelling says of it, in any language but English."""
 
 import re
 from collections.abc import Sequence
@@ -11,10 +11,11 @@ from keyphrase_toolkit.text.words import BREAK
 # Classes beside those of `WordClass`. An open word is one that its context must decide.
 OPEN, STOP, NUMERAL, VAGUE = "?", ".", "9", "v"
 
-_STOPS = frozenset([BREAK, *'.?!:…¿¡«“„"•–—'])
+_STOPS = frozenset([BREAK, *'.?!:…¿¡«“„"•–—。।؟'])
 _NUMBER = re.compile(r"\d{1,3}([.,]\d{1,2})?")
 _NOT_A_TERM = re.compile(
-    r"[\W\d_]*|\d+(e|er|re|ère|è?me|es|º|ª|o|a|h\d*|x|k|m|km|kg)|[IVX]+(e|ème)|'.*|[^\W\d_CR]"
+    r"[\W\d_]*|\d+(e|er|re|ère|è?me|es|º|ª|o|a|h\d*|x|k|m|km|kg|-[а-я]{1,2})|[IVX]+(e|ème)"
+    r"|'.*|[^\W\d_CR]"
 )
 _COINED = re.compile(r"\.NET|\w+(\+\+|#)\d*|[a-z]+[A-Z].*|[A-Z]+-?\d.*")
 # English titles and quotations turn up in any language. These are nouns in none of ours.

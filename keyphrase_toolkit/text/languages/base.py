@@ -5,6 +5,7 @@ import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from pathlib import Path
 
 from keyphrase_toolkit.core.document import Genre
 from keyphrase_toolkit.core.settings import CACHED_WORDS
@@ -23,8 +24,6 @@ class Language(ABC):
     name: str
     other_names: str
     """What else a user may call it, in lower case, with spaces between."""
-    common_words = ""
-    """Those by which it is told from other languages: no single letters or keywords of programs."""
     function_words: frozenset[str]
     """In lower case. No phrase opens or closes with one, and documents are not compared by them."""
     vague_modifiers: frozenset[str]
@@ -34,6 +33,10 @@ class Language(ABC):
     spaced = True
     """Whether spaces stand between its words."""
     capitals_mark_names = True
+    commonness_weight = 1.0
+    """How much it tells against a lone word in a text that the language uses it often."""
+    general = False
+    """Whether it is read in general mode, with no knowledge of its grammar."""
 
     def __init__(self) -> None:
         self.word_key = lru_cache(CACHED_WORDS)(self._word_key)
@@ -47,6 +50,16 @@ class Language(ABC):
 
     def genre_words(self) -> dict[str, frozenset[str]]:
         return {Genre.POST: self.asking_words}
+
+    @property
+    def missing_extra(self) -> str | None:
+        """The extra that must be installed before it can be read, if any."""
+        return None
+
+    @property
+    def tagger_file(self) -> Path | None:
+        """The weights of the tagger in its folder, if it has one."""
+        return None
 
     @property
     @abstractmethod

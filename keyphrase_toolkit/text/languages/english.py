@@ -38,10 +38,6 @@ _IN_REVIEWS = lexicon.word_set(
 
 class English(Language):
     code, name, other_names = "en", "English", "eng"
-    common_words = """
-        the of and to is are was were be been that this these with for from by which we it its has
-        have not but or at can my you our their they how what when there in on an as
-        """
     function_words = lexicon.FUNCTION_WORDS
     vague_modifiers = lexicon.VAGUE_MODIFIERS
     asking_words = lexicon.ASKING_WORDS

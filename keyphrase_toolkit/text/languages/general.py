@@ -1,70 +1,60 @@
 """General mode: a language known only by its stop words, its word frequencies and its stems."""
 
 import re
-import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from itertools import islice
 
-import Stemmer
+from keyphrase_toolkit.text.grammar.base import Grammar
+from keyphrase_toolkit.text.grammar.runs import RunGrammar
+from keyphrase_toolkit.text.grammar.shapes import OPEN, capitalised_inside, is_acronym
+from keyphrase_toolkit.text.languages.described import Described
 
-from keyphrase_toolkit.text.grammar.base import Extents, Grammar
-from keyphrase_toolkit.text.languages.base import Language
+# A list with fewer stop words than this lacks common ones, so it gets the language's commonest.
+_SHORT_LIST, _COMMONEST = 150, 50
 
 
-class General(Language):
-    vague_modifiers = frozenset()
-    asking_words = frozenset("?")
-
-    def __init__(self, code: str, settings: Mapping[str, Any]) -> None:
-        super().__init__()
-        self.code, self.name, self.other_names = code, settings["name"], settings["other_names"]
-        self._settings = settings
-        self._lock = threading.Lock()
+class General(Described):
+    general = True
 
     @cached_property
-    def function_words(self) -> frozenset[str]:  # type: ignore[override]
+    def function_tags(self) -> dict[str, str]:
         import stopwordsiso
 
-        return frozenset(stopwordsiso.stopwords(self.code))
+        words = stopwordsiso.stopwords(self.code)
+        if len(words) < _SHORT_LIST:
+            words |= {word for word in islice(self.frequencies, _COMMONEST) if len(word) <= 4}
+        if elided := self._elided:
+            words |= {f"{word}'" for word in self.frequencies if re.fullmatch(elided, word)}
+        return dict.fromkeys(words, "X")
 
     @cached_property
     def grammar(self) -> Grammar:
-        return ContentWords(self)
+        return GeneralGrammar(self)
 
-    def stem(self, word: str) -> str:
-        with self._lock:
-            return (self._stemmer.stemWord(word) if self._stemmer else "") or word
+    def _stem(self, word: str) -> str:
+        stem = self.snowball(word) if "stemmer" in self.settings else self.lemma(word).casefold()
+        return stem or word
 
-    def frequency(self, word: str) -> float:
-        return self._frequencies.get(word.casefold(), 0.0)
-
-    @cached_property
-    def _stemmer(self) -> Any:
-        return Stemmer.Stemmer(name, 0) if (name := self._settings.get("stemmer")) else None
-
-    @cached_property
-    def _frequencies(self) -> dict[str, float]:
-        import wordfreq
-
-        return wordfreq.get_frequency_dict(self._settings.get("frequencies", self.code), "best")
+    def lemma(self, word: str) -> str:
+        """Return a word's lemma in lower case. A dictionary has a name only with its capital."""
+        word = word.lower()
+        return (self.lemmas.get(word) or self.lemmas.get(word.capitalize()) or word).lower()
 
 
-class ContentWords(Grammar):
-    longest = 3
+class GeneralGrammar(RunGrammar):
+    """Every word but a stop word may be a noun, unless its lemma is an infinitive."""
 
-    def classes(self, forms: Sequence[str], tagged: str) -> str:
-        skipped = self.language.function_words
-        return "".join("N" if f[0].isalpha() and f.lower() not in skipped else "x" for f in forms)
+    language: General
 
-    def extents(self, classes: str) -> Extents:
-        runs = {
-            (start, end)
-            for run in re.finditer("N+", classes)
-            for start in range(*run.span())
-            for end in range(start + 1, min(start + self.longest, run.end()) + 1)
-        }
-        return Extents(runs, set(), runs)
+    def mark_open_words(self, forms: Sequence[str], classes: list[str], tagged: str) -> None:
+        names = capitalised_inside(forms, classes[:-1])
+        for row, form in enumerate(forms):
+            if classes[row] == OPEN:
+                is_name = form in names or is_acronym(forms, row)
+                classes[row] = tagged[row] if tagged else "P" if is_name else self._guess(form)
 
-    def firmness(self, classes: str) -> float:
-        return 0.25 ** (len(classes) - 1)
+    def _guess(self, form: str) -> str:
+        infinitive = self.language.settings.get("infinitive")
+        is_verb = infinitive and re.search(f"..(?:{infinitive})$", self.language.lemma(form))
+        return "V" if is_verb else "N"

@@ -72,20 +72,56 @@ FORMS = [
     ("en", "", "?!"),
     ("fr", "énergie renouvelable", "énergies renouvelables|ENERGIES RENOUVELABLES"),
     ("fr", "langue naturelle", "langues naturelles"),
-    ("fr", "traitement d'image", "traitement de l’image|traitement des images"),
+    ("fr", "réseau de neurones", "Réseaux de neurones"),
     ("fr", "base de données", "bases de données"),
+    ("fr", "droits de l'homme", "Droit de l’homme"),
+    ("fr", "données massives", "Données massives"),
+    ("fr", "États-Unis", "ETATS-UNIS"),
+    ("fr", "sous-titre", "sous-titres"),
+    ("es", "linux", "Linux"),
+    ("it", "rete neurale", "reti neurali"),
+    ("it", "politica pubblica", "Politiche pubbliche"),
+    ("it", "giorgia meloni", "Giorgia Meloni"),
+    ("pt", "ação afirmativa", "Ações Afirmativas"),
+    ("pt", "combustível fóssil", "combustíveis fósseis"),
+    ("nl", "neuraal netwerk", "neurale netwerken|het neurale netwerk"),
+    ("nl", "grote stad", "grote steden"),
+    ("nl", "sociale media", "Sociale Media"),
+    ("ru", "Государственная дума", "Государственной думы|государственную думу"),
+    ("ru", "нейронная сеть", "нейронных сетей|Нейронные сети"),
+    ("ru", "курс доллара", "курсом доллара"),
+    ("ru", "президентские выборы", "президентских выборах"),
+    ("ru", "Дональд Трамп", "Дональда Трампа|дональд трамп"),
+    ("ru", "Мария Захарова", "Марии Захаровой"),
+    ("ru", "сборная России", "сборной России"),
+    ("ru", "США", "сша"),
+    ("ja", "ai技術", "ＡＩ技術"),
+    ("hi", "किताब", "किताबें"),
+    ("hi", "नई किताबें", "नई  किताबें"),
     ("es", "política pública", "Políticas Públicas|politicas publicas"),
     ("es", "aplicación móvil", "aplicaciones móviles"),
     ("es", "análisis", "analisis"),
-    ("de", "neuronale netz", "neuronales Netz|Neuronalen Netzen"),
-    ("de", "wärmepumpe", "Wärmepumpen|WAERMEPUMPE"),
-    ("de", "strasse", "Straßen|STRASSE"),
+    ("de", "neuronales Netz", "neuronale Netze|Neuronalen Netzen"),
+    ("de", "renommierte Firma", "renommierten Firmen"),
+    ("de", "deutscher Mittelstand", "deutschen Mittelstands"),
+    ("de", "Einzelhandel", "Einzelhandels|des Einzelhandels|einzelhandel"),
+    ("de", "soziale Medien", "sozialen Medien"),
+    ("de", "Soldat", "Soldaten"),
+    ("de", "Studierende", "Studierenden"),
+    ("de", "CO2-Emission", "CO2-Emissionen"),
+    ("de", "Geschichte Deutschlands", "geschichte deutschlands"),
+    ("de", "Martin Luther", "Martin Luthers"),
+    ("de", "Europäische Union", "Europäischen Union"),
+    ("de", "Wärmepumpe", "Wärmepumpen|WAERMEPUMPE"),
+    ("de", "Straße", "Straßen|STRASSE"),
+    ("zh", "乾隆", "乾 隆"),
     ("zh", "bp神经网络", "BP神經網絡|BP 神经 网络"),
 ]
 WORDS = """
     data set sets base bases health care web site non linear pre processing colour centres analyses
     mice arms glasses series physics models e mail of self time real up start networks tumour 3 d
     """
+WITH_CONCEPTS = [each for each in SUPPORTED if not each.general or each.code == "hi"]
 phrases = st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=4)
 seeded = settings(derandomize=True, deadline=None)
 
@@ -140,7 +176,7 @@ def test_headings_and_hyphens_do_not_matter(words):
 
 
 @seeded
-@given(st.text(max_size=30), st.sampled_from(SUPPORTED))
+@given(st.text(max_size=30) | st.text("aesnд-' Ж机の", max_size=9), st.sampled_from(WITH_CONCEPTS))
 def test_any_text_has_a_concept_on_one_line(text, language):
     concept = phrase_concept(text, language.code)
     assert concept == " ".join(concept.split())

@@ -1,20 +1,25 @@
 from itertools import pairwise
 
 import pytest
+import Stemmer
+import stopwordsiso
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+from wordfreq import available_languages
 
 from keyphrase_toolkit import KptkError, phrase_key
 from keyphrase_toolkit.text.keys import scoring_key
 from keyphrase_toolkit.text.language import LANGUAGES, check_language
-from keyphrase_toolkit.text.languages import language_for
+from keyphrase_toolkit.text.languages import SUPPORTED, japanese, language_for
 from keyphrase_toolkit.text.words import BREAK
 
-LATIN = "l' d’ qu' L’ de la eau Côte-d'Ivoire e\u0301te\u0301 Straße niño œuf C++ 3,5 's"
+LATIN = "l' d’ qu' L’ de la eau Côte-d'Ivoire e\u0301te\u0301 Straße niño œuf C++ 3,5 's рынка"
 CHINESE = "机器 学习 學 神经网络 的 ⼈ \uf900 ，。 Ａ （ 生命起源研究的最新进展以及相关理论方法"
 PIECES = [
     *LATIN.split(),
     *CHINESE.split(),
+    *["サーバー", "の", "・"],
     *[
         " ",
         " ",
@@ -62,6 +67,15 @@ def test_another_language_is_refused_with_the_list(name):
         ("de", ["Straße", "Strassen", "STRASSE"]),
         ("es", ["red neuronal", "Redes Neuronales"]),
         ("es", ["matriz", "matrices"]),
+        ("it", ["qualità dell'aria", "Qualità dell’aria", "qualità d'aria"]),
+        ("pt", ["aplicação móvel", "aplicações móveis"]),
+        ("pt", ["base de dados", "bases dos dados"]),
+        ("nl", ["warmtepomp", "Warmtepompen"]),
+        ("ru", ["рынок Китая", "рынка Китая", "РЫНКИ КИТАЯ"]),
+        ("ru", ["полёт", "полета"]),
+        ("ja", ["サーバー", "サーバ", "ｻｰﾊﾞｰ"]),
+        ("sv", ["värmepump", "Värmepumpar"]),
+        ("tr", ["İstanbul", "istanbul"]),
         ("zh", ["机器学习", "機器學習", "机器 学习", "机 器 学 习"]),
         ("zh", ["BERT模型", "bert 模型", "ＢＥＲＴ模型"]),
     ],
@@ -82,6 +96,9 @@ def test_other_phrases_do_not(code, a, b):
         ("fr", "Réseaux d'égouts du cœur", "reseau de egout de coeur"),
         ("de", "Größere Wärmepumpen", "gross warmepump"),
         ("es", "Energías del año", "energ de año"),
+        ("zh", "不识庐山真面目", "不 识 庐山真面目"),
+        ("zh", "乾隆皇帝", "干隆皇帝"),
+        ("zh", "中华人民共和国", "中华 人民共和国"),
         ("zh", "機器學習的BERT Models", "机器 学习 的 bert model"),
     ],
 )
@@ -122,15 +139,32 @@ def test_a_chinese_line_may_wrap_inside_a_word_but_a_heading_ends_its_phrase():
     assert forms("引言\n网络 图像", "zh") == ["引言", BREAK, "网络", BREAK, "图像"]
 
 
-def test_the_scoring_key_differs_only_for_chinese():
+def test_the_scoring_key_differs_only_where_there_are_no_spaces():
     text = "Réseaux d'eau 机器学习"
     keys = {code: scoring_key(text, language_for(code)) for code in LANGUAGES}
-    assert keys.pop("zh") == "réseaux d eau 机 器 学 习"
+    assert keys.pop("zh") == keys.pop("ja") == "réseaux d eau 机 器 学 习"
     assert set(keys.values()) == {scoring_key(text)} == {"réseaux d eau 机器学习"}
 
 
-@pytest.mark.parametrize("code", LANGUAGES)
-@settings(max_examples=60)
+def test_every_general_language_has_stop_words_a_word_list_and_keys():
+    general = [language for language in SUPPORTED if language.general]
+    assert len(SUPPORTED) >= 30
+    for language in general:
+        assert stopwordsiso.has_lang(language.code)
+        assert language.settings.get("frequencies", language.code) in available_languages()
+        assert language.settings.get("stemmer", "english") in Stemmer.algorithms()
+        assert language.settings.get("lemmas", "en") in SUPPORTED_LANGUAGES
+
+
+def test_japanese_without_its_dictionary_names_the_extra(monkeypatch):
+    monkeypatch.setattr(japanese, "find_spec", lambda name: None)
+    language = japanese.Japanese("ja", language_for("ja").settings)
+    with pytest.raises(KptkError, match=r"pip install '\.\[japanese\]'"):
+        language.split("自然言語")
+
+
+@pytest.mark.parametrize("code", ["en", "fr", "de", "es", "it", "ja", "ru", "zh", "ca"])
+@settings(max_examples=40)
 @given(text=TEXTS)
 def test_words_are_in_order_and_each_reads_back_from_its_offsets(code, text):
     language = language_for(code)

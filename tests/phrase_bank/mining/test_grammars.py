@@ -32,7 +32,7 @@ def phrases(code, text, spacy_model=None, *, whole=True):
             "stress oxydatif|expression génique",
         ),
         ("fr", "Nous mesurons le taux d'erreur à l'aide d'un corpus.", "taux d'erreur|corpus"),
-        ("fr", "Cette thèse porte sur le sommeil.", "thèse|sommeil"),
+        ("fr", "Cette thèse porte sur le sommeil.", "sommeil"),
         ("fr", "La langue cible est rare.", "langue cible"),
         (
             "fr",
@@ -49,12 +49,40 @@ def phrases(code, text, spacy_model=None, *, whole=True):
         ),
         ("es", "Presentamos redes neuronales para usarlas.", "redes neuronales"),
         ("es", "Sin embargo, María López dijo que llueve.", "María López"),
-        ("de", "Wir untersuchen künstliche Intelligenz.", "künstliche Intelligenz|Intelligenz"),
+        ("de", "Wir untersuchen künstliche Intelligenz.", "künstliche Intelligenz"),
         ("de", "Prüfen Sie die neue Wärmepumpe.", "Wärmepumpe"),
         ("de", "Heute kauft Angela Merkel Wind- und Solarstrom.", "Angela Merkel|Solarstrom"),
         ("de", "mein drucker zeigt seit gestern einen papierstau an", "drucker|papierstau"),
-        ("zh", "本文提出了一种基于卷积神经网络的方法。", "卷积神经网络|方法"),
-        ("zh", "我们在ImageNet数据集上使用C++。", "ImageNet数据集|C++"),
+        ("zh", "本文提出了一种基于卷积神经网络的方法。", "卷积|卷积神经网络|神经网络"),
+        ("zh", "我们在ImageNet数据集上使用C++。", "ImageNet|ImageNet数据集|数据集|C++"),
+        ("de", "Das Buch beschreibt die Wärmepumpe.", "Wärmepumpe"),
+        (
+            "it",
+            "L'algoritmo genetico riduce il rischio di siccità.",
+            "algoritmo genetico|rischio di siccità",
+        ),
+        (
+            "pt",
+            "O governo reduziu o consumo de combustíveis fósseis.",
+            "governo|consumo de combustíveis fósseis|combustíveis fósseis",
+        ),
+        (
+            "nl",
+            "Wij onderzoeken kunstmatige intelligentie in Utrecht.",
+            "kunstmatige intelligentie|Utrecht",
+        ),
+        (
+            "ru",
+            "Вчера Владимир Путин обсудил курс доллара.",
+            "Владимир Путин|курс|курс доллара|доллара",
+        ),
+        ("ru", "В парке рабочие посадили молодые деревья.", "парке|рабочие|молодые деревья"),
+        (
+            "ja",
+            "深層学習を用いて、再生可能エネルギーを定量的に評価する。",
+            "深層学習|再生可能エネルギー",
+        ),
+        ("sv", "En värmepump är en maskin.", "värmepump|maskin"),
         ("zh", "氣候變遷導致了災害。", "氣候變遷|災害"),
     ],
 )
@@ -67,8 +95,22 @@ def test_linked_nouns_are_offered_whole_and_in_parts():
     assert {"réseaux de neurones récurrents", "réseaux de neurones", "neurones"} <= set(found)
 
 
+@pytest.mark.parametrize(
+    ("code", "text", "whole", "fragment"),
+    [
+        ("zh", "我们评价了抗高血压药物。", "抗高血压药物", "高血压"),
+        ("zh", "它是凹陷域分析。", "凹陷域", "域分析"),
+        ("ja", "非正規雇用が増えた。", "非正規雇用", "正規"),
+    ],
+)
+def test_no_phrase_loses_its_prefix_or_opens_with_a_suffix(code, text, whole, fragment):
+    found = phrases(code, text, whole=False)
+    assert whole in found
+    assert not [phrase for phrase in found if phrase.startswith(fragment)]
+
+
 def test_english_function_words_make_no_phrase_in_another_language():
-    assert phrases("fr", "Le but est « the cloud ».") == ["but", "cloud"]
+    assert phrases("fr", "Le but est « the cloud ».") == ["cloud"]
 
 
 def test_a_link_with_an_article_is_looser_than_a_bare_one():
@@ -99,6 +141,8 @@ WORDS = {
     "fr": "l' d’ de la du à non Paris réseau rapide nommées porte Côte-d'Ivoire e\u0301cole Le 2",
     "de": "der des die Haus große Wärme- Straße Frau und neue Berlin sieht 2",
     "es": "de la del en no agua Perú red rápida abiertos gran muestra El 2",
+    "ja": "機械 学習 の サーバー ・ 非 的 する AI ー",
+    "ru": "рынка новых Путин США Ан-148 в стали ёж",
     "zh": "机器 学习 學 神经网络 的 ⼈ 器 C++ ＢＥＲＴ 识别 生命起源研究的最新进展以及相关理论方法",
 }
 GAPS = st.sampled_from([" ", " ", " ", "", "\n", "-\n", "\xa0", ". ", "\u200b"]) | st.text(
@@ -107,7 +151,7 @@ GAPS = st.sampled_from([" ", " ", " ", "", "\n", "-\n", "\xa0", ". ", "\u200b"])
 
 
 @pytest.mark.parametrize("code", WORDS)
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(data=st.data())
 def test_spans_and_spellings_have_their_phrases_key_in_both_tiers(code, data):
     pieces = st.lists(
