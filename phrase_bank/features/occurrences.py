@@ -20,6 +20,7 @@ from keyphrase_toolkit.ranking.candidates import Candidates, feature, objects
 from keyphrase_toolkit.text.analysis import Analysis, Occurrence
 from keyphrase_toolkit.text.grammar.base import NOUNS
 from keyphrase_toolkit.text.grammar.complaints import COMPLAINING
+from keyphrase_toolkit.text.grammar.tags import NAMES
 from keyphrase_toolkit.text.languages import ENGLISH, Language
 from phrase_bank.mining.miner import with_missed
 from phrase_bank.parts import mentions_of
@@ -153,7 +154,14 @@ def commonness(candidates: Candidates) -> np.ndarray:
 def present_commonness(candidates: Candidates) -> np.ndarray:
     """The same for a present phrase, with no need to spell it."""
     starts, ends = in_batch(candidates, "first_named")
-    return np.where(ends - starts == 1, _word_traits(candidates.batch)[1][starts], 0)
+    batch = candidates.batch
+    values = np.where(ends - starts == 1, _word_traits(batch)[1][starts], 0)
+    if batch.language is ENGLISH:
+        return values
+    # A name that everybody knows is no vaguer for that.
+    classes = np.frombuffer("".join(mentions_of(batch).classes).encode(), np.uint8)
+    is_name = np.isin(classes[starts], list(NAMES.encode()))
+    return np.where(is_name, 0, values * batch.language.commonness_weight)
 
 
 @feature
@@ -235,7 +243,7 @@ def _traits_of(form: str, language: Language) -> tuple[bool, float]:
     """Return whether a word adds to a phrase's length, and its commonness."""
     key, lower = language.word_key(form), form.lower()
     counts = bool(key) and (language is ENGLISH or lower not in language.function_words)
-    is_single = key and " " not in key
+    is_single = key and (" " not in key or not language.spaced)
     return counts, _commonness(form, language) if is_single else 0
 
 
