@@ -1,6 +1,5 @@
 """Write a report."""
 
-from collections import Counter
 from os import PathLike
 from pathlib import Path
 
@@ -93,8 +92,7 @@ def _marked(labelled: Labelled, progress: bool) -> list[MarkedDocument]:
 
 
 def _evaluation(labelled: Labelled) -> Evaluation:
-    [(language, _)] = Counter(labelled.languages).most_common(1)
-    evaluator = Evaluator(labelled.documents, CONVENTIONS["default"], None, language)
+    evaluator = Evaluator(labelled.documents, CONVENTIONS["default"], None, labelled.languages)
     in_order = [Prediction(None, item.prediction.phrases) for item in labelled.predictions]
     return evaluator.score(in_order, progress=False)[0]
 

@@ -28,7 +28,10 @@ function card(doc, view) {
 }
 
 const withMatches = (text, terms) =>
-  highlighted(text, placesOfTerms(text, terms).map((range) => ({ ...range, term: true })));
+  highlighted(
+    text,
+    placesOfTerms(text, terms).map((range) => ({ ...range, term: true })),
+  );
 
 function about(doc, terms) {
   const score = scoreOf(doc);
@@ -36,7 +39,14 @@ function about(doc, terms) {
   return element(
     "p",
     { class: "about" },
-    element("bdi", { class: "id" }, withMatches(doc.id, terms.filter((t) => !isInText(doc, t)))),
+    element(
+      "bdi",
+      { class: "id" },
+      withMatches(
+        doc.id,
+        terms.filter((t) => !isInText(doc, t)),
+      ),
+    ),
     [doc.period, ...doc.groups].map((part) => part && element("bdi", {}, part.label)),
     score && element("span", { class: "hits" }, `${hits}, F1 ${Math.round(score.f1)}`),
   );
@@ -44,7 +54,9 @@ function about(doc, terms) {
 
 function themeOf({ theme }) {
   const named = theme && link(toTheme(theme), { class: "theme", dir: "auto" }, theme.label);
-  return theme && element("div", {}, element("p", { class: "kind" }, "Theme"), inColour(theme, named));
+  return (
+    theme && element("div", {}, element("p", { class: "kind" }, "Theme"), inColour(theme, named))
+  );
 }
 
 function wholeTextButton(doc, view) {

@@ -39,7 +39,13 @@ const phraseBars = (table, group) =>
     .filter((row) => row.group === group.label)
     .map((row) => {
       const phrase = phraseByKey.get(row.concept);
-      return comparingBar(phrase.label, toPhrase(phrase, "held"), group, row.share, row.other_share);
+      return comparingBar(
+        phrase.label,
+        toPhrase(phrase, "held"),
+        group,
+        row.share,
+        row.other_share,
+      );
     });
 
 function themeBars(group) {

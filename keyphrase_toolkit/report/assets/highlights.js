@@ -13,9 +13,13 @@ function rangesIn(doc, field, { phrase, terms }) {
     }
   });
   // The page has offsets only for the phrases in a document's list.
-  if (doc.holds.includes(phrase) && !doc.mentions.some((m) => m.phrase === phrase && isPresent(m))) {
+  if (
+    doc.holds.includes(phrase) &&
+    !doc.mentions.some((m) => m.phrase === phrase && isPresent(m))
+  ) {
     phrase.patterns ??= [phrase.label, ...(phrase.variants ?? [])].map((s) => patternOf(folded(s)));
-    for (const range of placesOfTerms(text, phrase.patterns)) ranges.push({ ...range, chosen: true });
+    for (const range of placesOfTerms(text, phrase.patterns))
+      ranges.push({ ...range, chosen: true });
   }
   return ranges;
 }

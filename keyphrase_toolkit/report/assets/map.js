@@ -27,10 +27,18 @@ function spreadOut(islands, width) {
   return inLines(downward, width, ISLAND.gap).flatMap((row) => {
     const height = Math.max(...row.map((box) => box.height));
     const spare = width - row.at(-1).left - row.at(-1).width;
-    const [across] = inLines(row.sort((a, b) => a.x - b.x), Infinity, ISLAND.gap);
+    const [across] = inLines(
+      row.sort((a, b) => a.x - b.x),
+      Infinity,
+      ISLAND.gap,
+    );
     const middle = top + height / 2;
     top += height + ISLAND.gap;
-    return across.map((box) => ({ ...box, left: box.left + spare * box.x, top: middle - box.height / 2 }));
+    return across.map((box) => ({
+      ...box,
+      left: box.left + spare * box.x,
+      top: middle - box.height / 2,
+    }));
   });
 }
 
@@ -101,7 +109,10 @@ function drawnIsland({ theme, name, labels, left, top, width, height }) {
   );
   named.setAttribute("class", "theme");
   const ground = shape("rect", { class: "island", width, height, rx: 10 });
-  return inColour(theme, moved(left, top, ground, named, moved(padding, 0, labels.map(drawnLabel))));
+  return inColour(
+    theme,
+    moved(left, top, ground, named, moved(padding, 0, labels.map(drawnLabel))),
+  );
 }
 
 function drawnLabel({ left, top, width, height, text, font, style, route, description }) {
@@ -121,6 +132,8 @@ function bridges(islands) {
   return islands.map((from) =>
     from.links
       .filter((other) => other < islands.length)
-      .map((other) => shape("path", { class: "bridge", d: `M${middle(from)}L${middle(islands[other])}` })),
+      .map((other) =>
+        shape("path", { class: "bridge", d: `M${middle(from)}L${middle(islands[other])}` }),
+      ),
   );
 }

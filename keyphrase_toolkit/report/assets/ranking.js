@@ -45,7 +45,8 @@ const andAbsent = (count) => (count ? `, and absent in ${figure(count)}` : "");
 
 function phraseTable() {
   const columns = { held: "documents", present: "as_keyphrase", absent: "only_suggested" };
-  if (byId("scores")) Object.assign(columns, { hit: "hit", extra: "not_in_gold", missed: "missed" });
+  if (byId("scores"))
+    Object.assign(columns, { hit: "hit", extra: "not_in_gold", missed: "missed" });
   const kinds = Object.keys(columns);
   const rows = phrases.map((phrase) => [phrase.label, ...kinds.map((k) => countOf(phrase, k))]);
   rows.sort((a, b) => b[2] - a[2] || b[1] - a[1] || b[3] - a[3]);
@@ -56,7 +57,10 @@ function setUpRanking() {
   const choice = byId("ranking-kind");
   const isUsed = (kind) => corpus.documents.some((doc) => phrasesOf(doc, kind).length);
   const kinds = ["present", ...["held", "absent", "hit", "extra", "missed"].filter(isUsed)];
-  fill(choice, kinds.map((value) => element("option", { value }, KINDS.get(value).name)));
+  fill(
+    choice,
+    kinds.map((value) => element("option", { value }, KINDS.get(value).name)),
+  );
   byId("absent-switch").hidden = !isUsed("absent");
   addFigure("ranking", (width) => {
     const rows = rankedRows(choice.value);

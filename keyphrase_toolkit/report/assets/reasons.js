@@ -19,7 +19,8 @@ function excerpts(doc, ranges, terms, openingEnd) {
   const chosen = [];
   for (const range of [...ofEach.map((found) => found[0]), ...ofEach.flat()]) {
     if (chosen.length >= Math.max(MAX_EXCERPTS, ofEach.length)) break;
-    const isShown = ({ start, end }) => range.start >= start - CONTEXT && range.end <= end + CONTEXT;
+    const isShown = ({ start, end }) =>
+      range.start >= start - CONTEXT && range.end <= end + CONTEXT;
     if (!chosen.some(isShown)) chosen.push(range);
   }
   return chosen
@@ -41,6 +42,6 @@ function matchesOutsideText(doc, terms) {
       const kind = isPredicted(mention) ? (isPresent(mention) ? "present" : "absent") : "gold";
       return `the ${kind} phrase “${mention.text}”`;
     });
-  const said = `Not in the text: found in ${[...new Set(places)].join(", and in ")}`;
+  const said = `No match in the text. Found in ${[...new Set(places)].join(", and in ")}`;
   return places.length && element("p", { class: "reason" }, said);
 }

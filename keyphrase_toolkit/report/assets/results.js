@@ -19,10 +19,13 @@ function showResults(route) {
   fill(byId("results-heading"), [element("bdi", {}, headingOf(route, selected))]);
   fill(byId("results-count"), [counted(listed.length, "document"), elsewhere]);
   fill(byId("kinds"), kindLinks(route, selected.ofKind));
-  if (byId("order")) byId("order").value = ["worst", "best"].includes(route.order) ? route.order : "";
+  if (byId("order")) byId("order").value = ORDERS.has(route.order) ? route.order : "";
   fill(byId("wider"), [widerSearch(route)]);
   fill(byId("related"), isNarrowed(route) ? relatedPhrases(phrase) : []);
-  fill(byId("cards"), shown.map((doc) => card(doc, { phrase, terms })));
+  fill(
+    byId("cards"),
+    shown.map((doc) => card(doc, { phrase, terms })),
+  );
   if (!shown.length) fill(byId("cards"), [note("Nothing matches.")]);
   fill(byId("pages"), pageCount() > 1 ? pageLinks(route, page, pageCount()) : []);
   showSpread(route, listed);
@@ -54,8 +57,9 @@ function kindLinks(route, ofKind) {
 
 // Offers the words that begin with those of the search, if they find more.
 function widerSearch(route) {
-  const search = route.search.replace(/[\p{L}\p{M}]{2}(?=[\s"]|$)/gu, "$&*");
-  const count = search !== route.search && !route.search.includes('"') && select({ ...route, search }).docs.length;
+  const search = route.search.replace(/[\p{L}\p{M}]{2}(?=\s|$)/gu, "$&*");
+  if (search === route.search || search.includes('"')) return null;
+  const count = select({ ...route, search }).docs.length;
   const wider = link({ ...route, search, page: 0 }, {}, element("bdi", {}, search));
   return count > listed.length && ["With longer words too, ", wider, ` finds ${figure(count)}.`];
 }
@@ -83,7 +87,10 @@ function pageLinks(route, page, pages) {
 
 function documentTable() {
   const texts = (kind) => (doc) =>
-    doc.mentions.filter(KINDS.get(kind).includes).map((mention) => mention.text).join("; ");
+    doc.mentions
+      .filter(KINDS.get(kind).includes)
+      .map((mention) => mention.text)
+      .join("; ");
   const columns = [
     ["id", (doc) => doc.id],
     ["title", (doc) => doc.title],

@@ -1,6 +1,13 @@
 // Saving a table as CSV and a figure as SVG, with the user's text still text in both.
 
-const PAINT = ["fill", "fill-opacity", "stroke", "stroke-opacity", "stroke-width", "stroke-dasharray"];
+const PAINT = [
+  "fill",
+  "fill-opacity",
+  "stroke",
+  "stroke-opacity",
+  "stroke-width",
+  "stroke-dasharray",
+];
 const TYPE = ["font-family", "font-size", "font-weight"];
 const NOT_IN_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 const MARGIN = 12;
@@ -26,7 +33,9 @@ function asSvg(drawing) {
   document.documentElement.classList.add("light");
   const parts = [...drawing.children].map(standalone);
   document.documentElement.classList.remove("light");
-  const [width, height] = ["width", "height"].map((side) => +drawing.getAttribute(side) + 2 * MARGIN);
+  const [width, height] = ["width", "height"].map(
+    (side) => +drawing.getAttribute(side) + 2 * MARGIN,
+  );
   const whole = shape(
     "svg",
     { width, height, viewBox: `0 0 ${width} ${height}` },

@@ -1,4 +1,4 @@
-// Search by whole words. Every word or "quoted run" must occur, and * stands for the rest of a word.
+// Search by whole words. Every word or "quoted run" must occur, and * stands for any letters.
 
 // Where no space ends a word, any run of characters matches.
 const UNSPACED = `[${["Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar"]
@@ -13,7 +13,10 @@ const HYPHEN_AT_LINE_END = "(?:-[ \\t\\r]*\\n\\s*)?";
 const QUOTES = /["“”„«»「」]/g;
 
 function searchTerms(query) {
-  const terms = folded(query).replace(QUOTES, '"').match(/"[^"]*"?|[^\s"]+/g) ?? [];
+  const terms =
+    folded(query)
+      .replace(QUOTES, '"')
+      .match(/"[^"]*"?|[^\s"]+/g) ?? [];
   const bare = (term) => term.replace(/^['(¿¡]+|[')\],;:.!?。、]+$/g, "") || term;
   return terms
     .map((term) => term.replaceAll('"', "").trim())
@@ -26,7 +29,9 @@ function patternOf(term, hasWildcards = false) {
   const parts = signs.map((sign, place) => {
     const [before, after] = [signs[place - 1], signs[place + 1]];
     if (sign === " ") return isUnspaced(before) || isUnspaced(after) ? "\\s*" : "[\\s-]+";
-    if (sign === "*" && hasWildcards && isLetter(before)) return `${LETTER}*(?!${LETTER})`;
+    if (sign === "*" && hasWildcards && /[\p{L}\p{N}]/u.test(`${before ?? ""}${after ?? ""}`)) {
+      return `${before ? "" : `(?<!${LETTER})`}${LETTER}*`;
+    }
     let part = sign.replace(/[\\^$.*+?()[\]{}|]/, "\\$&");
     // To look behind only after the first letter has matched is many times faster.
     if (!before && isLetter(sign)) part += `(?<!${LETTER}.)`;

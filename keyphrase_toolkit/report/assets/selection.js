@@ -1,5 +1,11 @@
 // Which documents an address asks for, and in what order.
 
+// The documents with no gold come last in both.
+const ORDERS = new Map([
+  ["worst", (doc) => scoreOf(doc)?.f1 ?? Number.MAX_VALUE],
+  ["best", (doc) => -(scoreOf(doc)?.f1 ?? -1)],
+]);
+
 // For each filter of the route, its name and the documents that it lets through.
 function filtersOf(route) {
   const doc = corpus.documents[route.document - 1];
@@ -32,18 +38,18 @@ function select(route) {
       return !kind || phrasesOf(doc, kind).length;
     });
   const isOutsideText = (doc) => !terms.every((term) => isInText(doc, term));
-  const rank = {
-    worst: (doc) => scoreOf(doc)?.f1 ?? Number.MAX_VALUE,
-    best: (doc) => -(scoreOf(doc)?.f1 ?? -1),
-  }[route.order];
-  docs = phrase ? strongestFirst(ofKind(route.kind, route.gold), phrase) : ofKind(route.kind, route.gold);
+  docs = ofKind(route.kind, route.gold);
+  if (phrase) docs = strongestFirst(docs, phrase);
   const outside = new Set(docs.filter(isOutsideText));
-  docs = sortedBy(docs, typeof rank === "function" ? rank : (doc) => outside.has(doc));
+  docs = sortedBy(docs, ORDERS.get(route.order) ?? ((doc) => outside.has(doc)));
   return { docs, phrase, terms, filters, ofKind, outside: outside.size };
 }
 
 const sortedBy = (docs, rank) =>
-  docs.map((doc) => [rank(doc), doc]).sort((a, b) => a[0] - b[0]).map(([, doc]) => doc);
+  docs
+    .map((doc) => [rank(doc), doc])
+    .sort((a, b) => a[0] - b[0])
+    .map(([, doc]) => doc);
 
 // First where the phrase is a present keyphrase, by its score; then in the text; then absent.
 function strongestFirst(docs, phrase) {

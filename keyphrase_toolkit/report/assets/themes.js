@@ -3,7 +3,12 @@
 const OPENING_WORDS = 90;
 
 const phraseChip = (phrase, route, count) =>
-  link(route, { class: "chip" }, element("bdi", {}, phrase.label), element("small", {}, figure(count)));
+  link(
+    route,
+    { class: "chip" },
+    element("bdi", {}, phrase.label),
+    element("small", {}, figure(count)),
+  );
 
 function themeItem(theme) {
   const size = theme.documents.length;

@@ -41,7 +41,12 @@ function timeChart(docs, route, width) {
     drawnLink(
       { ...route, ...toPeriod(period) },
       `${period.label}: ${figure(count)} of ${counted(total, "document")}, ${percent(share)}`,
-      shape("rect", { class: "target", x: x(period) - reach / 2, width: reach, height: bottom + 4 }),
+      shape("rect", {
+        class: "target",
+        x: x(period) - reach / 2,
+        width: reach,
+        height: bottom + 4,
+      }),
       points.length <= MAX_DOTS && shape("circle", { cx: x(period), cy: y(share), r: 2.5 }),
     ),
   );
@@ -51,7 +56,10 @@ function timeChart(docs, route, width) {
       shape("path", { class: "rule", d: `M${PLOT.left} ${y(share)}H${width}` }),
       label(percent(share), PLOT.left - 5, y(share) + 4, { ...small, anchor: "end" }),
     ]),
-    shape("polygon", { class: "band", points: [...line("low"), ...line("high").reverse()].join(" ") }),
+    shape("polygon", {
+      class: "band",
+      points: [...line("low"), ...line("high").reverse()].join(" "),
+    }),
     shape("polyline", { class: "line", points: line("share").join(" ") }),
     label(first.label, PLOT.left, bottom + 16, small),
     label(last.label, width, bottom + 16, { ...small, anchor: "end" }),

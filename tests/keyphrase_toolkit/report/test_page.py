@@ -200,7 +200,7 @@ def test_search(page, show):
         ("irrigation strasse", "b", ["irri-\ngation", "Straße"]),
         ("“ai led”", "b", ["AI-led"]),
         ("经网", "d", ["经\n网"]),
-        ("brea*", "c", ["bread"]),
+        ("brea* *ye", "c", ["Rye", "bread"]),
         (".*", "", []),
         ("(", "", []),
         ('"AI"', "bda", ["AI", "AI"]),
