@@ -1,4 +1,4 @@
-"""The time to write a report, and for Chromium to open and search it. It needs a quiet machine.
+"""The CPU time to write a report, and for Chromium to open and search it.
 
     python -m benchmarks.report DATA [--documents 10000] [--work FOLDER]
 
@@ -7,12 +7,12 @@ It rewrites its table in the docs, unless --documents is given.
 
 import argparse
 import json
+import resource
 import shutil
 import statistics
 import subprocess
 import sys
-import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice, pairwise
 from pathlib import Path
 
@@ -26,22 +26,13 @@ from keyphrase_toolkit.text.analysis import Analysis
 DOCUMENTS = 10_000
 PHRASES = 15
 QUERIES = ("learning", "neural network", "e", "wireless sensor energy", "no-such-word")
-
-# Each gives the milliseconds until the browser has drawn the result.
-_PAINTED = "await new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
-_SEARCH = f"""async query => {{
-    const box = document.getElementById("search"), start = performance.now();
+PAGE = ROOT / "docs" / "report.md"
+_PAINTED = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+_SEARCH = """query => {
+    const box = document.getElementById("search");
     box.value = query;
     box.dispatchEvent(new Event("input"));
-    {_PAINTED};
-    return performance.now() - start;
-}}"""
-_CLICK = f"""async link => {{
-    const start = performance.now();
-    await new Promise(done => (addEventListener("hashchange", done), link.click()));
-    {_PAINTED};
-    return performance.now() - start;
-}}"""
+}"""
 
 
 def made_up_phrases(document: kptk.Document) -> list[kptk.Keyphrase]:
@@ -59,10 +50,10 @@ def made_up_phrases(document: kptk.Document) -> list[kptk.Keyphrase]:
 
 def write_inputs(documents: Sequence[kptk.Document], work: Path) -> None:
     lines: dict[str, list[object]] = {"corpus": [], "spans": [], "lists": []}
-    for d in documents:
+    for number, d in enumerate(documents):
         phrases = tuple(made_up_phrases(d))
         record = {"id": d.id, "title": d.title, "text": d.text, "keyphrases": d.keyphrases}
-        lines["corpus"].append(record)
+        lines["corpus"].append({**record, "year": 2000 + number % 20, "group": "ABC"[number % 3]})
         lines["spans"].append(kptk.LabelledDocument(d, phrases).to_dict())
         lines["lists"].append({"id": d.id, "keyphrases": [phrase.text for phrase in phrases]})
     for name, rows in lines.items():
@@ -70,28 +61,47 @@ def write_inputs(documents: Sequence[kptk.Document], work: Path) -> None:
 
 
 def seconds_to_write(predictions: Path, corpus: Path, out: Path) -> float:
-    start = time.perf_counter()
+    def used() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    start = used()
     arguments = ["report", str(predictions), f"--corpus={corpus}", f"--out={out}"]
+    arguments += ["--by=group", "--over=year"]
     subprocess.run([sys.executable, "-m", "keyphrase_toolkit", *arguments], check=True)
-    return time.perf_counter() - start
+    return used() - start
 
 
 def seconds_in_browser(chromium: str, report: Path) -> dict[str, float]:
+    """Return the CPU time of the page's main thread, until each result is drawn."""
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page()
+        page.set_default_timeout(0)
         page.goto(report.as_uri())
         page.locator("#cards > *").first.wait_for()
-        opening = page.evaluate(f"async () => {{ {_PAINTED}; return performance.now(); }}")
-        searches = [page.evaluate(_SEARCH, query) for query in QUERIES]
+        session = page.context.new_cdp_session(page)
+        session.send("Performance.enable")
+
+        def used() -> float:
+            page.evaluate(_PAINTED)
+            metrics = session.send("Performance.getMetrics")["metrics"]
+            return next(metric["value"] for metric in metrics if metric["name"] == "ThreadTime")
+
+        def seconds(action: Callable[..., object], *arguments: str) -> float:
+            start = used()
+            action(*arguments)
+            return used() - start
+
+        opening = seconds(lambda: (page.reload(), page.locator("#cards > *").first.wait_for()))
+        searches = [seconds(page.evaluate, _SEARCH, query) for query in QUERIES]
         page.evaluate(_SEARCH, "")
-        click = page.locator("#ranking a").first.evaluate(_CLICK)
-    milliseconds = {
+        click = seconds(page.locator("#ranking a").first.dispatch_event, "click")
+    return {
         "open it": opening,
         "the first search": searches[0],
         "a later search (median)": statistics.median(searches[1:]),
         "list the commonest phrase's documents": click,
     }
-    return {name: taken / 1000 for name, taken in milliseconds.items()}
 
 
 def main() -> None:
@@ -112,11 +122,11 @@ def main() -> None:
         **seconds_in_browser(chromium, out),
     }
     rows = [[name, f"{taken:.{1 if taken >= 1 else 2}f}"] for name, taken in seconds.items()]
-    header = [f"A report of {out.stat().st_size / 1e6:.1f} MB", "seconds"]
+    header = [f"A report of {out.stat().st_size / 1e6:.1f} MB", "CPU seconds"]
     blocks = {"report-speed": table(header, rows)}
     show(blocks)
     if args.documents is None:
-        publish(blocks)
+        publish(blocks, [PAGE])
 
 
 if __name__ == "__main__":

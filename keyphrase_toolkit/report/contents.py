@@ -70,8 +70,8 @@ def _phrases(
     is_everyday[counts.topical] = False
     phrases = []
     for concept, everyday in zip(counts.concepts, is_everyday.tolist(), strict=True):
-        variants = [*concept.variants, *filter(None, [concept.acronym])]
-        optional = {"variants": variants, "everyday": everyday}
+        acronyms = [concept.acronym, f"{concept.acronym}s"] if concept.acronym else []
+        optional = {"variants": [*concept.variants, *acronyms], "everyday": everyday}
         phrase = {"key": concept.concept, "label": concept.phrase}
         phrases.append(phrase | {name: value for name, value in optional.items() if value})
     numbers = dict(counts.number_of)

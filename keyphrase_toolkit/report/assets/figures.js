@@ -3,7 +3,8 @@
 const GAP = 24;
 const figures = new Map();
 
-// `draw` takes the width and gives { parts, height }, or a sentence if there is nothing to draw.
+// `draw` takes the width and gives { parts, height }, with a `subject` if the panel's heading does
+// not say all; or a sentence, if there is nothing to draw.
 function addFigure(id, draw) {
   figures.set(id, { draw, width: 0 });
   offerFigure(id);
@@ -15,7 +16,7 @@ function drawFigures() {
     if (!width || width === known.width) continue;
     known.width = width;
     const drawn = known.draw(width);
-    const name = byId(`${id}-heading`).textContent;
+    const name = [drawn.subject, byId(`${id}-heading`).textContent].filter(Boolean).join(" · ");
     const frame = { width, height: drawn.height, role: "group", "aria-label": name };
     fill(byId(id), [drawn.parts ? shape("svg", frame, drawn.parts) : note(drawn)]);
     byId(`${id}-svg`).hidden = !drawn.parts;

@@ -64,7 +64,8 @@ function setUpRanking() {
   byId("absent-switch").hidden = !isUsed("absent");
   addFigure("ranking", (width) => {
     const rows = rankedRows(choice.value);
-    return rows.length ? barChart(rows, width) : "No phrase is in a text.";
+    const subject = KINDS.get(choice.value).name;
+    return rows.length ? { subject, ...barChart(rows, width) } : "No phrase is in its text.";
   });
   offerTable("ranking", phraseTable);
   const redraw = (...ids) => {

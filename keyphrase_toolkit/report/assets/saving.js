@@ -11,6 +11,7 @@ const PAINT = [
 const TYPE = ["font-family", "font-size", "font-weight"];
 const NOT_IN_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 const MARGIN = 12;
+const CAPTION_HEIGHT = 30;
 
 function save(name, type, content) {
   const href = URL.createObjectURL(new Blob([content], { type }));
@@ -28,20 +29,24 @@ function csvCell(value) {
 // Without the byte order mark, Excel does not read UTF-8.
 const asCsv = (rows) => `\ufeff${rows.map((row) => `${row.map(csvCell).join(",")}\r\n`).join("")}`;
 
-// In the light scheme, with its styles as attributes and no links, so that any editor opens it.
+// Under its name, in the light scheme, with its styles as attributes and no links, so that any
+// editor opens it.
 function asSvg(drawing) {
+  const name = drawing.getAttribute("aria-label");
+  const [room, tall] = ["width", "height"].map((side) => +drawing.getAttribute(side));
+  const caption = label(name, 0, 15 - CAPTION_HEIGHT, { room, size: 15, weight: 700 });
+  drawing.prepend(caption);
   document.documentElement.classList.add("light");
   const parts = [...drawing.children].map(standalone);
   document.documentElement.classList.remove("light");
-  const [width, height] = ["width", "height"].map(
-    (side) => +drawing.getAttribute(side) + 2 * MARGIN,
-  );
+  caption.remove();
+  const [width, height] = [room + 2 * MARGIN, tall + CAPTION_HEIGHT + 2 * MARGIN];
   const whole = shape(
     "svg",
     { width, height, viewBox: `0 0 ${width} ${height}` },
-    shape("title", {}, drawing.getAttribute("aria-label")),
+    shape("title", {}, name),
     shape("rect", { width, height, fill: "white" }),
-    shape("g", { transform: `translate(${MARGIN} ${MARGIN})` }, parts),
+    moved(MARGIN, MARGIN + CAPTION_HEIGHT, parts),
   );
   return new XMLSerializer().serializeToString(whole).replace(NOT_IN_XML, "\ufffd");
 }

@@ -26,18 +26,21 @@ function groupBar({ group, count, total, share }) {
 }
 
 function setUpSpread() {
+  const named = (drawn) => ({ subject: byId("results-heading").textContent, ...drawn });
   const table = (name, column, shares) => [
     [column, "documents", "of", "share"],
     ...shares.map((row) => [row[name].label, row.count, row.total, +row.share.toFixed(4)]),
   ];
   if (periods.length) {
-    addFigure("over-time", (width) => timeChart(listed, { ...currentRoute(), page: 0 }, width));
+    addFigure("over-time", (width) =>
+      named(timeChart(listed, { ...currentRoute(), page: 0 }, width)),
+    );
     offerTable("over-time", () => table("period", corpus.over, sharesOverTime(listed)));
   }
   if (groups.length) {
     addFigure("by-group", (width) => {
       const shares = sharesByGroup(listed, largestGroups).sort((a, b) => b.share - a.share);
-      return barChart(shares.map(groupBar), width);
+      return named(barChart(shares.map(groupBar), width));
     });
     offerTable("by-group", () => table("group", corpus.by, sharesByGroup(listed, groups)));
   }

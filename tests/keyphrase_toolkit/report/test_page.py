@@ -338,7 +338,7 @@ def test_figures_and_tables_are_saved_with_text_as_text(page, visit, planted_rep
     tags = {part.tag.removeprefix("{http://www.w3.org/2000/svg}") for part in figure.iter()}
     assert tags == {"svg", "title", "g", "rect", "text"}
     fills = {part.text: part.get("fill") for part in figure.iterfind(".//{*}text")}
-    assert fills["night ferry"] == "rgb(27, 34, 48)"
+    assert fills["night ferry"] == fills["What sets each group apart"] == "rgb(27, 34, 48)"
     assert NORTH.replace("\x01", "\ufffd") in fills
     [row] = saved_rows(page, "differences")
     expected = kptk.phrases(*planted, by="side")[0]

@@ -244,6 +244,19 @@ def test_phrases_are_counted_by_concept(report):
     assert marks(shown[2]) == {"marketing": ["marketing"]}
 
 
+def test_each_document_is_in_its_language_and_shows_dictionary_forms(report):
+    texts = ["Die Zukunft des Einzelhandels liegt in der Stadt.", "The heat pumps warm a house."]
+    predictions = [
+        {"id": "de", "language": "de", "keyphrases": ["Einzelhandels"]},
+        {"id": "en", "language": "en", "keyphrases": ["heat pumps"]},
+    ]
+    shown = report(predictions, [Document(texts[0], id="de"), Document(texts[1], id="en")])
+    assert [(document["language"], marks(document)) for document in shown] == [
+        ("de", {"Einzelhandel": ["Einzelhandels"]}),
+        ("en", {"heat pumps": ["heat pumps"]}),
+    ]
+
+
 def test_a_phrase_keeps_the_spans_of_its_short_forms(report):
     text = "We saw Ada Lovelace on quality of life (QoL). Then Lovelace rated QoL."
     [shown] = report(list(kptk.label([text], preset="fast")), [text])
