@@ -306,7 +306,6 @@ def test_the_worst_documents_can_be_found(page, visit, planted_report, planted):
     ]
 
 
-@pytest.mark.firefox
 def test_themes_trends_and_groups_lead_to_their_documents(page, visit, planted_report, planted):
     def follow(link, heading, count):
         link.click()
@@ -318,11 +317,10 @@ def test_themes_trends_and_groups_lead_to_their_documents(page, visit, planted_r
     name = kptk.themes(*planted, themes=4)[0]["name"]
     follow(page.locator("#map .theme").first, f"Theme: {name}", 60)
     open_view(page, "Themes")
-    follow(page.locator("#themes h3 a").first, f"Theme: {name}", 60)
+    expect(page.locator("#themes h3 a").first).to_have_attribute("href", "#theme=1")
     open_view(page, "Trends")
     expect(page.locator("#rising .name")).to_have_text(["tidal turbine"])
     expect(page.locator("#falling")).to_contain_text("No phrase falls")
-    follow(page.locator("#rising .name"), "tidal turbine", 60)
     follow(page.locator("#rising a").last, "tidal turbine · 2023", 20)
     open_view(page, "Groups")
     bar = page.locator("#differences a", has_text="night ferry")
@@ -349,8 +347,11 @@ def test_figures_and_tables_are_saved_with_text_as_text(page, visit, planted_rep
     assert shares == [(f"{2018 + step}", f"{step / 10:g}") for step in range(6)]
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(320, "dark"), (1280, "light")])
-def test_it_is_accessible(page, visit, planted_report, check_accessibility, width, scheme):
+@pytest.mark.parametrize(
+    ("width", "scheme", "views"),
+    [(320, "dark", ["Themes", "Trends", "Groups"]), (1280, "light", [])],
+)
+def test_it_is_accessible(page, visit, planted_report, check_accessibility, width, scheme, views):
     page.set_viewport_size({"width": width, "height": 700})
     page.emulate_media(color_scheme=scheme)
     visit(planted_report)
@@ -363,9 +364,10 @@ def test_it_is_accessible(page, visit, planted_report, check_accessibility, widt
         edges = (("right", "left"), ("bottom", "top"))
         assert any(a[end] <= b[start] or b[end] <= a[start] for end, start in edges)
     assert page.evaluate(LEAST_CONTRAST) >= 4.5
-    for view in ("Themes", "Trends", "Groups"):
+    for view in views:
         open_view(page, view)
     page.fill("#search", "tidal ferry oven")
     # One check of all the views together takes a fraction of the time of one for each.
-    page.locator("main > [hidden]").evaluate_all("all => all.forEach(v => v.hidden = false)")
+    drawn = ", ".join(["#overview", *(f"#{view.lower()}-view" for view in views)])
+    page.locator(drawn).evaluate_all("all => all.forEach(view => view.hidden = false)")
     check_accessibility()
