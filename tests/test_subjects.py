@@ -67,6 +67,13 @@ def test_false_friends_are_no_terms():
     assert named(text, GERMAN_LABELS) == {"Wärmepumpe"}
 
 
+def test_a_name_in_the_text_is_no_term_of_another_language():
+    vocabulary = GERMAN_LABELS | {"Siegel": [], "Methode": ["method"]}
+    assert named("Siegel modular forms. Methods for Siegel modular forms.", vocabulary) == {
+        "Methode"
+    }
+
+
 def test_a_word_that_only_modifies_another_is_doubted():
     def score(text):
         return subjects(text, ["Siegel"])[0].score

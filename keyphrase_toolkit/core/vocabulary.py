@@ -8,7 +8,7 @@ from functools import cached_property
 from os import PathLike
 from typing import Any, NamedTuple, Self
 
-from keyphrase_toolkit.core.errors import SettingError, spelled
+from keyphrase_toolkit.core.errors import SettingError
 
 
 class Term(NamedTuple):
@@ -52,31 +52,20 @@ class Vocabulary:
             tuple(map(tuple, replaced)),
         )
 
-    def in_language(self, code: str, name: str) -> list[Term]:
-        """Return a term for each id. Later terms with that id add their names to its synonyms."""
-        if not (by_id := self._named_in(code)):
-            others = ", ".join(sorted({term.language for term in self.terms}))
-            raise SettingError(
-                f"the vocabulary has no term in {name} ({code}), only in {others}",
-                f"Give the documents' {spelled('language')}, or use a vocabulary that has it",
-            )
-        return list(by_id.values())
-
     def for_language(self, code: str) -> list[Term]:
-        """Return a term for every id: in another language, where it has no name in this one."""
-        by_id = self._named_in(code)
-        for term in sorted(self.terms, key=lambda term: term.language != "en"):
-            by_id.setdefault(term.id, term)
-        return list(by_id.values())
+        """Return a term for each id: in another language, where it has no name in this one.
 
-    def _named_in(self, code: str) -> dict[str, Term]:
+        Later terms with that id add their names to its synonyms.
+        """
         by_id: dict[str, Term] = {}
         for term in (t for wanted in (code, "") for t in self.terms if t.language == wanted):
             if first := by_id.get(term.id):
                 label = () if term.label == first.label else (term.label,)
                 term = first._replace(synonyms=(*first.synonyms, *label, *term.synonyms))
             by_id[term.id] = term
-        return by_id
+        for term in sorted(self.terms, key=lambda term: term.language != "en"):
+            by_id.setdefault(term.id, term)
+        return list(by_id.values())
 
 
 Terms = Vocabulary | Mapping[str, Iterable[str]] | Iterable[str]

@@ -234,10 +234,14 @@ def lacks_qualifier(candidates: Candidates) -> np.ndarray:
 
 @feature
 def doubt(candidates: Candidates) -> np.ndarray:
-    """How likely it is, from 0 to 1, that the text means something else by the name."""
+    """How far the text seems to mean something else by the name: 1 is likely, and 2 is sure."""
     halves = [candidates[name] / 2 for name in ("by_synonym", "common_abroad")]
     wholes = [candidates[name] for name in ("lacks_qualifier", "other_case", "only_modifies")]
-    return np.maximum.reduce(wholes + halves)
+    # A word of another language that only modifies one of this is somebody's name.
+    is_foreign = index_for(candidates.batch).has_foreign_labels & (
+        candidates["name_kind"] == Kind.LABEL
+    )
+    return np.maximum.reduce(wholes + halves) + is_foreign * candidates["only_modifies"]
 
 
 @lru_cache(maxsize=8)

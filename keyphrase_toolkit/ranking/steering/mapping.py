@@ -32,9 +32,8 @@ def terms_of(batch: Batch) -> list["DocumentTerms"]:
     senses: list[dict[int, Sense]] = [{} for _ in batch.analyses]
     if len(named):
         scores = _NAMED.scorer(named)
-        is_credible = (scores >= _CREDIBLE) | (
-            named["lacks_qualifier"] + named["common_abroad"] == 0
-        )
+        is_doubtful = named["lacks_qualifier"] + named["common_abroad"] > 0
+        is_credible = (named["doubt"] <= 1) & (~is_doubtful | (scores >= _CREDIBLE))
         for owner, row, *sense in zip(
             named.owners, named["term"], scores, is_credible, strict=True
         ):
@@ -139,6 +138,8 @@ class DocumentTerms:
             yield replace(phrase, text=term.label, key=self._index.key(term.label), spans=spans)
         elif self.lacks(term):
             yield from self.absent(term, phrase.score, SYNONYM, phrase.acronym)
+        elif phrase.key == self._index.key(term.label):  # "methods" for the German "Methode"
+            yield replace(phrase, text=term.label)
         else:  # the label is neither there nor absent, as "C++" in a text with "cpp" and "C"
             yield phrase
 

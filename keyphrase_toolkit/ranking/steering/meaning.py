@@ -79,8 +79,8 @@ def warn_of_limits(index: TermIndex, embedder: Embedder) -> None:
         limit = f"terms are found in {language} text by their words alone, and not by meaning"
     elif index.has_foreign_labels and terms.embedder.model_name == BUILT_IN_VECTORS:
         limit = (
-            f"terms are not found across languages. The vocabulary's labels are not in {language} "
-            f"(but in {index.label_language}), so a term needs a synonym that is"
+            f"terms are not found across languages. The vocabulary's labels are not in {language}, "
+            f"so a term needs a synonym that is"
         )
     else:
         return

@@ -52,9 +52,9 @@ def has_words(candidates: Candidates) -> np.ndarray:
 def lexical_source(candidates: Candidates) -> np.ndarray:
     """What the text itself shows of the term; empty if that is little."""
     shown = [
-        candidates["present"],
+        candidates["present"] & (candidates["is_named"] > 0),
         candidates["is_named"] > 0,
-        candidates["parts_in_text"] >= _MOST_WORDS,
+        candidates["present"] | (candidates["parts_in_text"] >= _MOST_WORDS),
         candidates["named_neighbours"] > 0,
     ]
     return np.select(shown, [VOCABULARY, SYNONYM, WORDS, LINKED], "").astype(object)

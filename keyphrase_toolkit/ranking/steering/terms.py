@@ -153,7 +153,7 @@ class TermIndex:
         """Return the names that the text is: first those in its very spelling, then by kind."""
         outline, texts = outline_of(text, self.language), self.texts
         filed = range(bisect_left(self._outlines, outline), bisect_right(self._outlines, outline))
-        folded, is_function_word = text.casefold(), text.lower() in self.language.function_words
+        folded, is_function_word = text.casefold(), _is_function_word(text, self.language)
         numbers = [
             n
             for n in filed
@@ -171,20 +171,32 @@ class TermIndex:
         return tuple(numbers)
 
     def _may_name(self, text: str, name: str) -> bool:
-        if not name.isupper() and text == name:
+        if not name.isupper() and text.lower() == name.lower():
             return True
         if self.language.code == "de" and " " in name and self.key(text) == self.key(name):
             # The dictionary lacks many declined adjectives, so before the noun stems will do.
-            return self.concept(text.split()[-1]) == self.concept(name.split()[-1])
+            return self._are_one(text.split()[-1], name.split()[-1])
         if not name.isupper():
-            return text.lower() == name.lower() or self.concept(text) == self.concept(name)
+            return self._are_one(text, name)
         may_be_acronym = self._has_acronyms and name.isalpha()
         if may_be_acronym and self.language.frequency(name.lower()) > _PLAIN_WORD:
             return text.removesuffix("s") == name
         return text.upper() == name or self.concept(text).upper() == self.concept(name).upper()
 
+    def _are_one(self, *texts: str) -> bool:
+        """Outside English a concept keeps capitals and hyphens, which tell no terms apart."""
+        concepts = list(map(self.concept, texts))
+        if self.language.code != "en":
+            concepts = [concept.casefold().replace("-", " ") for concept in concepts]
+        return len(set(concepts)) == 1
+
     def _concept(self, text: str) -> str:
         return phrase_concept(text, self.language.code)
+
+
+def _is_function_word(text: str, language: Language) -> bool:
+    """A lone small letter is an abbreviation or a mark of order, as in "s. u." and "b)"."""
+    return text.lower() in language.function_words or (len(text) == 1 and text.islower())
 
 
 def unqualified(name: str) -> str:

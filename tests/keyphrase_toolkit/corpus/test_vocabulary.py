@@ -28,7 +28,7 @@ FILES = {
 
 
 def terms_in(source, language="en"):
-    terms = read_vocabulary(source).in_language(language, {"fr": "French"}.get(language, language))
+    terms = read_vocabulary(source).for_language(language)
     return [(term.id, term.label, set(term.synonyms)) for term in terms]
 
 
@@ -72,9 +72,8 @@ def test_annifs_form(tmp_path):
 
 def test_the_language_chooses_the_labels(tmp_path):
     path = written(tmp_path, "terms.ttl", FILES["terms.ttl"])
-    assert terms_in(path, "de") == [("007", "Hypertonie", {"Bluthochdruck", "HTN"})]
-    with pytest.raises(KptkError, match=r"no term in French \(fr\), only in de, en"):
-        terms_in(path, "fr")
+    assert terms_in(path, "de") == [("007", "Hypertonie", {"Bluthochdruck", "HTN"}), EXPECTED[1]]
+    assert [label for _, label, _ in terms_in(path, "fr")] == ["Hypertension", "Heat pumps"]
 
 
 @pytest.mark.parametrize(
