@@ -8,6 +8,7 @@ from functools import partial
 from itertools import takewhile
 from typing import IO, Any
 
+import langcodes
 from lxml import etree
 
 from keyphrase_toolkit.core.keyphrase import Keyphrase
@@ -77,6 +78,9 @@ def _binary_pieces(stream: IO[bytes]) -> Iterator[Piece]:
 def _new_record(source: Record, phrases: Sequence[Keyphrase]) -> str:
     document, record = source.document, _record(_LEADER)
     _add(record, "controlfield", one_line(document.id), tag="001")
+    if source.language:
+        code = langcodes.Language.get(source.language, normalize=False).to_alpha3("B")
+        _add_field(record, "041", " ", " ", [("a", code)])
     fields = [("245", "0", "0", document.title), ("520", " ", " ", document.text)]
     fields += [("653", " ", " ", keyword) for keyword in document.keyphrases]
     for tag, first, second, value in fields:
