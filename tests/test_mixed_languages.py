@@ -13,6 +13,7 @@ import pytest
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit.core.errors import KptkWarning, ModelError
+from keyphrase_toolkit.corpus.output.layout import heading
 from keyphrase_toolkit.index import static_embedding
 
 # The English word vectors serve every language here, so that no other model is loaded.
@@ -215,6 +216,18 @@ def test_tables_show_the_dictionary_form_and_json_the_text(run, tmp_path):
         assert mark in shown
         assert "réseau électrique" in shown
     assert "réseau électrique" in output("--into", "subjects")
+
+
+@pytest.mark.parametrize(
+    ("text", "concept", "code", "shown"),
+    [
+        ("réseaux GSM", "réseau gsm", "fr", "réseau GSM"),
+        ("Renommierte Firmen", "renommierte Firma", "de", "renommierte Firma"),
+        ("heat pumps", "heat pump", "en", "heat pumps"),
+    ],
+)
+def test_a_heading_has_the_capitals_of_names_but_not_of_its_place(text, concept, code, shown):
+    assert heading(kptk.Keyphrase(text, "", 1, True, "bank", concept=concept), code) == shown
 
 
 def test_a_column_names_the_language_only_when_it_is_asked_to(run, tmp_path):

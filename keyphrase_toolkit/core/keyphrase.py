@@ -50,10 +50,6 @@ class Keyphrase:
     concept: str = ""
     acronym: str | None = None
 
-    def heading(self, language: str) -> str:
-        """Return it as a table shows it: outside English, in its dictionary form."""
-        return self.text if language == "en" or self.term_id else self.concept or self.text
-
     def to_dict(self) -> dict[str, Any]:
         return {
             "text": self.text,

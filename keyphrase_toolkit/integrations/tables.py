@@ -6,7 +6,7 @@ from keyphrase_toolkit.api.extractors import make_extractor, with_learned_bank
 from keyphrase_toolkit.core.errors import CorpusError
 from keyphrase_toolkit.core.options import takes_options
 from keyphrase_toolkit.corpus.frames import is_a, is_frame
-from keyphrase_toolkit.corpus.output.layout import beside, language_column
+from keyphrase_toolkit.corpus.output.layout import beside, heading, language_column
 from keyphrase_toolkit.corpus.reading import read_corpus
 from keyphrase_toolkit.corpus.vocabulary import read_options
 
@@ -51,7 +51,7 @@ def label_table(
     kinds = {"present": [r.present for r in results], "absent": [r.absent for r in results]}
     new: NewColumns = {
         f"{kind}_keyphrases": [
-            [phrase.heading(result.language) for phrase in phrases]
+            [heading(phrase, result.language) for phrase in phrases]
             for result, phrases in zip(results, lists, strict=True)
         ]
         for kind, lists in kinds.items()

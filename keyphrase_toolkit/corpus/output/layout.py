@@ -13,7 +13,7 @@ from keyphrase_toolkit.corpus.cells import cell_phrases
 from keyphrase_toolkit.corpus.columns import Record, as_record
 from keyphrase_toolkit.corpus.names import is_dublin_core
 from keyphrase_toolkit.corpus.reading import Corpus
-from keyphrase_toolkit.text.concepts import phrase_concept
+from keyphrase_toolkit.text.concepts import phrase_concept, with_capitals
 
 Labelled = tuple[Record, Sequence[Keyphrase]]
 
@@ -167,11 +167,21 @@ class Table:
         return self._separator(column).join([as_text(cell), *new] if held else new) if new else cell
 
 
+def heading(phrase: Keyphrase, language: str) -> str:
+    """Return a phrase as a table shows it: outside English, in its dictionary form."""
+    if language == "en" or phrase.term_id or not phrase.concept:
+        return phrase.text
+    # A concept with no capitals of its own takes those of names and acronyms from the text.
+    return (
+        with_capitals(phrase.concept, phrase.text) if phrase.concept.islower() else phrase.concept
+    )
+
+
 def as_headings(record: Record, phrases: Sequence[Keyphrase]) -> Sequence[Keyphrase]:
     """Return the phrases with the `text` that a table shows."""
     if record.language in ("", "en"):
         return phrases
-    return [replace(phrase, text=phrase.heading(record.language)) for phrase in phrases]
+    return [replace(phrase, text=heading(phrase, record.language)) for phrase in phrases]
 
 
 def language_column(inputs: Iterable[object]) -> str:

@@ -70,7 +70,7 @@ def reading_of(document: Document, choice: LanguageChoice, usual: str = "en") ->
 
 
 def is_readable(code: str) -> bool:
-    return code in LANGUAGE_NAMES and not getattr(language_for(code), "missing_extra", None)
+    return code in LANGUAGE_NAMES and not language_for(code).missing_extra
 
 
 def language_of_most(documents: Sequence[Document]) -> str:
@@ -139,7 +139,7 @@ class LanguageCheck:
         if unknown := [code for code in self._seem if code not in LANGUAGE_NAMES]:
             yield f"kptk cannot read {' or '.join(map(_name, unknown[:5]))}."
         for code in (c for c in self._seem if c in LANGUAGE_NAMES and c not in readable):
-            extra = getattr(language_for(code), "missing_extra", None)
+            extra = language_for(code).missing_extra
             yield f"{_name(code)} needs `pip install 'keyphrase-toolkit[{extra}]'`."
 
 
