@@ -46,7 +46,8 @@ class Judgement:
         ids = {str(item.get("text")): str(item["term_id"]) for item in items if item.get("term_id")}
         texts = cell_phrases(cells.get("suggested")), document.keyphrases, document.rejected
         suggested, accepted, rejected = (tuple(Phrase(t, ids.get(t)) for t in ts) for ts in texts)
-        own = (*_LISTS, columns.keyphrases, "partial", "skipped", LABELLED_BY, "instruction")
+        own = [*_LISTS, columns.keyphrases, "partial", "skipped", LABELLED_BY, "instruction"]
+        own += ["term_ids"] if ids else []
         others = {name: value for name, value in cells.items() if name not in own}
         done = not document.partial and bool(suggested or accepted or rejected)
         by_model = str(cells.get(LABELLED_BY)).startswith("model")
@@ -70,12 +71,15 @@ class Judgement:
 
     def cells(self) -> dict[str, Any]:
         document, lists = self.document, (self.accepted, self.rejected, self.suggested)
+        # Two terms may share a label, so `train` and `evaluate` go by this list.
+        term_ids = [phrase.term_id for phrase in self.accepted if phrase.term_id]
         return {
             **(self.others or {"id": document.id, "title": document.title, "text": document.text}),
             **{
                 name: [phrase._asdict() if phrase.term_id else phrase.text for phrase in phrases]
                 for name, phrases in zip(_LISTS, lists, strict=True)
             },
+            **({"term_ids": term_ids} if term_ids else {}),
             "partial": not self.done,
             **({"skipped": True} if self.skipped else {}),
         }

@@ -1,5 +1,3 @@
-import pytest
-
 import keyphrase_toolkit as kptk
 
 pytest_plugins = ["tests.browser"]
@@ -47,7 +45,6 @@ def select(page, text):
     page.mouse.up()
 
 
-@pytest.mark.firefox
 def test_a_whole_review_by_keyboard_alone(page, serve, sample, records, labels):
     keys = opened(page, serve(sample[:2])).keyboard
     first, second, third, fourth = phrases(page)[:4]

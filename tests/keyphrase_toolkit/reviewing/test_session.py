@@ -75,10 +75,10 @@ def test_a_new_start_goes_on_with_the_open_document_and_not_a_skipped_one(start,
 def test_documents_in_another_language_are_left_out(start):
     french = "Les réseaux sociaux sont devenus la première source d'information pour les jeunes."
     with pytest.warns(UserWarning, match="1 of 3 documents are not in English.*language='fr'"):
-        start([PUMP, BREAD, french])
-    with pytest.warns(UserWarning, match="2 of 3 documents are not in French"):
-        review = start([PUMP, BREAD, french], language="French")
-    assert "réseaux sociaux" in rows(review, review.next_key())
+        review = start([PUMP, BREAD, french])
+    for _ in range(2):
+        review.finish(review.next_key(), skip=True)
+    assert review.next_key() is None
 
 
 ACTIONS = st.one_of(
@@ -172,7 +172,12 @@ def test_with_a_vocabulary_only_its_terms_are_suggested_and_taken(start, records
         {"text": "Heat pumps", "term_id": "t1"},
         {"text": "Pumpkins", "term_id": "t5"},
     ]
-    assert rows(start([PUMP], vocabulary=Vocabulary(TERMS)), key) == rows(review, key)
+    assert records()[0]["term_ids"] == ["t1", "t5"]
+    again = start([PUMP], vocabulary=Vocabulary(TERMS))
+    assert rows(again, key) == rows(review, key)
+    for text in ("t1", "t5"):
+        again.decide(key, Phrase(text), None)
+    assert "term_ids" not in records()[0]
 
 
 def test_a_subject_that_no_text_names_is_learned_and_saved_with_its_vocabulary(
