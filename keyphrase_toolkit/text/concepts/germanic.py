@@ -24,7 +24,8 @@ def german_concept(words: Sequence[str], language: Described) -> str:
     spelled = [_spelled(word, language) for word in words]
     while len(spelled) > 1 and language.function_tags.get(spelled[0].lower()) in ("DET", "OF_THE"):
         del spelled[0]
-    stems, forms = [], []
+    stems: list[str | None] = []
+    forms: list[str] = []
     for word in reversed(spelled):  # an adjective is known by what follows it
         modifies = bool(forms) and forms[0] not in language.function_words
         stems.insert(0, _adjective_stem(word.lower(), language) if modifies else None)

@@ -12,7 +12,7 @@ from keyphrase_toolkit.text.grammar.tags import LETTERS, letters
 if TYPE_CHECKING:
     from keyphrase_toolkit.text.languages.described import Described
 
-ADVERB, STOCK = letters("ADV STOCK")
+ADVERB, STOCK = list(letters("ADV STOCK"))
 _OF = letters("OF OF_THE")
 _NOMINAL = letters("NOUN STOCK PROPN ADJ PARTICIPLE")
 _BEFORE_A_NOUN = letters("ARTICLE DET OF OF_THE LINK_THE")

@@ -11,7 +11,7 @@ from keyphrase_toolkit.text.grammar.tags import letters, pattern
 if TYPE_CHECKING:
     from keyphrase_toolkit.text.languages.described import Described
 
-PREFIX, SUFFIX = letters("PREFIX SUFFIX")
+PREFIX, SUFFIX = list(letters("PREFIX SUFFIX"))
 
 
 class RunGrammar(ListedGrammar):

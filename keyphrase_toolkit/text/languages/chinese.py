@@ -14,7 +14,7 @@ from typing import Any
 from keyphrase_toolkit.text.grammar.base import Grammar
 from keyphrase_toolkit.text.grammar.listed import STOCK
 from keyphrase_toolkit.text.grammar.runs import PREFIX, SUFFIX, RunGrammar
-from keyphrase_toolkit.text.grammar.shapes import OPEN, VAGUE
+from keyphrase_toolkit.text.grammar.shapes import VAGUE
 from keyphrase_toolkit.text.grammar.tags import LETTERS, letters
 from keyphrase_toolkit.text.languages.unspaced import HAN, Unspaced
 from keyphrase_toolkit.text.lexicon import stem, word_frequency
@@ -106,18 +106,11 @@ class ChineseGrammar(RunGrammar):
         self._after_a_verb = language.word_list("after_a_verb")
 
     def class_by_form(self, form: str) -> str:
-        word = self.language.simplified(form)
-        if len(form) > 1 and form.isupper() and form.isalpha():
-            return "P"
-        kind = super().class_by_form(word)
         if not HAN.match(form):
-            return (
-                ("N" if form.islower() else "P")
-                if kind in (OPEN, "P") and not form[0].isdigit()
-                else "x"
-            )
+            return self.language.latin_class(form)
+        word = self.language.simplified(form)
         if word in self.language.function_words:
-            return kind
+            return "x"
         if word in self._by_word:
             return self._by_word[word]
         if word in self.language.vague_modifiers:
@@ -141,19 +134,9 @@ class ChineseGrammar(RunGrammar):
 
     def _bind_characters(self, words: list[str], classes: list[str]) -> None:
         """Join lone characters as Jieba's model of unknown words does, or to the word before."""
-        is_lone = [
-            len(w) == 1
-            and bool(HAN.match(w))
-            and w not in self.language.function_words
-            and self._by_word.get(w) != PREFIX
-            for w in words
-        ]
-        for lone, group in groupby(range(len(words)), is_lone.__getitem__):
-            rows = list(group)
+        for rows in self._lone_characters(words):
             row = rows[0]
-            for word in (
-                self.language.jieba.cut("".join(words[row : rows[-1] + 1]), True) if lone else ()
-            ):
+            for word in self.language.jieba.cut("".join(words[n] for n in rows), True):
                 opens_a_run = classes[row - 1] not in _IN_A_RUN
                 if len(word) > 1 and not set(word) & _NUMERALS:
                     first = SUFFIX if classes[row] == SUFFIX and not opens_a_run else "N"
@@ -161,3 +144,13 @@ class ChineseGrammar(RunGrammar):
                 elif classes[row] in (PIECE, SUFFIX):
                     classes[row] = PIECE if opens_a_run else SUFFIX
                 row += len(word)
+
+    def _lone_characters(self, words: list[str]) -> list[list[int]]:
+        """Return the rows of each run of them. A function word or a prefix is never one."""
+
+        def is_lone(row: int) -> bool:
+            word = words[row]
+            is_listed = word in self.language.function_words or self._by_word.get(word) == PREFIX
+            return len(word) == 1 and bool(HAN.match(word)) and not is_listed
+
+        return [list(rows) for lone, rows in groupby(range(len(words)), is_lone) if lone]

@@ -75,11 +75,9 @@ class JapaneseGrammar(RunGrammar):
         self._after_a_verb = language.word_list("after_a_verb")
 
     def class_by_form(self, form: str) -> str:
-        kind = super().class_by_form(form)
-        if self.language.script.match(form):
-            return kind if form in self.language.function_words else OPEN
-        is_a_word = kind in (OPEN, "P") or (len(form) > 1 and form.isupper())
-        return ("N" if form.islower() else "P") if is_a_word and not form[0].isdigit() else "x"
+        if not self.language.script.match(form):
+            return self.language.latin_class(form)
+        return "x" if form in self.language.function_words else OPEN
 
     def mark_open_words(self, forms: Sequence[str], classes: list[str], tagged: str) -> None:
         guesses = tagged or self._guesses(forms)

@@ -11,7 +11,7 @@ from keyphrase_toolkit.text.grammar.base import Grammar
 from keyphrase_toolkit.text.grammar.chunks import ChunkGrammar
 from keyphrase_toolkit.text.grammar.listed import STOCK
 from keyphrase_toolkit.text.grammar.shapes import OPEN, VAGUE, capitalised_inside, is_acronym
-from keyphrase_toolkit.text.grammar.tags import letters
+from keyphrase_toolkit.text.grammar.tags import NAMES, letters
 from keyphrase_toolkit.text.languages.described import Described
 from keyphrase_toolkit.text.lexicon import stem
 
@@ -127,7 +127,7 @@ class RussianGrammar(ChunkGrammar):
 
     def _goes_on(self, kind: str, entry: _Entry, after: str, noun: _Entry) -> bool:
         """Whether the next chunk is this noun's genitive, or the rest of a person's name."""
-        if after in letters("PROPN LAST_PROPN"):
+        if after in NAMES:
             if not entry.as_noun or not noun.as_noun:  # in Latin letters, or an acronym
                 return kind == "N" or entry.as_noun == noun.as_noun
             if kind == "P":

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 
+from keyphrase_toolkit.text.grammar.shapes import OPEN, shape_of
 from keyphrase_toolkit.text.languages.described import Described
 from keyphrase_toolkit.text.lexicon import FUNCTION_WORDS
 from keyphrase_toolkit.text.words import BREAK, Word, split_unescaped, split_words
@@ -37,6 +38,15 @@ class Unspaced(Described):
         lists = self.words["function_words"].items()
         own = {word: tag for tag, words in lists for word in words.split()}
         return dict.fromkeys(FUNCTION_WORDS, "X") | own
+
+    def latin_class(self, form: str) -> str:
+        """Return the class of a word in another script, which is mostly a name or an acronym."""
+        if len(form) > 1 and form.isupper() and form.isalpha():
+            return "P"
+        is_a_word = shape_of(form, self) in (OPEN, "P") and not form[0].isdigit()
+        if not is_a_word or form.lower() in self.function_words:
+            return "x"
+        return "N" if form.islower() else "P"
 
     def split(self, text: str) -> list[Word]:
         return split_unescaped(text, self._split_with_spaces)
