@@ -214,3 +214,25 @@ def test_the_fast_preset_finds_the_things_named(code):
     documents = corpus(code)[:40]
     results = list(kptk.label(documents, preset="fast", language=code))
     assert kptk.evaluate(results, documents, language=code)["present R@10"] > 80
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "concept"),
+    [
+        ("ru", "Депутаты Государственной думы обсудили закон.", "Государственная дума"),
+        ("pt", "Avaliamos as redes neurais no hospital.", "rede neural"),
+        ("it", "Le pompe di calore riducono i consumi.", "pompa di calore"),
+        ("nl", "Wij trainen neurale netwerken in Utrecht.", "neuraal netwerk"),
+        ("ja", "本研究では自然言語処理を用いる。", "自然言語処理"),
+        ("tl", "Ang bigas ay mahal sa palengke.", "palengke"),
+    ],
+)
+def test_a_new_language_gives_its_terms_with_their_offsets(code, text, concept):
+    [result] = kptk.label([text], preset="fast", language=code)
+    check_offsets_and_keys([result], code)
+    assert concept in [phrase.concept for phrase in result.keyphrases]
+
+
+def test_a_well_known_name_is_not_taken_for_a_vague_word():
+    text = "Россия закупила подшипники. Россия продаёт нефть."
+    assert kptk.extract(text, preset="fast", language="ru")[0].concept == "Россия"
