@@ -16,7 +16,7 @@ from keyphrase_toolkit.core.settings import CACHED_WORDS
 from keyphrase_toolkit.ranking.candidates import Candidates, feature, objects
 from keyphrase_toolkit.text.acronyms import definitions_in, is_use_of
 from keyphrase_toolkit.text.analysis import Analysis, Occurrence, apart
-from keyphrase_toolkit.text.concepts import concept_of, phrase_concept
+from keyphrase_toolkit.text.concepts import concept_of, phrase_concept, tells_apart
 from keyphrase_toolkit.text.lexicon import word_set
 
 _LONGEST_NAME = 4
@@ -168,7 +168,12 @@ def _grouped(analysis: Analysis, places: list[Occurrence]) -> dict[str, list[Occ
     groups = defaultdict(list)
     for start, end in places:
         groups[concept_of(analysis.forms[start:end], analysis.language)].append((start, end))
-    return groups if len(groups) == 1 else dict(sorted(groups.items(), key=lambda g: -len(g[1])))
+    if len(groups) == 1:
+        return groups
+    ranked = sorted(groups.items(), key=lambda group: -len(group[1]))
+    if tells_apart(analysis.key_at(places[0]), groups, analysis.language):
+        return dict(ranked)
+    return {ranked[0][0]: [place for _, found in ranked for place in found]}
 
 
 def _pooled(candidates: Candidates, stands_for: np.ndarray) -> Candidates:
