@@ -71,7 +71,8 @@ class ConceptGold(Gold):
 
 @lru_cache(CACHED_WORDS)
 def _key(phrase: str, language: Language) -> str:
-    concept = phrase_concept(phrase, language.code).casefold()
+    """Hyphens count as spaces, as they do in the text, though some concepts keep them."""
+    concept = phrase_concept(_JOINTS.sub(" ", phrase), language.code).casefold()
     return concept if language.spaced else " ".join(language.words_of(concept))
 
 

@@ -17,6 +17,7 @@ def by_concept(phrases, text, gold, language):
         ("fr", "Les réseaux sociaux des jeunes.", "réseau social", "réseaux sociaux"),
         ("de", "Die Preise in den Krankenhäusern steigen.", "Krankenhaus", "Krankenhäusern"),
         ("es", "Las luces de la ciudad.", "luz", "luces"),
+        ("ru", "Он жил в Санкт-Петербурге.", "санкт-петербург", "Санкт-Петербурге"),
         ("zh", "本文研究機器學習的應用。", "机器学习", "機器 學習"),
     ],
 )
