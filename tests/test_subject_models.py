@@ -5,6 +5,7 @@ import io
 import json
 import random
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -161,3 +162,11 @@ def test_the_classifier_reaches_the_least_squared_hinge_loss():
         scores = inputs @ weights
         errors = np.where(is_positive, (scores - 1).clip(max=0), scores.clip(min=0))
         assert errors @ inputs + 0.5 * weights == pytest.approx(0, abs=0.05)
+
+
+def test_a_stored_model_gives_what_it_gave():
+    stored = Path(__file__).parent / "keyphrase_toolkit" / "jobs" / "stored" / "subject-model-v2"
+    found = kptk.extract(f"{TEETH} Volcanoes.", model=stored, subjects=2)
+    assert {phrase.term_id: phrase.score for phrase in found} == pytest.approx(
+        {"T1": 0.8241, "T4": 0.6221}, abs=0.002
+    )

@@ -91,8 +91,8 @@ class SubjectTraining:
     def facts(self, model: SupervisedModel, split: Split, *, baseline: bool) -> dict[str, Any]:
         extractors = {SAVED: extractor_of(model, self._options)}
         if baseline and split.valid:
-            given = self._options.given() | {"preset": model.preset, "language": model.language}
-            extractors[UNSUPERVISED] = UnsupervisedExtractor(**given)
+            given: dict[str, Any] = {"preset": model.preset, "language": model.language}
+            extractors[UNSUPERVISED] = UnsupervisedExtractor(**self._options.given() | given)
         part = model.description()["subjects"]
         counts = {name: part[name] for name in ("present_phrases", "absent_phrases")}
         scores = {name: self._scores(each, split.valid) for name, each in extractors.items()}
