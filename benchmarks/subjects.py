@@ -19,6 +19,7 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 import keyphrase_toolkit as kptk
 from benchmarks.harness import ROOT, Harness, common_options
@@ -57,7 +58,10 @@ def vocabulary_of(harness: Harness, name: str) -> Path:
 
 
 def run_kptk(harness: Harness, name: str, records: str, preset: str, split: str) -> Figures:
-    options = {"vocabulary": vocabulary_of(harness, name), "language": LANGUAGES[name]}
+    options: dict[str, Any] = {
+        "vocabulary": vocabulary_of(harness, name),
+        "language": LANGUAGES[name],
+    }
     figures, gold = {}, records_of(harness, name, split)
     if records != "0":
         labelled = records_of(harness, name, "train", records)
@@ -95,7 +99,7 @@ def run_annif(harness: Harness, name: str, records: str, split: str) -> Figures:
     gold = records_of(harness, name, split)
     harness.without_gold(folder.name, gold).replace(folder / "documents.jsonl")
     script = Path(__file__).with_name("annif_peer.py")
-    command = [harness.peers / "bin" / "python", script, folder, language]
+    command = [str(part) for part in (harness.peers / "bin" / "python", script, folder, language)]
     subprocess.run(command, env=os.environ | thread_settings(1), check=True)
 
     found, seconds = (
@@ -147,7 +151,9 @@ def results_table(folder: Path) -> str:
     formats, rows = {"f1": ".1f", "minutes": ".1f", "rate": ".0f"}, []
     for records, system in product(RECORDS, SYSTEMS):
         files = [folder / f"{name}-{records}-{system}.json" for name in LANGUAGES]
-        runs = [json.loads(file.read_text()) if file.exists() else {} for file in files]
+        runs: list[dict[str, float]] = [
+            json.loads(file.read_text()) if file.exists() else {} for file in files
+        ]
         if any(runs):
             cells = [format(r[m], f) if m in r else "" for m, f in formats.items() for r in runs]
             rows.append([SYSTEMS[system], RECORDS[records], *cells])

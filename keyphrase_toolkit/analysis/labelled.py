@@ -46,7 +46,7 @@ def read_labelled(
         documents, rows, names = _read(corpus, asked)
         details = _in_corpus_order(read_details(predictions, encoding), documents)
     languages = _languages(documents, details, choice)
-    cells = {}
+    cells: dict[str, list[Any]] = {}
     for column in names if asked is None else asked:
         if plain(column) == "language" and "language" not in map(plain, names):
             cells[column] = [each.name for each in languages]

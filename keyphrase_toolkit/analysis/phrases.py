@@ -71,7 +71,7 @@ def difference_table(counts: Counts, groups: Groups) -> Table:
             "phrase": [concept.phrase for concept in concepts],
             "group": [groups.labels[number] for number in group],
             "significant": found.significant,
-            "documents": found.count,
+            "documents": found.documents,
             "group_size": groups.sizes[group],
             "share": rounded(found.share),
             "other_share": rounded(found.other_share),

@@ -22,7 +22,7 @@ class Contrasts(NamedTuple):
     """Two shares and their test. Each array has an item for each comparison, strongest first."""
 
     column: np.ndarray
-    count: np.ndarray
+    documents: np.ndarray
     share: np.ndarray
     other_share: np.ndarray
     low: np.ndarray

@@ -130,7 +130,8 @@ def best_of(
     model: SupervisedModel, scores: Scores, documents: int
 ) -> tuple[SupervisedModel, Scores]:
     """Keep the first alternative that is within chance of the best, and add its scores."""
-    uses, saved = {}, {}
+    uses: dict[str, str] = {}
+    saved: dict[str, float] = {}
     for kind in Pipelines._fields:
         offered = [n for n in ALTERNATIVES if n in scores and (model.ranker or n == NETWORKS)]
         if kind == "absent":  # theirs need the bank and the whole suggester, which a model lacks

@@ -26,10 +26,13 @@ class Linear:
     weights: Mapping[str, float]
 
     def __call__(self, candidates: Candidates) -> np.ndarray:
+        return expit(self.log_odds(candidates))
+
+    def log_odds(self, candidates: Candidates) -> np.ndarray:
         log_odds = np.zeros(len(candidates))
         for name, weight in self.weights.items():
             log_odds += weight * candidates[name]
-        return expit(log_odds)
+        return log_odds
 
     def without(self, *names: str) -> Self:
         return replace(self, weights={n: w for n, w in self.weights.items() if n not in names})

@@ -56,7 +56,8 @@ class Student:
             if options.model
             else SupervisedModel(options.preset or "default", options.language or "en")
         )
-        self.vocabulary = options.vocabulary or (start.subjects and start.subjects.vocabulary)
+        held = start.subjects.vocabulary if start.subjects else None
+        self.vocabulary = options.vocabulary or held
         self._learner = (
             SubjectLearner(
                 replace(options, vocabulary=self.vocabulary, subjects=DEFAULT_TOP_K), start

@@ -81,11 +81,16 @@ class SupervisedExtractor(PipelineExtractor):
 
 
 def built_in_extractor(options: Options) -> PipelineExtractor:
-    base = UnsupervisedExtractor(**options.given() | {"mode": "unsupervised"})
+    given: dict[str, Any] = options.given() | {"mode": "unsupervised"}
+    base = UnsupervisedExtractor(**given)
     pipelines_for = partial(_built_in_pipelines, base.preset)
     return PipelineExtractor(
-        *(options, base.preset, pipelines_for(base.language) or base.pipelines),
-        *(base.language, base.embedder, *base.parts),
+        options,
+        base.preset,
+        pipelines_for(base.language) or base.pipelines,
+        base.language,
+        base.embedder,
+        *base.parts,
         readers=base.readers,
         pipelines_for=pipelines_for,
     )
@@ -119,7 +124,7 @@ def extractor_of(model: SupervisedModel, options: Options) -> PipelineExtractor:
             f"{name} has no tagger, and its other parts are switched off",
             f"Leave out {spelled('generator', False)}",
         )
-    for part in filter(None, (model.tagger, model.generator)):
+    for part in model.networks:
         from keyphrase_toolkit.runtime.device import choose_device, use_onednn
 
         use_onednn(part.network.to(choose_device(options.device)).encoder)

@@ -115,6 +115,10 @@ class SupervisedModel:
         names = ("ranker", "tagger", "generator", "memory", "subjects")
         return {name: part for name in names if (part := getattr(self, name))}
 
+    @property
+    def networks(self) -> list["Tagger | Generator"]:
+        return [part for part in (self.tagger, self.generator) if part]
+
     def parts_for(
         self, preset: str, generator: bool = True, memory: bool = True, beam: int = 1
     ) -> ModelParts:

@@ -214,8 +214,8 @@ def _trained(
 
     seen = np.array(list(map(fingerprint, split.train[:count])), dtype=np.uint64)
     seen = np.union1d(seen, earlier.seen)
-    for part in filter(None, (tagger, generator)):
-        part.network.to(device)
     parts: dict[str, Any] = {"tagger": tagger, "generator": generator, "memory": memory}
     model = replace(earlier, backbone=backbone, **parts, rescorers={}, seen=seen, uses={})
+    for part in model.networks:
+        part.network.to(device)
     return fitted(model, split.valid, progress=progress)

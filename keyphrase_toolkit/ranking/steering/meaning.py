@@ -32,7 +32,7 @@ class TermVectors:
         if len(texts) <= MOST_UNPREPARED:
             table = self._table(texts)
         else:  # by the texts, so that documents in several languages share one table
-            model = [type(embedder).__name__, embedder.model_name, embedder.version]
+            model = [type(embedder).__name__, embedder.model_name, str(embedder.version)]
             table = cached_table([*model, "\n".join(texts)], lambda: self._table(texts))
         self.vectors = table["cell"].to_numpy().reshape(len(texts), -1)
 

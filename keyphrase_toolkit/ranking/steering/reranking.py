@@ -283,7 +283,7 @@ def _cut(counts: list[int | None], candidates: Candidates) -> Candidates:
     return Candidates.joined(batch, kinds)
 
 
-def _cut_subjects(counts: list[int | None], candidates: Candidates) -> Candidates:
+def _cut_subjects(counts: Sequence[int | None], candidates: Candidates) -> Candidates:
     """Keep the best of all if there is one count; else of each kind, or those decided on."""
     batch, kinds = candidates.batch, []
     is_present = candidates["present"]
@@ -291,7 +291,8 @@ def _cut_subjects(counts: list[int | None], candidates: Candidates) -> Candidate
     for mask, count in zip(masks, counts, strict=True):
         if count != 0 and len(kind := candidates.take(mask)):
             good = kind.owners if count else kind.owners[_as_good_as_decided(kind)]
-            kinds.append(_best(kind, np.bincount(good, minlength=len(batch)).clip(max=count)))
+            sizes = np.bincount(good, minlength=len(batch))
+            kinds.append(_best(kind, sizes.clip(max=count) if count else sizes))
     return Candidates.joined(batch, kinds)
 
 

@@ -147,10 +147,10 @@ class Learner:
                 for rows in self._rows("present", pipeline, part):
                     self._present[fingerprint(rows.analysis.document)] = rows
         return [
-            rows._replace(analysis=analysis)  # its labels may have changed
+            known._replace(analysis=analysis)  # its labels may have changed
             for batch in batches
             for analysis in batch.analyses
-            if (rows := self._present.get(fingerprint(analysis.document)))
+            if (known := self._present.get(fingerprint(analysis.document)))
         ]
 
     def _absent_rows(

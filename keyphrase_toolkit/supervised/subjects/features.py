@@ -114,7 +114,7 @@ def term_records(candidates: Candidates) -> np.ndarray:
 
 @feature
 def sense_log_odds(candidates: Candidates) -> np.ndarray:
-    return sum(weight * candidates[name] for name, weight in SENSE.weights.items())
+    return SENSE.log_odds(candidates)
 
 
 @feature

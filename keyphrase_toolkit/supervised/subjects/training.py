@@ -134,7 +134,8 @@ def _fit_ranker(
             levels.append(np.maximum(levels[-1] @ layer + bias, 0))
         chances = expit(offsets[rows] + (levels[-1] @ layers[-1] + biases[-1])[:, 0])
         error = ((chances - is_right[rows]) * weights[rows] / _ROWS).astype(np.float32)[:, None]
-        of_layers, of_biases = [], []
+        of_layers: list[np.ndarray] = []
+        of_biases: list[np.ndarray] = []
         for level, layer in zip(levels[::-1], layers[::-1], strict=True):
             of_layers.insert(0, level.T @ error)
             of_biases.insert(0, error.sum(axis=0))
