@@ -103,20 +103,25 @@ def _results(reports: Reports) -> Iterator[Any]:
             yield report["result"]
 
 
-def _in_processes(worker: Worker, chunks: Iterable[Any], count: int) -> Reports:
+def process_pool(worker: Worker, count: int, sharing: int) -> Any:
+    """Return an executor for `process_chunk`. The cores are shared among `sharing` processes."""
     # Unlike the standard pool's, its processes do not run the user's script again.
     import loky
 
-    pool = loky.ProcessPoolExecutor(
+    return loky.ProcessPoolExecutor(
         count,
         initializer=_start_process,
         initargs=(worker, os.getpid()),
-        env=thread_settings(max(loky.cpu_count() // count, 1)),
+        env=thread_settings(max(loky.cpu_count() // sharing, 1)),
     )
+
+
+def _in_processes(worker: Worker, chunks: Iterable[Any], count: int) -> Reports:
+    pool = process_pool(worker, count, count)
     waiting: deque[Future[dict[str, Any]]] = deque()
     try:
         for chunk in chunks:
-            waiting.append(pool.submit(_process_chunk, chunk))
+            waiting.append(pool.submit(process_chunk, chunk))
             if len(waiting) > _CHUNKS_AHEAD * count:
                 yield waiting.popleft().result()
         while waiting:
@@ -146,5 +151,5 @@ def _start_process(worker: Worker, parent: int) -> None:
         threading.Thread(target=leave_with_parent, daemon=True).start()
 
 
-def _process_chunk(chunk: Any) -> dict[str, Any]:
+def process_chunk(chunk: Any) -> dict[str, Any]:
     return _process_worker[0](chunk)
