@@ -4,10 +4,12 @@ The models' tests need neither spaCy nor faiss.
 """
 
 import pytest
+import torch
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit.core.settings import DEFAULT_EMBEDDING_MODEL
 from keyphrase_toolkit.index.embedding import load_embedder
+from keyphrase_toolkit.runtime.workers import Workers
 
 
 @pytest.fixture
@@ -36,6 +38,21 @@ def test_a_model(gpu, catalogued, train_small, tmp_path):
     train_small(catalogued[:200], tmp_path, only=None, device=gpu)
     there, here = (kptk.SupervisedExtractor.load(tmp_path, device=name) for name in (gpu, "cpu"))
     assert agreement(keys_of(there, catalogued[200:]), keys_of(here, catalogued[200:])) > 0.95
+
+
+def test_opening_a_model_leaves_the_callers_random_numbers(gpu, whole_folder):
+    torch.rand(1, device=gpu)
+    before = torch.get_device_module(gpu).get_rng_state()
+    kptk.SupervisedExtractor.load(whole_folder, device=gpu)
+    assert torch.equal(torch.get_device_module(gpu).get_rng_state(), before)
+
+
+@pytest.mark.skipif(torch.cuda.device_count() < 2, reason="needs two GPUs")
+def test_two_workers_take_a_gpu_each():
+    def start():
+        return lambda chunk: str(torch.cuda.get_device_properties().uuid)
+
+    assert len(set(Workers(2, device="cuda").map(start, range(4)))) == 2
 
 
 def test_a_bank_and_its_generator(gpu, subjects, small_generator, tmp_path):

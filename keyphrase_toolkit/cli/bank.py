@@ -197,7 +197,7 @@ def train_generator(
             "--export-silver and --silver are both given", "Export first, then train"
         )
     if export_silver:
-        _export(folder, preset, export_silver)
+        _export(folder, preset, export_silver, labelling)
         return
 
     from keyphrase_toolkit.jobs import train_generator as job
@@ -221,13 +221,14 @@ def describe_generator(facts: dict[str, Any]) -> str:
     )
 
 
-def _export(folder: Path, preset: str | None, path: Path) -> None:
+def _export(folder: Path, preset: str | None, path: Path, labelling: options.Flags) -> None:
     out = file_named(path)
     write = WRITERS[choose_format(None, out, Layout(), terminal=sys.stdout.isatty())]
 
     from keyphrase_toolkit.jobs.train_generator import silver_labels
 
+    labels = silver_labels(folder, preset=preset, **labelling)
     with results_stream(out) as stream:
-        write(Table(Layout()), with_no_columns(silver_labels(folder, preset=preset)), stream)
+        write(Table(Layout()), with_no_columns(labels), stream)
     if out:
         tell(f"Wrote the silver labels to {out}. --silver {out} trains on them.")

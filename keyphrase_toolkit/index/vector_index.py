@@ -7,6 +7,7 @@ one that was built elsewhere.
 
 import os
 import sys
+import warnings
 from collections.abc import Iterable
 from functools import cache, cached_property, partial
 from importlib.metadata import distributions
@@ -16,7 +17,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from keyphrase_toolkit.core.errors import ModelError
+from keyphrase_toolkit.core.errors import KptkWarning, ModelError, first_line
 from keyphrase_toolkit.index.faiss_files import FLAT, InvertedLists, flat_vectors
 from keyphrase_toolkit.index.lookup import MISSING
 from keyphrase_toolkit.index.sparse import largest
@@ -129,10 +130,14 @@ class VectorIndex:
         if not len(self) or not _faiss().get_num_gpus():
             return self
         index = self._index
-        if not self.is_compressed:
-            index = _faiss().IndexFlatIP(self.dimensions)
-            index.add(self._index.vectors)
-        return type(self)(self._index, _faiss().index_cpu_to_all_gpus(index, ngpu=1))
+        try:
+            if not self.is_compressed:
+                index = _faiss().IndexFlatIP(self.dimensions)
+                index.add(self._index.vectors)
+            return type(self)(self._index, _faiss().index_cpu_to_gpus_list(index, gpus=[_gpu()]))
+        except (RuntimeError, MemoryError) as error:
+            _warn_of_cpu(error)
+            return self
 
     def __len__(self) -> int:
         return self._index.ntotal
@@ -163,12 +168,30 @@ class VectorIndex:
             settings.distance_compute_blas_threshold = min(
                 settings.distance_compute_blas_threshold, _BATCH * self.dimensions
             )
-        return (self._searched if count <= MOST_ON_GPU else self._index).search(queries, count)
+        if self._searched is not self._index and count <= MOST_ON_GPU:
+            try:
+                return self._searched.search(queries, count)
+            except (RuntimeError, MemoryError) as error:
+                _warn_of_cpu(error)
+                self._searched = self._index
+        return self._index.search(queries, count)
 
     @cached_property
     def _lists(self) -> np.ndarray:
         """Each vector's list, and then `MISSING`, which that index gives too."""
         return np.append(_faiss().vector_to_array(self._index.direct_map.array) >> 32, MISSING)
+
+
+def _gpu() -> int:
+    """Return the number of the GPU that the models are on."""
+    import torch
+
+    return torch.cuda.current_device() if torch.cuda.is_initialized() else 0
+
+
+def _warn_of_cpu(error: Exception) -> None:
+    message = f"the index is searched on the CPU, as faiss failed on the GPU: {first_line(error)}"
+    warnings.warn(message, KptkWarning, stacklevel=1)
 
 
 def _filled(step: Step, dimensions: int, earlier: VectorIndex | None) -> np.ndarray:

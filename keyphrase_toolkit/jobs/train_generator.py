@@ -96,14 +96,18 @@ def train_generator(
 
 
 def silver_labels(
-    bank: PhraseBank | Folder, *, preset: str | None = None, progress: bool = True
+    bank: PhraseBank | Folder,
+    *,
+    preset: str | None = None,
+    device: str = "auto",
+    progress: bool = True,
 ) -> Iterator[LabelledDocument]:
     """Yield the labels that `train_generator` would make, for the bank's documents in order.
 
     A bank of several languages gives one after another, the commonest first.
 
     Args:
-        bank, preset, progress: As for `train_generator`.
+        bank, preset, device, progress: As for `train_generator`.
 
     >>> [result] = silver_labels(PhraseBank.build(["We installed a heat pump."]))
     >>> result.present[0].text
@@ -113,7 +117,7 @@ def silver_labels(
     preset = _preset_to_train(opened, preset)
     with progress_bar("Labelling", "documents", opened.info()["documents"], show=progress) as bar:
         for section in opened.held:
-            for batch in labelled_batches(section, preset, np.arange(section.size)):
+            for batch in labelled_batches(section, preset, np.arange(section.size), device):
                 yield from batch
                 bar.update(len(batch))
 

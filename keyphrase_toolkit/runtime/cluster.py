@@ -28,8 +28,10 @@ _MOST_SECONDS_WAITING = 30 * 60
 
 
 class _Actor:
-    def __init__(self, work: Callable[[Any], Any]) -> None:
+    def __init__(self, work: Callable[[Any], Any], gpu: bool) -> None:
         self._work = work
+        if not gpu:  # Ray may leave them in sight, and every actor would then take the first
+            os.environ["CUDA_VISIBLE_DEVICES"] = ""
 
     def ready(self) -> None:
         pass
@@ -86,7 +88,7 @@ class _Pool:
             if given == read:
                 return
             while len(self._actors) < min(wanted, read):
-                self._actors.append(actor := self._actor_class.remote(self._work))
+                self._actors.append(actor := self._actor_class.remote(self._work, self._gpu))
                 self._calls[actor.ready.remote()] = actor, None
             while unsent and self._free:
                 actor, (number, chunk) = self._free.popleft(), unsent.popleft()

@@ -2,14 +2,16 @@
 
 import os
 import signal
+import subprocess
 import threading
 import time
 import warnings
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import cycle, islice
 from numbers import Integral
 from typing import Any
 
@@ -33,6 +35,7 @@ MOST_WORKERS = 1024
 
 _CHUNKS_AHEAD = 2
 _THREAD_SETTINGS = ("OMP", "MKL", "OPENBLAS", "BLIS", "RAYON")
+_VISIBLE_GPUS = "CUDA_VISIBLE_DEVICES"
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class Workers:
     """None is this process alone, or on Ray a worker for each of its cores or GPUs."""
     ray: str | None = None
     device: str = "cpu"
-    """With `cuda`, each worker on Ray is given a GPU."""
+    """With `cuda`, each worker on Ray is given a GPU. Local ones share them out with `auto` too."""
 
     def __post_init__(self) -> None:
         if self.count is not None and not (
@@ -58,10 +61,11 @@ class Workers:
     def map(self, start: Start, chunks: Iterable[Any]) -> Iterator[Any]:
         if self.in_this_process:
             return map(start(), chunks)
+        device = self.device.lower()
         if self.ray is None:
-            return _results(_in_processes(Worker(start), chunks, int(self.count or 1)))
-        gpu = self.device.lower() == "cuda"
-        return _results(on_ray(Worker(start), chunks, self.ray, self.count, gpu=gpu))
+            gpus = visible_gpus() if device in ("auto", "cuda") else []
+            return _results(_in_processes(Worker(start), chunks, int(self.count or 1), gpus))
+        return _results(on_ray(Worker(start), chunks, self.ray, self.count, gpu=device == "cuda"))
 
 
 class Worker:
@@ -89,6 +93,18 @@ def thread_settings(threads: int) -> dict[str, str]:
     return {f"{name}_NUM_THREADS": str(threads) for name in _THREAD_SETTINGS}
 
 
+def visible_gpus() -> list[str]:
+    """Return CUDA's names for them. torch is not asked, since the `fast` preset does without it."""
+    if _VISIBLE_GPUS in os.environ:
+        return os.environ[_VISIBLE_GPUS].replace(",", " ").split()
+    command = ["nvidia-smi", "--query-gpu=uuid", "--format=csv,noheader"]
+    try:
+        listed = subprocess.check_output(command, stderr=subprocess.DEVNULL, text=True, timeout=30)
+    except (OSError, subprocess.SubprocessError):
+        return []
+    return listed.split()
+
+
 def _results(reports: Reports) -> Iterator[Any]:
     """Yield the workers' results, raise their errors, and give each of their warnings once."""
     places: set[str] = set()
@@ -103,25 +119,30 @@ def _results(reports: Reports) -> Iterator[Any]:
             yield report["result"]
 
 
-def process_pool(worker: Worker, count: int, sharing: int) -> Any:
-    """Return an executor for `process_chunk`. The cores are shared among `sharing` processes."""
+def process_pool(worker: Worker, count: int, sharing: int, gpu: str = "") -> Any:
+    """Return an executor for `process_chunk`. The cores are shared among `sharing` processes.
+
+    With one of `visible_gpus`, its processes see no other.
+    """
     # Unlike the standard pool's, its processes do not run the user's script again.
     import loky
 
+    threads = thread_settings(max(loky.cpu_count() // sharing, 1))
     return loky.ProcessPoolExecutor(
         count,
         initializer=_start_process,
         initargs=(worker, os.getpid()),
-        env=thread_settings(max(loky.cpu_count() // sharing, 1)),
+        env=threads | ({_VISIBLE_GPUS: gpu} if gpu else {}),
     )
 
 
-def _in_processes(worker: Worker, chunks: Iterable[Any], count: int) -> Reports:
-    pool = process_pool(worker, count, count)
+def _in_processes(worker: Worker, chunks: Iterable[Any], count: int, gpus: list[str]) -> Reports:
+    places = list(islice(cycle(gpus or [""]), count))
+    pools = {gpu: process_pool(worker, size, count, gpu) for gpu, size in Counter(places).items()}
     waiting: deque[Future[dict[str, Any]]] = deque()
     try:
-        for chunk in chunks:
-            waiting.append(pool.submit(process_chunk, chunk))
+        for chunk, gpu in zip(chunks, cycle(places)):
+            waiting.append(pools[gpu].submit(process_chunk, chunk))
             if len(waiting) > _CHUNKS_AHEAD * count:
                 yield waiting.popleft().result()
         while waiting:
@@ -133,7 +154,8 @@ def _in_processes(worker: Worker, chunks: Iterable[Any], count: int) -> Reports:
             + ("; `kptk extract --resume` goes on with a file" if ON_COMMAND_LINE.get() else ""),
         ) from error
     finally:
-        pool.shutdown(kill_workers=True)
+        for pool in pools.values():
+            pool.shutdown(kill_workers=True)
 
 
 _process_worker: list[Worker] = []

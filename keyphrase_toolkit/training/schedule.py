@@ -65,7 +65,10 @@ class Schedule:
 def seeded(seed: int, step: int, device: torch.device) -> Iterator[np.random.Generator]:
     """Seed torch for a step and yield a NumPy generator; restore the random state afterwards."""
     random = np.random.default_rng([seed, _STEP, step])
-    others = {} if device.type == "cpu" else {"device_type": device.type}
-    with torch.random.fork_rng([0] if others else [], **others):
-        torch.manual_seed(int(random.integers(2**63)))
+    number, gpus = int(random.integers(2**63)), [] if device.type == "cpu" else [device]
+    with torch.random.fork_rng(gpus, device_type=device.type):
+        # `torch.manual_seed` would seed every GPU, and only this one is restored.
+        torch.default_generator.manual_seed(number)
+        if gpus:
+            torch.get_device_module(device).manual_seed(number)
         yield random

@@ -18,6 +18,20 @@ from phrase_bank.generator.settings import GeneratorSettings
 State = tuple[Tensor, Tensor]
 """The decoder's memory: two of (documents, phrases, hidden size)."""
 
+# Whatever autocast is asked for, it gives cuDNN's LSTM float16, in which small gradients vanish.
+_FLOAT32_ON = ("cuda",)
+
+
+class LSTM(nn.LSTM):
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__(inputs, outputs, batch_first=True)
+
+    def forward(self, vectors: Tensor, state: State | None = None) -> tuple[Tensor, State]:
+        if vectors.device.type not in _FLOAT32_ON:
+            return super().forward(vectors, state)
+        with torch.autocast(vectors.device.type, enabled=False):
+            return super().forward(vectors, state)
+
 
 class Encoded(NamedTuple):
     keys: Tensor
@@ -36,10 +50,10 @@ class EncoderDecoder(nn.Module):
         self.words = nn.Embedding(len(lexicon), width)
         self.dropout = nn.Dropout(settings.dropout)
         # Two layers, since one bidirectional layer reads the padding, or is slow when packed.
-        self.onward = nn.LSTM(width, half, batch_first=True)
-        self.backward = nn.LSTM(width, half, batch_first=True)
+        self.onward = LSTM(width, half)
+        self.backward = LSTM(width, half)
         self.bridge = nn.Linear(hidden + width, 2 * hidden)
-        self.decoder = nn.LSTM(width, hidden, batch_first=True)
+        self.decoder = LSTM(width, hidden)
         self.query = nn.Linear(hidden, hidden)
         self.blend = nn.Linear(2 * hidden, width if self._tied else hidden)
         self.output = None if self._tied else nn.Linear(hidden, lexicon.outputs, bias=False)

@@ -37,11 +37,11 @@ _SAMPLE = 5000
 
 
 def labelled_batches(
-    section: Section, preset: str, rows: np.ndarray
+    section: Section, preset: str, rows: np.ndarray, device: str
 ) -> Iterator[list[LabelledDocument]]:
     """Label the bank's documents at `rows` with five present and five absent phrases at most."""
     bank = PhraseBank([section], LanguageChoice((section.settings.language,)))
-    extractor = UnsupervisedExtractor(bank, preset=preset, generator=False)
+    extractor = UnsupervisedExtractor(bank, preset=preset, generator=False, device=device)
     extractor.embedder = EstimatingEmbedder(
         extractor.embedder, section.tables, section.vectors, section.language
     )
@@ -68,6 +68,7 @@ def kept_labels(
     *,
     least: int,
     seconds: float,
+    device: str,
     progress: bool,
 ) -> list[list[str]]:
     """Labels for the first of `rows`: those in `file`, and more, which are added to it.
@@ -80,7 +81,7 @@ def kept_labels(
         with progress_bar(
             "Labelling", "documents", len(rows), show=progress, done=len(labels)
         ) as bar:
-            for batch in labelled_batches(section, preset, rows[len(labels) :]):
+            for batch in labelled_batches(section, preset, rows[len(labels) :], device):
                 lists = [[phrase.text for phrase in result.keyphrases] for result in batch]
                 kept.write(json.dumps(lists).encode() + b"\n")
                 kept.flush()

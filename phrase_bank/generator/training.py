@@ -174,6 +174,7 @@ def train_bank_generator(
             file,
             least=len(rows) if begun else 2 * LEAST_DOCUMENTS,
             seconds=_SHARE_FOR_LABELS * seconds,
+            device=device.type,
             progress=progress,
         )
         rows = rows[: len(labels)]

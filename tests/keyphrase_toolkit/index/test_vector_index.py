@@ -1,10 +1,11 @@
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from keyphrase_toolkit.core.errors import KptkError
+from keyphrase_toolkit.core.errors import KptkError, KptkWarning
 from keyphrase_toolkit.index import vector_index
 from keyphrase_toolkit.index.embedding import unit
 from keyphrase_toolkit.index.lookup import MISSING
@@ -113,8 +114,30 @@ def test_an_index_on_a_gpu_opens_on_a_cpu(kind, tmp_path):
         pytest.skip("needs faiss-gpu and a GPU")
     index = index_of(VECTORS).on_gpu
     assert recall(index) >= 0.95
+    assert index._searched is not index._index
     assert index.nearest(VECTORS[:1], vector_index.MOST_ON_GPU + 1)[1][0, 0] == 0
     assert recall(saved_and_opened(index, tmp_path / "index")) >= 0.95
+
+
+@pytest.mark.parametrize("failing", ["copying", "searching"])
+def test_when_faiss_fails_on_the_gpu_the_cpu_searches(failing, kind, monkeypatch):
+    import torch
+
+    def fail(*args):
+        raise RuntimeError("cudaMalloc error out of memory")
+
+    def to_gpus(index, gpus):
+        assert gpus == [1]  # the one that the models are on
+        return fail() if failing == "copying" else SimpleNamespace(search=fail)
+
+    monkeypatch.setattr("faiss.get_num_gpus", lambda: 2)
+    monkeypatch.setattr("faiss.index_cpu_to_gpus_list", to_gpus)
+    monkeypatch.setattr(torch.cuda, "is_initialized", lambda: True)
+    monkeypatch.setattr(torch.cuda, "current_device", lambda: 1)
+    index = index_of(VECTORS)
+    with pytest.warns(KptkWarning, match="on the CPU.*out of memory") as told:
+        assert [recall(index.on_gpu), recall(index.on_gpu)] == [recall(index)] * 2
+    assert len(told) == 1
 
 
 def test_two_builds_of_faiss_are_refused(monkeypatch):

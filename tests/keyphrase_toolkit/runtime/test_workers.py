@@ -2,12 +2,15 @@
 
 import os
 import signal
+import subprocess
 import warnings
+from concurrent.futures import Future
 
 import pytest
 
 from keyphrase_toolkit.core.errors import KptkError, KptkWarning, SettingError
-from keyphrase_toolkit.runtime.workers import Workers
+from keyphrase_toolkit.runtime.cluster import _Actor
+from keyphrase_toolkit.runtime.workers import Workers, visible_gpus
 
 
 def test_results_come_in_order_from_workers_that_start_once(tmp_path):
@@ -30,6 +33,50 @@ def test_only_a_few_chunks_are_read_ahead():
     assert next(results) == "0"
     assert next(chunks) < 10
     results.close()
+
+
+@pytest.mark.parametrize(
+    ("device", "visible", "expected"),
+    [
+        ("cuda", "2, 5", [("2", 2), ("5", 1), ("2", 2)]),
+        ("auto", "0,1,2,3", [("0", 1), ("1", 1), ("2", 1)]),
+        ("auto", "", [(None, 3)] * 3),
+        ("cpu", "0,1", [(None, 3)] * 3),
+    ],
+)
+def test_workers_share_out_the_gpus(device, visible, expected, monkeypatch):
+    class Pool:
+        def __init__(self, size, env, **options):
+            self.place = env.get("CUDA_VISIBLE_DEVICES"), size
+
+        def submit(self, work, chunk):
+            future = Future()
+            future.set_result({"result": self.place, "warnings": {}})
+            return future
+
+        def shutdown(self, kill_workers):
+            pass
+
+    monkeypatch.setattr("loky.ProcessPoolExecutor", Pool)
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", visible)
+    assert list(Workers(3, device=device).map(lambda: str, range(9))) == 3 * expected
+
+
+def test_the_driver_names_the_gpus_if_there_is_one(monkeypatch):
+    def missing(*args, **options):
+        raise FileNotFoundError
+
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    monkeypatch.setattr(subprocess, "check_output", lambda *_, **options: "GPU-a\nGPU-b\n")
+    assert visible_gpus() == ["GPU-a", "GPU-b"]
+    monkeypatch.setattr(subprocess, "check_output", missing)
+    assert visible_gpus() == []
+
+
+@pytest.mark.parametrize(("gpu", "seen"), [(True, ["3"]), (False, [])])
+def test_an_actor_sees_a_gpu_only_if_ray_gave_it_one(gpu, seen, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "3")
+    assert _Actor(lambda chunk: visible_gpus(), gpu).process(None) == seen
 
 
 def test_a_users_mistake_keeps_its_remedy():

@@ -14,7 +14,7 @@ from keyphrase_toolkit import KptkError
 from keyphrase_toolkit.runtime.device import choose_device
 from keyphrase_toolkit.training.checkpoints import Checkpoints
 from keyphrase_toolkit.training.loop import train
-from keyphrase_toolkit.training.schedule import Schedule
+from keyphrase_toolkit.training.schedule import Schedule, seeded
 from keyphrase_toolkit.training.settings import TrainingSettings
 
 SETTINGS = TrainingSettings(epochs=6, batch_size=8, learning_rate=0.05, validations=3)
@@ -113,6 +113,18 @@ def test_the_seed_decides_and_the_callers_random_state_stays(tmp_path):
         run(task, tmp_path / str(number), replace(SETTINGS, seed=seed))
     assert weights_of(tasks[0]) == weights_of(tasks[1]) != weights_of(tasks[2])
     assert torch.equal(before, torch.get_rng_state())
+
+
+@pytest.mark.parametrize(("name", "expected"), [("cpu", []), ("cuda", ["saved", "seeded", "back"])])
+def test_only_the_gpu_in_use_is_seeded_and_it_is_restored(name, expected, monkeypatch):
+    calls = []
+    monkeypatch.setattr(torch.cuda, "manual_seed_all", lambda seed: calls.append("all"))
+    monkeypatch.setattr(torch.cuda, "manual_seed", lambda seed: calls.append("seeded"))
+    monkeypatch.setattr(torch.cuda, "get_rng_state", lambda device: calls.append("saved"))
+    monkeypatch.setattr(torch.cuda, "set_rng_state", lambda state, device: calls.append("back"))
+    with seeded(0, 0, torch.device(name)):
+        pass
+    assert calls == expected
 
 
 def test_the_best_weights_outlast_worse_ones_and_a_stop(tmp_path):

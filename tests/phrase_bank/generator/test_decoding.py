@@ -85,6 +85,24 @@ def test_the_beam_finds_what_exhaustive_search_finds(seed, tied, boost):
         assert len(narrow) <= 2 * 3
 
 
+def test_in_mixed_precision_a_gpus_lstms_stay_in_float32(device, monkeypatch):
+    if device == "mps":
+        pytest.skip("it trains in float32")
+    if device == "cpu":
+        monkeypatch.setattr("phrase_bank.generator.model._FLOAT32_ON", ("cpu",))
+    model, kinds = random_model(0, tied=True)[0].to(device).train().requires_grad_(True), []
+    for layer in (model.onward, model.backward, model.decoder, model.query):
+        layer.register_forward_hook(lambda _, given, made: kinds.append(made[0].dtype))
+    with torch.autocast(device, torch.bfloat16):
+        encoded = model.encode(model.padded(TEXTS))
+        starts = torch.full((2, 1, 1), START, device=device)
+        features, _ = model.decode(encoded, starts, model.first_state(encoded, 1))
+        loss = 1e-9 * model.logits(features).float().sum()  # too small for float16
+    loss.backward()
+    assert kinds == [torch.float32] * 3 + [torch.bfloat16]
+    assert model.onward.weight_ih_l0.grad.all()
+
+
 def test_a_phrase_opens_and_closes_as_labels_do():
     def flagged(name):
         return {LEXICON.spellings[word] for word in np.flatnonzero(LEXICON.flags(name))}

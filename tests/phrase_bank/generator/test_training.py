@@ -194,6 +194,16 @@ def test_silver_labels_are_five_of_each_kind_at_most(preset, bank, sample, subje
         assert not any(f" {a.key} " in f" {b.key} " for a, b in pairs)
 
 
+def test_silver_labels_are_made_on_the_device_asked_for(folder, run, tmp_path, monkeypatch):
+    def stop(bank, **options):
+        raise KptkError(f"labelling on {options['device']}", "Stop")
+
+    monkeypatch.setattr("phrase_bank.generator.silver.UnsupervisedExtractor", stop)
+    for options in ([], ["--export-silver", tmp_path / "silver.jsonl"]):
+        told = run("bank", "train-generator", folder, "--device", "cpu", *options)[2]
+        assert "labelling on cpu" in told
+
+
 @pytest.mark.parametrize(
     ("silver", "message"),
     [
