@@ -15,6 +15,7 @@ from keyphrase_toolkit.ranking.selection import (
     First,
     Scorer,
     Size,
+    Step,
     Where,
     best_first,
     merge,
@@ -57,7 +58,7 @@ def joint_pipelines(
                 partial(_with_ranker, present.scorer),
             ),
             scorer=rescorer.scorer,
-            deciding=(best_first, AtLeast(rescorer.threshold, or_first=True)),
+            deciding=_at_least(rescorer.threshold),
         )
     if parts.generator:
         rescorer = rescorers.get("joint absent", Rescorer({}))
@@ -72,6 +73,11 @@ def joint_pipelines(
             count=MOST_ABSENT,
         )
     return Pipelines(present, absent)
+
+
+def _at_least(threshold: float) -> tuple[Step, ...]:
+    """A term takes its part's score first, as in the lists on which the threshold was tuned."""
+    return whole_terms, best_first, AtLeast(threshold, or_first=True)
 
 
 def _mark_tagged(candidates: Candidates) -> Candidates:
@@ -92,7 +98,7 @@ def _present(parts: ModelParts, rescorer: Rescorer) -> Pipeline:
         variants={"occurrences": "tagged", "text": "best_spelling"},
         pruning=(join_short_forms, by_concept),
         scorer=itemgetter("score"),
-        deciding=(best_first, AtLeast(threshold, or_first=True)),
+        deciding=_at_least(threshold),
         selection=(whole_terms, best_first, First(checks=("no_near_duplicate",))),
         count=MOST_CHOSEN,
     )
@@ -100,7 +106,7 @@ def _present(parts: ModelParts, rescorer: Rescorer) -> Pipeline:
         return tagged
     return tagged.changed(
         scorer=rescorer.scorer,
-        deciding=(best_first, AtLeast(rescorer.threshold, or_first=True)),
+        deciding=_at_least(rescorer.threshold),
     )
 
 

@@ -1,6 +1,7 @@
 import gzip
 import json
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -55,12 +56,14 @@ def test_a_span_that_cuts_a_word_is_a_fragment():
     assert list(supervised.fragments([result])) == [" heat", "pumps "]
 
 
-def test_one_run_of_each_network_gives_what_the_extractor_does(whole_folder, catalogued):
+def test_one_run_of_each_network_gives_what_the_extractor_does(whole_folder, catalogued, tmp_path):
+    networks = replace(SupervisedModel.load(whole_folder), ranker=None, uses={})
+    networks.save(tmp_path / "networks")
     requests = [row.request for rows in supervised.TABLES.values() for row in rows]
-    made = supervised.labelled(SupervisedModel.load(whole_folder), catalogued[230:], requests)
+    made = supervised.labelled(networks, catalogued[230:], requests)
     for request, lists in made.items():
         extractor = kptk.SupervisedExtractor.load(
-            whole_folder,
+            tmp_path / "networks",
             preset=None if request.ranker else "paper",
             top_k=request.most if "tagger" in request.parts else 0,
             absent_k=0 if "tagger" in request.parts else request.most,
