@@ -8,6 +8,7 @@ It rewrites its tables in docs/reference/benchmarks.md.
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from statistics import fmean, median
 from typing import Any
 
@@ -15,12 +16,18 @@ import keyphrase_toolkit as kptk
 from benchmarks.harness import FIVE_SETS, Harness, common_options
 from benchmarks.pages import publish, show, table
 from keyphrase_toolkit.evaluation.metrics import Gold
-from keyphrase_toolkit.runtime.progress import batches
+from keyphrase_toolkit.runtime.progress import batches, document_batches
+from keyphrase_toolkit.supervised.built_in.model import GENERAL_LANGUAGES, GENERAL_RANKER
+from keyphrase_toolkit.supervised.built_in.pipelines import general_pipeline
+from keyphrase_toolkit.supervised.built_in.ranker import Ranker
 from recipes.built_in.data import labelled_sets
 
 WIDE_SETS = {"theses-en": "test", "biomed-en": "test", "stackexchange": "test", "news-en": "valid"}
 WITH_AUTHORS_KEYWORDS = ("acm-cr", "krapivin", "theses-en", "biomed-en")
+OTHER_LANGUAGES = dict.fromkeys(("taln-fr", "wikinews-fr", "papyrus-fr", "wicc-es"), "test")
+OTHER_LANGUAGES |= dict.fromkeys(("tib-de", "csl-zh", "russia-today-ru"), "valid")
 PRESETS = ("fast", "default")
+SAMPLES = {"fast": 300, "default": 100}
 MODES = {"unsupervised": "unsupervised", "supervised": "built-in"}
 TEN = {"top_k": 10, "absent_k": 10}
 
@@ -72,6 +79,30 @@ def calibration_table(harness: Harness) -> str:
     return table(["% gold among scores of 0.4 to 0.6", *WITH_AUTHORS_KEYWORDS], rows)
 
 
+def languages_table(harness: Harness) -> str:
+    """The general ranker runs whether or not a language is among those that it serves."""
+    ranker, rows = Ranker.load(GENERAL_RANKER), []
+    runs = [(name, "fast") for name in OTHER_LANGUAGES]
+    runs += [(name, "default") for name in OTHER_LANGUAGES if name[-2:] in GENERAL_LANGUAGES]
+    for name, preset in runs:
+        split, code = OTHER_LANGUAGES[name], name[-2:]
+        gold = list(islice(kptk.read_corpus(harness.split(name, split)), SAMPLES[preset]))
+        bank = kptk.PhraseBank.build(gold, preset=preset, language=code, embed_rare=False)
+        extractor = kptk.UnsupervisedExtractor(bank)
+        read = list(map(extractor.batch, document_batches(gold, 100)))
+        scores = [
+            kptk.evaluate(
+                [found for batch in read for found in pipeline.phrases(batch, 10)],
+                gold,
+                language=code,
+                match="concept",
+            )["present F1@5"]
+            for pipeline in (extractor.pipelines.present, general_pipeline(ranker, preset))
+        ]
+        rows.append([f"{name}, {split}, `{preset}`", *(f"{score:.1f}" for score in scores)])
+    return table(["present F1@5 by concept", "unsupervised", "general ranker"], rows)
+
+
 def time_table(harness: Harness) -> str:
     """The two take turns on each batch, so that the machine's noise falls on both."""
     documents = list(kptk.read_corpus(harness.split("acm-cr", "test")))
@@ -92,17 +123,21 @@ def time_table(harness: Harness) -> str:
 
 
 def main() -> None:
-    args = common_options(__doc__, choose_systems=False).parse_args()
-    harness = Harness(args.data, args.work.resolve(), args.peers, args.threads)
     makers = {
         "wide": wide_table,
         "alone": alone_table,
         "calibration": calibration_table,
+        "languages": languages_table,
         "time": time_table,
     }
-    blocks = {f"built-in-{name}": make(harness) for name, make in makers.items()}
-    show(blocks)
-    publish(blocks)
+    parser = common_options(__doc__, choose_systems=False)
+    parser.add_argument("--only", nargs="+", choices=makers, default=list(makers))
+    args = parser.parse_args()
+    harness = Harness(args.data, args.work.resolve(), args.peers, args.threads)
+    for name in args.only:
+        blocks = {f"built-in-{name}": makers[name](harness)}
+        show(blocks)
+        publish(blocks)
 
 
 if __name__ == "__main__":

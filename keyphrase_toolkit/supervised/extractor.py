@@ -100,7 +100,10 @@ def _built_in_pipelines(preset: str, language: Language) -> Pipelines | None:
     """Return None, with a warning, where the model has nothing to add."""
     if (built_in := BuiltInModel.shipped(preset, language)).rankers:
         return built_in.pipelines(preset)
-    message = f"the built-in model knows only English, so {language.name} is labelled without it."
+    message = (
+        f"the built-in model is not known to help in {language.name}, so the unsupervised tier "
+        "labels it. `kptk train` learns from your own labels in any language."
+    )
     warnings.warn(message, KptkWarning, stacklevel=4)
     return None
 

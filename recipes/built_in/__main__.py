@@ -16,8 +16,13 @@ from keyphrase_toolkit.index.embedding import load_embedder
 from keyphrase_toolkit.ranking.pipeline import Pipeline
 from keyphrase_toolkit.runtime.progress import document_batches
 from keyphrase_toolkit.supervised.built_in.features import HAND_SET
-from keyphrase_toolkit.supervised.built_in.model import TRANSFORMER_RANKER, WORD_RANKER
+from keyphrase_toolkit.supervised.built_in.model import (
+    GENERAL_RANKER,
+    TRANSFORMER_RANKER,
+    WORD_RANKER,
+)
 from keyphrase_toolkit.supervised.built_in.pipelines import (
+    general_pipeline,
     transformer_pipeline,
     word_pipeline,
 )
@@ -25,6 +30,7 @@ from keyphrase_toolkit.supervised.built_in.ranker import Ranker
 from keyphrase_toolkit.supervised.built_in.suggester import SHIPPED
 from recipes.built_in.data import LabelledSet, labelled_sets
 from recipes.built_in.ranker import (
+    GENERAL,
     TRANSFORMER,
     WORDS,
     Examples,
@@ -36,7 +42,7 @@ from recipes.built_in.suggester import train_suggester
 
 # More documents of these sets add time, and nothing to the valid scores.
 MOST_DOCUMENTS = {"acm-cr": 12_000, "theses-en": 3_000, "stackexchange": 3_500}
-MOST_SCORED = 500
+MOST_FOR_GENERAL, MOST_SCORED = 900, 500
 
 
 def divided(name: str, documents: list[kptk.Document]) -> tuple[list[kptk.Document], ...]:
@@ -62,6 +68,13 @@ def transformer_ranker(sets: Mapping[str, LabelledSet], words: Ranker) -> Ranker
     pipeline = pipeline.changed(variants={**pipeline.variants, "vector": "embedding"})
     tables = {name: tables_of(some, pipeline, embedder) for name, some in parts.items() if some}
     return train_ranker({n: examples_of(t, TRANSFORMER) for n, t in tables.items()}, TRANSFORMER)
+
+
+def general_ranker(sets: Mapping[str, LabelledSet]) -> Ranker:
+    pipeline = general_pipeline(HAND_SET, "fast")
+    parts = {name: labelled.train[:MOST_FOR_GENERAL] for name, labelled in sets.items()}
+    tables = {name: tables_of(some, pipeline) for name, some in parts.items() if some}
+    return train_ranker({n: examples_of(t, GENERAL) for n, t in tables.items()}, GENERAL)
 
 
 def valid_scores(documents: Sequence[kptk.Document], pipelines: Sequence[Pipeline]) -> list[float]:
@@ -105,6 +118,7 @@ def main() -> None:
         words = train_ranker(examples, WORDS)
         words.save(args.out / WORD_RANKER.name)
         transformer_ranker(sets, words).save(args.out / TRANSFORMER_RANKER.name)
+        general_ranker(sets).save(args.out / GENERAL_RANKER.name)
         if args.leave_out:
             print_left_out(sets, examples, words)
 

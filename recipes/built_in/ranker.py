@@ -175,3 +175,10 @@ WORDS = Design(
 TRANSFORMER = Design(
     numbers=("transformer_view",), offset="word_log_odds", widths=(16, 8), steps=1500, decay=0.5
 )
+GENERAL = Design(
+    numbers=("places", "bank_statistics", "general_view"),
+    offset="unsupervised_log_odds",
+    widths=(32, 16),
+    steps=2000,
+    decay=0.5,
+)

@@ -200,6 +200,23 @@ def transformer_view(candidates: Candidates) -> np.ndarray:
     )
 
 
+@feature
+def general_view(candidates: Candidates) -> np.ndarray:
+    """What means the same in every language: length, repetition and the unsupervised score."""
+    starts, ends = in_batch(candidates, "best_spelled")
+    sizes, firsts = ends - starts, bounds_of(ends - starts)[:-1]
+    uses = _word_columns(candidates.batch)[ranges(starts, sizes), -2:]
+    return np.column_stack(
+        [
+            np.minimum(candidates["words"], 4)[:, None] == np.arange(1, 5),
+            np.add.reduceat(uses, firsts) / sizes[:, None],
+            candidates["log_word_uses"],
+            candidates["commonness"] / 2,
+            *_against_rivals(candidates, candidates["unsupervised_log_odds"] / 2),
+        ]
+    )
+
+
 def _against_rivals(candidates: Candidates, values: np.ndarray) -> list[np.ndarray]:
     """Return the values, and how far each is from the best in its document."""
     return [values, values - _of_document(candidates, np.maximum, values)]

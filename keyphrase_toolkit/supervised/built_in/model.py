@@ -15,10 +15,12 @@ from keyphrase_toolkit.text.languages import ENGLISH, Language
 
 VERSION = 1
 """Raise it with any change to the shipped weights."""
-WORD_RANKER, TRANSFORMER_RANKER = (
-    Path(__file__).with_name(f"{n}_ranker.safetensors") for n in ("word", "transformer")
+WORD_RANKER, TRANSFORMER_RANKER, GENERAL_RANKER = (
+    Path(__file__).with_name(f"{n}_ranker.safetensors") for n in ("word", "transformer", "general")
 )
 _RANKERS = {"fast": (WORD_RANKER,), "default": (WORD_RANKER, TRANSFORMER_RANKER)}
+GENERAL_LANGUAGES = ("fr",)
+"""Those in which the general ranker is measured to beat the unsupervised tier."""
 
 _load = cache(Ranker.load)
 
@@ -38,7 +40,7 @@ class BuiltInModel:
                 f"Use {' or '.join(spelled('preset', name) for name in _RANKERS)}",
             )
         if language is not ENGLISH:
-            return cls((), None)
+            return cls((_load(GENERAL_RANKER),) if language.code in GENERAL_LANGUAGES else (), None)
         return cls(tuple(map(_load, _RANKERS[preset])), shipped_suggester())
 
     @classmethod

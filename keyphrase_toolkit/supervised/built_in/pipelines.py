@@ -9,7 +9,7 @@ from keyphrase_toolkit.ranking.batch import Batch
 from keyphrase_toolkit.ranking.candidates import Candidates
 from keyphrase_toolkit.ranking.concepts import by_concept, join_short_forms
 from keyphrase_toolkit.ranking.duplicates import whole_terms
-from keyphrase_toolkit.ranking.pipeline import Pipeline, source
+from keyphrase_toolkit.ranking.pipeline import Linear, Pipeline, source
 from keyphrase_toolkit.ranking.selection import (
     AtLeast,
     First,
@@ -40,9 +40,11 @@ _LEAST_OFFERED = 0.04
 
 
 def present_pipeline(rankers: Sequence[Ranker], preset: str) -> Pipeline:
-    if len(rankers) == 2:
-        return transformer_pipeline(*rankers)
-    return word_pipeline(rankers[0] if rankers else PRESETS[preset].present.scorer, preset)
+    if not rankers:
+        return word_pipeline(PRESETS[preset].present.scorer, preset)
+    if rankers[0].offset == "unsupervised_log_odds":
+        return general_pipeline(rankers[0], preset)
+    return transformer_pipeline(*rankers) if len(rankers) == 2 else word_pipeline(rankers[0])
 
 
 def absent_pipeline(preset: str) -> Pipeline:
@@ -68,7 +70,7 @@ def word_pipeline(ranker: Scorer, preset: str = "default") -> Pipeline:
             by_concept,
         ),
         scorer=ranker,
-        deciding=(best_first, expected_f1),
+        deciding=(whole_terms, best_first, expected_f1),
         selection=(whole_terms, best_first, First(checks=("no_near_duplicate",))),
         count=20,
     )
@@ -81,6 +83,19 @@ def transformer_pipeline(words: Ranker, ranker: Scorer) -> Pipeline:
     return first.changed(
         pruning=(*first.pruning, partial(_with_log_odds, words), best), scorer=ranker
     )
+
+
+def general_pipeline(ranker: Scorer, preset: str) -> Pipeline:
+    """Correct the preset's own scores, by features that do not depend on the language."""
+    pipeline = word_pipeline(ranker, preset)
+    return pipeline.changed(pruning=(*pipeline.pruning, partial(_with_unsupervised, preset)))
+
+
+def _with_unsupervised(preset: str, candidates: Candidates) -> Candidates:
+    scorer = PRESETS[preset].present.scorer
+    assert isinstance(scorer, Linear)
+    odds = scorer.without("termhood").log_odds(candidates)  # only English has it
+    return candidates.with_columns(unsupervised_log_odds=odds)
 
 
 def _with_log_odds(words: Ranker, candidates: Candidates) -> Candidates:
@@ -114,7 +129,8 @@ def _bank_absent(preset: str, batch: Batch) -> Candidates:
     return Candidates(batch, table.owners, bank_score=table["score"], **columns)
 
 
-source.update({f"{preset}_bank_absent": partial(_bank_absent, preset) for preset in PRESETS})
+for _preset in PRESETS:
+    source[f"{_preset}_bank_absent"] = partial(_bank_absent, _preset)
 
 
 def _either_chance(candidates: Candidates) -> np.ndarray:

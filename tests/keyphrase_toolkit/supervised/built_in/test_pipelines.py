@@ -75,10 +75,25 @@ def test_a_limit_that_binds_nothing_changes_nothing(sample):
 
 
 def test_another_language_is_labelled_without_it_and_says_so():
-    text, french = "La pompe à chaleur chauffe l'école.", {"language": "fr", "preset": "fast"}
-    with pytest.warns(KptkWarning, match="knows only English"):
-        phrases = kptk.extract(text, mode="supervised", **french)
-    assert phrases == kptk.extract(text, **french)
+    text, german = "Die Wärmepumpe heizt die Schule.", {"language": "de", "preset": "fast"}
+    with pytest.warns(KptkWarning, match="not known to help in German"):
+        phrases = kptk.extract(text, mode="supervised", **german)
+    assert phrases == kptk.extract(text, **german)
+
+
+@pytest.mark.filterwarnings("error")
+def test_french_has_a_ranker_that_a_trained_model_keeps(tmp_path):
+    title = "Les pompes à chaleur"
+    text = "La pompe à chaleur chauffe l'école du village en hiver, et le maire en parle le lundi."
+    document = kptk.Document(text, title=title, keyphrases=["pompe à chaleur"])
+    phrases = kptk.extract(document, **BUILT_IN)
+    assert phrases[0].concept == "pompe à chaleur"
+    assert len(phrases) < len(kptk.extract(document, preset="fast"))
+
+    kptk.train([document], tmp_path / "m", only="ranker", preset="fast", progress=False)
+    model = kptk.SupervisedExtractor(tmp_path / "m")
+    assert model.info()["ranker"]["built_in"]["rankers"] == 1
+    assert model.extract(f"{text} Elle marche.")[0].concept == "pompe à chaleur"
 
 
 @pytest.mark.parametrize(
