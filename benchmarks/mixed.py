@@ -70,10 +70,8 @@ def cost(documents: list[kptk.Document]) -> str:
     whole = seconds(lambda: labelled(documents, "auto"))
     # More texts than the detector remembers, so it does all the work again.
     detecting = seconds(lambda: [reading_of(d, LanguageChoice()) for d in documents * 2])
-    return (
-        f"Finding the languages takes {detecting / whole:.1%} of the processor time of a `fast` "
-        f"run on {len(documents):,} English abstracts, start-up aside."
-    )
+    header = ("English abstracts", "share of a `fast` run's time that finds their language")
+    return table(header, [[f"{len(documents):,}", f"{detecting / whole:.1%}"]])
 
 
 def main() -> None:

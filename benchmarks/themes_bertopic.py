@@ -1,4 +1,4 @@
-"""BERTopic's themes for benchmarks/themes.py. It runs in the peers' environment, without kptk.
+"""BERTopic's themes for benchmarks/analysis.py. It runs in the peers' environment, without kptk.
 
 Usage: themes_bertopic.py DOCUMENTS.jsonl OUT.json NUMBER...
 """

@@ -34,12 +34,11 @@ def figures(
 
 
 def model_figures(folder: Path, test: Sequence[kptk.Document]) -> str:
-    """One run serves both lists: the one that the model decides on is a head of the long one."""
-    extractor = kptk.SupervisedExtractor.load(folder, top_k=40)
-    threshold = extractor.info()["tagger"]["threshold"]
-    lists = [result.present for result in extractor.label(without_gold(test))]
-    decided = [[*found[:1], *(p for p in found[1:] if p.score >= threshold)] for found in lists]
-    return figures(lists, decided, test)
+    def lists(top_k: int | None) -> list[Sequence[kptk.Keyphrase]]:
+        extractor = kptk.SupervisedExtractor.load(folder, top_k=top_k)
+        return [result.present for result in extractor.label(without_gold(test))]
+
+    return figures(lists(10), lists(None), test)
 
 
 def curve(args: argparse.Namespace) -> str:
