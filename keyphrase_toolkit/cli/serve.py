@@ -1,5 +1,6 @@
 """`kptk serve`"""
 
+import logging
 import warnings
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,9 +12,15 @@ from keyphrase_toolkit.cli import options
 from keyphrase_toolkit.cli.labelling import FLAGS, with_lists_read
 from keyphrase_toolkit.cli.messages import tell
 from keyphrase_toolkit.core.errors import ON_COMMAND_LINE, KptkError, KptkWarning, SettingError
+from keyphrase_toolkit.runtime.workers import MOST_WORKERS
 from keyphrase_toolkit.server.listening import is_loopback, listen, url_of
 
 _SECONDS_TO_FINISH = 30
+
+
+class _Telling(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        tell(record.getMessage())
 
 
 def _annif(metavar: str, description: str) -> Any:
@@ -32,6 +39,9 @@ def serve(
     max_bytes: Annotated[
         int, typer.Option(min=1, metavar="N", help="The largest body that a request may have.")
     ] = 1_000_000,
+    workers: Annotated[
+        int, typer.Option(min=1, max=MOST_WORKERS, metavar="N", help="Processes that label.")
+    ] = 1,
     project: Annotated[str, _annif("ID", "The project's id that clients ask for.")] = "kptk",
     labels: Annotated[
         Path | None, _annif("FILE", "Allow learn, which appends to this .jsonl for `kptk train`.")
@@ -44,6 +54,7 @@ def serve(
     """Give keyphrases over HTTP, with a page to try them on.
 
     A request may change the counts and the steering. Beside a --model, a --bank is only searched.
+    A bank that changes on disk is taken up.
     """
     if not (find_spec("fastapi") and find_spec("uvicorn")):
         raise KptkError(
@@ -56,7 +67,7 @@ def serve(
         from keyphrase_toolkit.server.annif.app import AnnifSettings
         from keyphrase_toolkit.server.annif.learning import LabelsFile
         from keyphrase_toolkit.server.app import create_app
-        from keyphrase_toolkit.server.service import Service
+        from keyphrase_toolkit.server.service import LOG, Service
 
         service = Service(**with_lists_read(labelling))
         origins = [origin.rstrip("/").lower() for origin in allow_origin or ()]
@@ -72,9 +83,14 @@ def serve(
         warnings.simplefilter("ignore", KptkWarning)
         ON_COMMAND_LINE.set(False)  # an error now names a request's field
         config = uvicorn.Config(
-            create_app(service, max_bytes, annif),
+            create_app(service, max_bytes, annif, workers),
             log_config=None,  # Python's own shows faults, and no requests
             timeout_graceful_shutdown=_SECONDS_TO_FINISH,
         )
         tell(f"Serving on {url_of(listener)} (Ctrl-C stops it)")
-        uvicorn.Server(config).run([listener])
+        LOG.setLevel(logging.INFO)
+        LOG.addHandler(telling := _Telling())
+        try:
+            uvicorn.Server(config).run([listener])
+        finally:
+            LOG.removeHandler(telling)

@@ -12,7 +12,8 @@ from keyphrase_toolkit import __version__
 from keyphrase_toolkit.core.settings import DEFAULT_TOP_K
 from keyphrase_toolkit.server import schemas
 from keyphrase_toolkit.server.annif.app import AnnifSettings, create_annif_app
-from keyphrase_toolkit.server.limits import BodyLimit, Line
+from keyphrase_toolkit.server.limits import BodyLimit
+from keyphrase_toolkit.server.pool import Pool
 from keyphrase_toolkit.server.refusals import Refusal, explain_refusals
 from keyphrase_toolkit.server.service import Service
 
@@ -22,7 +23,10 @@ _REFUSED: dict[int | str, dict[str, Any]] = {"4XX": {"model": schemas.Refused}}
 _LONGEST_QUERY = 1000
 
 
-def create_app(service: Service, max_bytes: int, annif: AnnifSettings | None = None) -> FastAPI:
+def create_app(
+    service: Service, max_bytes: int, annif: AnnifSettings | None = None, workers: int = 1
+) -> FastAPI:
+    pool = Pool(service, workers)
     # FastAPI's own pages of docs are left out, because they load their scripts from a CDN.
     app = FastAPI(
         title="kptk",
@@ -31,17 +35,21 @@ def create_app(service: Service, max_bytes: int, annif: AnnifSettings | None = N
         docs_url=None,
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
+        lifespan=pool.running,
     )
     app.add_middleware(BodyLimit, max_bytes=max_bytes)
     explain_refusals(app)
-    line = Line()
 
     @app.post(
         "/extract", response_model=schemas.Labelled | schemas.LabelledBatch, responses=_REFUSED
     )
     async def extract(body: schemas.ExtractRequest, request: Request) -> Response:
         """The keyphrases of one document, or of each in a batch, in order."""
-        return await line.run(request, partial(_labelled, service, body))
+        sent = [body] if body.documents is None else body.documents
+        lines = await pool.label(
+            request, [fields.to_document() for fields in sent], **body.options()
+        )
+        return JSONResponse(lines[0] if body.documents is None else {"documents": lines})
 
     @app.get("/search", response_model=list[schemas.Hit], responses=_REFUSED)
     async def search(
@@ -55,28 +63,21 @@ def create_app(service: Service, max_bytes: int, annif: AnnifSettings | None = N
             raise Refusal(
                 404, "this server has no bank to search", "Start it with `kptk serve --bank BANK`"
             )
-        return await line.run(request, partial(service.search, query, top_k, close=close))
+        return await pool.run(request, partial(service.search, query, top_k, close=close))
 
     @app.get("/health")
     async def health() -> schemas.Health:
         """What is served. It answers at once, however busy the server is."""
-        return schemas.Health(version=__version__, waiting=line.length, **service.facts)
+        return schemas.Health(
+            version=__version__, waiting=pool.waiting, workers=pool.ready, **service.facts
+        )
 
     for file in (files("keyphrase_toolkit.server") / "assets").iterdir():
         if media_type := _MEDIA_TYPES.get(file.name.rpartition(".")[2]):
             path = "/" if file.name == "page.html" else f"/{file.name}"
             app.add_route(path, _asset(file.read_bytes(), media_type), include_in_schema=False)
-    app.mount("/v1", create_annif_app(service, line, annif or AnnifSettings()))
+    app.mount("/v1", create_annif_app(pool, annif or AnnifSettings()))
     return app
-
-
-def _labelled(service: Service, body: schemas.ExtractRequest) -> Response:
-    documents = [
-        fields.to_document() for fields in ([body] if body.documents is None else body.documents)
-    ]
-    results = service.label(documents, **body.options())
-    lines = [labelled.to_dict() for labelled in results]
-    return JSONResponse(lines[0] if body.documents is None else {"documents": lines})
 
 
 def _asset(content: bytes, media_type: str) -> Callable[[Request], Awaitable[Response]]:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from fastapi import Request
-from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -13,7 +12,11 @@ from keyphrase_toolkit.server.refusals import Refusal
 
 T = TypeVar("T")
 
-MAX_WAITING = 64
+MAX_WAITING = 512
+MAX_WAITING_LONG = 64
+"""Requests with a long document count apart, so that they never keep the others out."""
+
+_SECONDS_BETWEEN_LOOKS = 0.1
 
 
 class BodyLimit:
@@ -44,33 +47,25 @@ class BodyLimit:
             )
 
 
-class Line:
-    """Does one job at a time, in a thread, which leaves the event loop free to answer health.
+class Admission:
+    """Counts the requests of one kind that are being answered, and refuses one too many."""
 
-    A model already uses every core, so a second job beside it would only add memory.
-    """
+    def __init__(self, most: int) -> None:
+        self.count, self._most = 0, most
 
-    def __init__(self) -> None:
-        self.length = 0
-        self._turn = asyncio.Lock()
-
-    async def run(self, request: Request, job: Callable[[], T]) -> T:
-        if self.length >= MAX_WAITING:
-            cause = f"{self.length} requests are already waiting"
+    async def wait(self, request: Request, begin: Callable[[], asyncio.Future[T]]) -> T:
+        """Begin the work and return its result. If the client leaves, the work is cancelled."""
+        if self.count >= self._most:
+            cause = f"{self.count} requests are already waiting"
             raise Refusal(429, cause, "Try again shortly", {"Retry-After": "1"})
-        self.length += 1
+        answer = begin()
+        self.count += 1
         try:
-            # Uvicorn stops reading after a large body, and so misses the client's leaving, until
-            # it is asked again.
-            await _check_connected(request)
-            async with self._turn:
+            while not (await asyncio.wait([answer], timeout=_SECONDS_BETWEEN_LOOKS))[0]:
                 # Otherwise clients that time out and try again would keep the line full.
-                await _check_connected(request)
-                return await run_in_threadpool(job)
+                if await request.is_disconnected():
+                    raise Refusal(408, "the client has stopped waiting", "Allow a longer time")
+            return answer.result()
         finally:
-            self.length -= 1
-
-
-async def _check_connected(request: Request) -> None:
-    if await request.is_disconnected():
-        raise Refusal(408, "the client has stopped waiting", "Allow a longer time")
+            self.count -= 1
+            answer.cancel()

@@ -18,13 +18,16 @@ def listen(host: str, port: int) -> socket.socket:
             f"the host {host!r} is unknown: {first_line(error)}", other_host
         ) from error
     try:
-        return socket.create_server(address, family=family)
+        listener = socket.create_server(address, family=family)
     except OSError as error:
         remedy = f"Choose another {spelled('port')}; 0 takes any that is free"
         if error.errno == errno.EADDRNOTAVAIL:
             remedy = other_host
         reason = os.strerror(error.errno or errno.EINVAL).lower()
         raise SettingError(f"cannot listen on port {port} of {host}: {reason}", remedy) from error
+    # Connections inherit this. Without it an answer's body waits 40 ms for its head's receipt.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def url_of(listener: socket.socket) -> str:

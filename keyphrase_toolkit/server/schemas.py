@@ -133,6 +133,7 @@ class Health(BaseModel):
     vocabulary: Annotated[bool, Field(description="Whether phrases are mapped to one.")]
     subjects: Annotated[int | None, Field(description="How many terms, if it gives one list.")]
     waiting: Annotated[int, Field(description="Requests that are being answered or in line.")]
+    workers: Annotated[int, Field(description="Those that have started.")]
 
 
 class Refused(BaseModel):

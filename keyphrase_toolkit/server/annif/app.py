@@ -21,9 +21,8 @@ from keyphrase_toolkit.core.errors import SettingError, StorageError, spelled
 from keyphrase_toolkit.server.annif import schemas
 from keyphrase_toolkit.server.annif.learning import LabelsFile
 from keyphrase_toolkit.server.annif.project import Project
-from keyphrase_toolkit.server.limits import Line
+from keyphrase_toolkit.server.pool import Pool
 from keyphrase_toolkit.server.refusals import Refusal, as_refusal, explain_refusals
-from keyphrase_toolkit.server.service import Service
 from keyphrase_toolkit.text.language import check_language
 from keyphrase_toolkit.text.languages.identification import identify
 
@@ -68,7 +67,7 @@ class _Titled(Refusal):
         self.title = title
 
 
-def create_annif_app(service: Service, line: Line, settings: AnnifSettings) -> FastAPI:
+def create_annif_app(pool: Pool, settings: AnnifSettings) -> FastAPI:
     app = FastAPI(
         title="kptk, with Annif's REST API",
         version=__version__,
@@ -80,10 +79,8 @@ def create_annif_app(service: Service, line: Line, settings: AnnifSettings) -> F
         CORSMiddleware, allow_origins=settings.origins, allow_methods=["GET", "POST"]
     )
     explain_refusals(app, _problem)
-    vocabulary = service.vocabulary
-    projects = (
-        {settings.project: Project(settings.project, service, vocabulary)} if vocabulary else {}
-    )
+    vocabulary = pool.service.vocabulary
+    projects = {settings.project: Project(settings.project, pool, vocabulary)} if vocabulary else {}
 
     async def named(project_id: str) -> Project:
         if project_id not in projects:
@@ -129,7 +126,7 @@ def create_annif_app(service: Service, line: Line, settings: AnnifSettings) -> F
     ) -> dict[str, Any]:
         form = await _form_of(request)
         documents = [Document(form.text, title=form.metadata_title)]
-        [results] = await line.run(request, partial(project.suggest, documents, form))
+        [results] = await project.suggest(request, documents, form)
         return {"results": results}
 
     @app.post("/projects/{project_id}/suggest-batch")
@@ -140,7 +137,7 @@ def create_annif_app(service: Service, line: Line, settings: AnnifSettings) -> F
         asked: Annotated[schemas.Choices, Query()],
     ) -> list[dict[str, Any]]:
         documents = [text.to_document() for text in body.documents]
-        lists = await line.run(request, partial(project.suggest, documents, asked))
+        lists = await project.suggest(request, documents, asked)
         return [
             {"document_id": text.document_id and document.id, "results": results}
             for text, document, results in zip(body.documents, documents, lists, strict=True)
@@ -153,12 +150,12 @@ def create_annif_app(service: Service, line: Line, settings: AnnifSettings) -> F
         body: list[schemas.IndexedText],
     ) -> None:
         """Keeps the records for the next `kptk train`. The answers do not change until then."""
-        await line.run(request, partial(labels.append, body))
+        await pool.run(request, partial(labels.append, body))
 
     @app.post("/detect-language")
     async def detect_language(request: Request, body: schemas.Detection) -> dict[str, Any]:
         """The language that is found scores 1 and the others 0. Null stands for any other."""
-        return {"results": await line.run(request, partial(_language_scores, body))}
+        return {"results": await pool.run(request, partial(_language_scores, body))}
 
     return app
 

@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+from fastapi import Request
+
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.vocabulary import Vocabulary
 from keyphrase_toolkit.server.annif.schemas import Choices
+from keyphrase_toolkit.server.pool import Pool
 from keyphrase_toolkit.server.refusals import Refusal
 from keyphrase_toolkit.server.schemas import MOST_PHRASES
-from keyphrase_toolkit.server.service import Service
 
 
 class Project:
-    def __init__(self, name: str, service: Service, vocabulary: Vocabulary) -> None:
-        self._service, self._terms = service, vocabulary.terms
-        own = service.facts["language"]
+    def __init__(self, name: str, pool: Pool, vocabulary: Vocabulary) -> None:
+        self._pool, self._terms = pool, vocabulary.terms
+        own = pool.service.facts["language"]
         self._languages = sorted({term.language or own for term in self._terms})
         self._language = own if own in self._languages else self._languages[0]
         self._labels_in = cache(self._labels)
@@ -36,7 +38,9 @@ class Project:
             "metadata_fields": ["title"],
         }
 
-    def suggest(self, documents: Sequence[Document], asked: Choices) -> list[list[dict[str, Any]]]:
+    async def suggest(
+        self, request: Request, documents: Sequence[Document], asked: Choices
+    ) -> list[list[dict[str, Any]]]:
         """Return each document's subjects, best first."""
         language = asked.language or self._language
         if language not in self._languages:
@@ -49,18 +53,19 @@ class Project:
             return [[] for _ in documents]
         labels = self._labels_in(language)
         options = {} if asked.threshold is None else {"min_score": asked.threshold}
-        results = self._service.label(documents, subjects=min(asked.limit, MOST_PHRASES), **options)
+        count = min(asked.limit, MOST_PHRASES)
+        lines = await self._pool.label(request, documents, subjects=count, **options)
         return [
             [
                 {
-                    "uri": subject.term_id,
-                    "label": labels.get(subject.term_id, subject.text),
+                    "uri": subject["term_id"],
+                    "label": labels.get(subject["term_id"], subject["text"]),
                     "notation": None,
-                    "score": subject.score,
+                    "score": subject["score"],
                 }
-                for subject in result.keyphrases
+                for subject in line["keyphrases"]
             ]
-            for result in results
+            for line in lines
         ]
 
     def _labels(self, language: str) -> dict[str | None, str]:

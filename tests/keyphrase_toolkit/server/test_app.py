@@ -1,16 +1,13 @@
 import json
 import shutil
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 
-import httpx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import keyphrase_toolkit as kptk
-from keyphrase_toolkit.server import limits
 from keyphrase_toolkit.server.schemas import ExtractRequest
 from keyphrase_toolkit.server.service import Service
 
@@ -217,33 +214,6 @@ def test_eight_clients_each_get_their_own_answers(client, bank, sample):
         bodies = [fields(document) | {"top_k": top_k} for document, top_k in asked]
         answers = pool.map(lambda body: client.post("/extract", json=body).json(), bodies)
         assert list(answers) == expected
-
-
-def test_a_busy_server_answers_health_bounds_its_line_and_drops_who_left(serve, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_WAITING", 2)
-    service, labelled = Service(None, None), []
-    started, release = threading.Event(), threading.Event()
-
-    def held_up(documents, **settings):
-        labelled.append(documents[0].text)
-        started.set()
-        release.wait(60)
-        return Service.label(service, documents, **settings)
-
-    service.label = held_up
-    client = serve(service)
-    with ThreadPoolExecutor() as pool:
-        first = pool.submit(client.post, "/extract", json={"text": "first"})
-        assert started.wait(60)
-        with pytest.raises(httpx.ReadTimeout):
-            client.post("/extract", json={"text": "left"}, timeout=httpx.Timeout(60, read=0.2))
-        assert any(client.get("/health").json()["waiting"] == 2 for _ in range(1000))
-        refused = client.post("/extract", json={"text": "one too many"})
-        release.set()
-    assert (refused.status_code, refused.headers["Retry-After"]) == (429, "1")
-    assert first.result().is_success
-    assert client.post("/extract", json={"text": "last"}).is_success
-    assert labelled == ["first", "last"]
 
 
 def test_a_request_may_name_its_language_and_is_told_which_was_used(serve):

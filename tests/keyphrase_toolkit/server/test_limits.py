@@ -1,6 +1,7 @@
 import asyncio
 import socket
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -9,13 +10,13 @@ import pytest
 import uvicorn
 from fastapi import FastAPI, Request
 
-from keyphrase_toolkit.server.limits import Line
+from keyphrase_toolkit.server.limits import Admission
 from keyphrase_toolkit.server.listening import listen, url_of
 
 
 @pytest.mark.parametrize("size", [10, 100_000])
 def test_a_request_of_any_size_is_dropped_once_its_client_has_left(size):
-    app, line, done = FastAPI(), Line(), []
+    app, admitted, thread, done = FastAPI(), Admission(2), ThreadPoolExecutor(1), []
     started, release, paused, sent = (threading.Event() for _ in range(4))
 
     def work(body):
@@ -29,11 +30,11 @@ def test_a_request_of_any_size_is_dropped_once_its_client_has_left(size):
             # The loop stands still while the body is sent, so that all of it comes in one piece.
             asyncio.get_running_loop().call_soon(lambda: (paused.set(), sent.wait(60)))
         body = await request.body()
-        await line.run(request, lambda: work(body))
+        await admitted.wait(request, lambda: asyncio.wrap_future(thread.submit(work, body)))
 
     @app.get("/")
     async def waiting():
-        return line.length
+        return admitted.count
 
     server = uvicorn.Server(uvicorn.Config(app, log_config=None))
     with listen("127.0.0.1", 0) as listener, ThreadPoolExecutor() as pool, ExitStack() as stack:
@@ -54,7 +55,7 @@ def test_a_request_of_any_size_is_dropped_once_its_client_has_left(size):
             leaving.sendall(b"left".ljust(size))
             sent.set()
             assert any(client.get("/").json() == 2 for _ in range(1000))
-        client.get("/")  # a turn of the loop, in which the server can see the closed socket
+        assert any(client.get("/").json() == 1 or time.sleep(0.02) for _ in range(3000))
         release.set()
         assert first.result().is_success
         assert client.post("/", content=b"last").is_success
