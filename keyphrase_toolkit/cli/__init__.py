@@ -22,6 +22,7 @@ from keyphrase_toolkit.cli import (
 )
 from keyphrase_toolkit.cli.messages import tell
 from keyphrase_toolkit.core.errors import ON_COMMAND_LINE, KptkError, KptkWarning, first_line
+from keyphrase_toolkit.runtime.garbage import collector_slowed
 
 app = typer.Typer(
     add_completion=False,
@@ -69,7 +70,7 @@ def main(args: list[str] | None = None) -> None:
             told.add(str(message))
             tell(f"warning: {message}")
 
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), collector_slowed():
         warnings.simplefilter("always", KptkWarning)
         warnings.showwarning = show_warning  # type: ignore[assignment]
         spelling = ON_COMMAND_LINE.set(True)

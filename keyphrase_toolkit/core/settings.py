@@ -21,8 +21,8 @@ MULTILINGUAL_BACKBONES = {
 }
 DEFAULT_TOP_K = 10
 DEFAULT_ABSENT_K = 5
-CACHED_WORDS = 1 << 15
-"""A few thousand abstracts fill a cache of words, so a longer job takes no more memory."""
+CACHED_WORDS = 1 << 16
+"""Ten thousand abstracts fill a cache of words, so a longer job takes no more memory."""
 
 
 def default_embedding_model(language: str, *, static: bool = False) -> str:

@@ -30,6 +30,13 @@ def values_at(column: np.ndarray, rows: np.ndarray, default: int = 0) -> np.ndar
     return values
 
 
+def numbered(strings: list[str] | pa.Array) -> tuple[pa.Array, np.ndarray]:
+    """Return the distinct strings in order of coming, and each string's place among them."""
+    column = pa.array(strings, pa.string()) if isinstance(strings, list) else strings
+    encoded = column.dictionary_encode()
+    return encoded.dictionary, encoded.indices.to_numpy()
+
+
 def number_by_hash(strings: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array, np.ndarray]:
     """Return a dictionary column's sorted hashes, their strings, and each cell's row in them.
 

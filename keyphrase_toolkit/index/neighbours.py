@@ -10,7 +10,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from keyphrase_toolkit.core.document import stable_hash
-from keyphrase_toolkit.core.settings import CACHED_WORDS
 from keyphrase_toolkit.index.lookup import (
     MISSING,
     find_rows,
@@ -27,6 +26,7 @@ from keyphrase_toolkit.index.sparse import (
     stacked,
     transposed,
 )
+from keyphrase_toolkit.runtime.memo import memoised
 from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
 from keyphrase_toolkit.storage.scratch import Scratch
 
@@ -234,7 +234,7 @@ class NeighbourIndex:
         return lru_cache(_CACHED_LISTS)(partial(_leaders, self.by_term))
 
 
-_term_hash = lru_cache(CACHED_WORDS)(stable_hash)
+_term_hash = memoised(stable_hash)
 
 
 def _leaders(by_term: csr_array, row: int, depth: int) -> tuple[np.ndarray, np.ndarray]:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from itertools import islice
+from itertools import islice, repeat
 
 import numpy as np
 
@@ -25,9 +25,11 @@ class WordTable:
         with self._lock:
             if len(self._numbers) > CACHED_WORDS:
                 self._numbers = dict(islice(self._numbers.items(), CACHED_WORDS // 2))
-            if new := list(set(words).difference(self._numbers)):
-                self._add(new)
-            return self._rows[np.fromiter(map(self._numbers.__getitem__, words), int, len(words))]
+            numbers = np.fromiter(map(self._numbers.get, words, repeat(-1)), int, len(words))
+            if new := [words[place] for place in np.flatnonzero(numbers < 0).tolist()]:
+                self._add(list(dict.fromkeys(new)))
+                numbers[numbers < 0] = list(map(self._numbers.__getitem__, new))
+            return self._rows.take(numbers, axis=0)
 
     def _add(self, words: list[str]) -> None:
         first, end = len(self._numbers), len(self._numbers) + len(words)

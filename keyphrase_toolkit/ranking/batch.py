@@ -9,6 +9,7 @@ from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.options import Options
 from keyphrase_toolkit.index.embedding import Embedder
 from keyphrase_toolkit.text.analysis import Analysis
+from keyphrase_toolkit.text.kept import KeptAnalyses
 from keyphrase_toolkit.text.languages import Language
 
 T = TypeVar("T")
@@ -26,14 +27,15 @@ class Batch:
         options: Options,
         parts: Iterable[object] = (),
     ) -> None:
-        self.analyses = [Analysis.of(document, language, options.genre) for document in documents]
+        self._parts: dict[type, Any] = {type(part): part for part in parts}
+        analyse = self[KeptAnalyses].take if KeptAnalyses in self else Analysis.of
+        self.analyses = [analyse(document, language, options.genre) for document in documents]
         self.language, self.embedder, self.options = language, embedder, options
         self.count = 0
         """How many phrases the running pipeline is to give each document."""
         self.variants: Mapping[str, str] = {}
         """The features that the running pipeline puts in the place of others."""
         self.cache: dict[Hashable, Any] = {}
-        self._parts: dict[type, Any] = {type(part): part for part in parts}
 
     def __len__(self) -> int:
         return len(self.analyses)

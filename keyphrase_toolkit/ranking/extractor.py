@@ -23,6 +23,7 @@ from keyphrase_toolkit.ranking.readers import (
 from keyphrase_toolkit.ranking.steering.terms import index_of
 from keyphrase_toolkit.runtime.garbage import collector_paused
 from keyphrase_toolkit.runtime.progress import LABELLING_BATCH, document_batches, progress_bar
+from keyphrase_toolkit.text.kept import KeptAnalyses
 from keyphrase_toolkit.text.language import LanguageChoice, check_same_language
 from keyphrase_toolkit.text.languages import Language
 from keyphrase_toolkit.text.languages.detection import LanguageCheck, Reading, misread, reading_of
@@ -50,6 +51,8 @@ class PipelineExtractor:
         self.language, self.embedder, self.parts = language, embedder, parts
         self.readers, self._pipelines_for = readers, pipelines_for
         self._others: dict[str, Reader] = {}
+        self.kept = KeptAnalyses()
+        """Those of documents that a bank was just learned from."""
         self.languages = self._choice()
         """Those in which a document may be read. `language` is the likeliest."""
         options.check_vocabulary()
@@ -134,12 +137,12 @@ class PipelineExtractor:
 
     def _reader(self, code: str) -> Reader:
         if code == self.language.code or not self.readers:
-            return Reader(self.language, self.pipelines, self.embedder, self.parts)
+            return Reader(self.language, self.pipelines, self.embedder, (*self.parts, self.kept))
         if code not in self._others:
             reader = self.readers.of_texts(code)
             pipelines = self._pipelines_for and self._pipelines_for(reader.language)
             self._others[code] = reader._replace(pipelines=pipelines or reader.pipelines)
-        return self._others[code]
+        return self._others[code]._replace(parts=(*self._others[code].parts, self.kept))
 
     def _kept(self, phrases: Iterable[Keyphrase], reading: Reading) -> tuple[Keyphrase, ...]:
         if reading.seems != reading.text and not self.languages.is_one:

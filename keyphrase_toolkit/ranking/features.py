@@ -1,18 +1,16 @@
 """Features and checks that need nothing but a phrase, its document and the embedder."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from keyphrase_toolkit.core.document import stable_hash
-from keyphrase_toolkit.core.settings import CACHED_WORDS
 from keyphrase_toolkit.index.lookup import hashes_of
 from keyphrase_toolkit.ranking.candidates import Candidates, feature, objects
 from keyphrase_toolkit.ranking.selection import check
+from keyphrase_toolkit.runtime.memo import memoised
 
 _LEAST_LISTED, _WEAK = 5, 0.22
 
-_key_hash = lru_cache(CACHED_WORDS)(stable_hash)
+_key_hash = memoised(stable_hash)
 
 
 @feature

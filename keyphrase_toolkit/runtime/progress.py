@@ -1,11 +1,11 @@
 """Batches, and progress bars over long work."""
 
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from importlib import import_module
 from itertools import islice, repeat
 from typing import Any, TypeVar
-
-from tqdm.auto import tqdm
 
 from keyphrase_toolkit.core.document import Document
 
@@ -17,6 +17,8 @@ LABELLING_BATCH = 64
 
 def progress_bar(task: str, unit: str, total: int, *, show: bool, done: int = 0) -> Any:
     """Return a bar on standard error, shown only on a terminal and after a second."""
+    # Only a notebook needs the bar that chooses its own kind, which imports asyncio.
+    tqdm = import_module("tqdm.auto" if "IPython" in sys.modules else "tqdm").tqdm
     hidden = None if show else True
     return tqdm(
         desc=task,

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import expit
 
 from keyphrase_toolkit.ranking.candidates import Candidates
@@ -99,6 +98,8 @@ class Rescorer:
             odds, moved = cells @ weights, weights - prior
             loss = np.logaddexp(0, odds).sum() - odds @ right + pull @ moved**2 / 2
             return loss, (expit(odds) - right) @ cells + pull * moved
+
+        from scipy.optimize import minimize  # slow to import, and labelling does without it
 
         weights = minimize(cost, prior, jac=True, method="BFGS").x
         return cls(dict(zip(names, weights.round(4).tolist(), strict=True)))

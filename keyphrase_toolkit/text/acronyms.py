@@ -7,6 +7,7 @@ letters and skipped words, and asks more of a short form that has no capitals to
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from itertools import compress, count
 from typing import NamedTuple
 
 from keyphrase_toolkit.text.analysis import LONGEST_PHRASE, Analysis, Occurrence
@@ -54,11 +55,11 @@ def definitions_in(analysis: Analysis) -> list[Definition]:
     >>> [tuple(map(analysis.text_at, pair)) for pair in definitions_in(analysis)]
     [('quality of life', 'QoL')]
     """
-    forms = analysis.forms
-    if _OPENING.isdisjoint(forms):
-        return []
-    found = (_defined_at(analysis, row) for row, form in enumerate(forms) if form in _OPENING)
-    return [definition for definition in found if definition]
+    if definitions_in not in analysis.findings:
+        brackets = compress(count(), map(_OPENING.__contains__, analysis.forms))
+        found = (_defined_at(analysis, row) for row in brackets)
+        analysis.findings[definitions_in] = list(filter(None, found))
+    return analysis.findings[definitions_in]
 
 
 def is_use_of(form: str, short_form: str) -> bool:

@@ -1,12 +1,12 @@
 """A document cut into words, with the keys, terms and stems that every later step reads."""
 
+from array import array
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate, chain, compress, count, repeat
-from operator import attrgetter
-from typing import Self
+from itertools import accumulate, chain, compress, count
+from typing import Any, Self
 
 from keyphrase_toolkit.core.document import FIELDS, Document, Genre
 from keyphrase_toolkit.core.keyphrase import Span
@@ -22,7 +22,6 @@ Occurrence = tuple[int, int]
 LONGEST_PHRASE = 12
 """In words and marks."""
 
-_START = attrgetter("start")
 _TITLE_END = Word(BREAK, 0, 0)
 _INNER_MARKS = frozenset(["'s", "'S", "'", "’", "-", "‐", "‑", "–", "/", "&", "+", "・"])
 
@@ -39,10 +38,13 @@ class Analysis:
         self, document: Document, language: Language, words: list[Word], title_length: int
     ) -> None:
         self.document, self.language = document, language
-        self.words, self.title_length = words, title_length
-        self.forms = [word.form for word in words]
-        self.keys = list(map(language.word_key, self.forms))
-        self.word_count = len(words) - self.keys.count("")
+        forms, starts, ends = zip(*words, strict=True) if words else ((), (), ())
+        self.forms: list[str] = list(forms)
+        self.starts, self.ends = array("i", starts), array("i", ends)
+        self.keys = list(map(language.word_key, forms))
+        self.title_length, self.word_count = title_length, len(words) - self.keys.count("")
+        self.findings: dict[Hashable, Any] = {}
+        """What later steps have worked out of it, each under its tagger or its function."""
 
     @classmethod
     def of(cls, document: Document, language: Language = ENGLISH, genre: str | None = None) -> Self:
@@ -57,7 +59,11 @@ class Analysis:
         return analysis
 
     def __len__(self) -> int:
-        return len(self.words)
+        return len(self.forms)
+
+    @cached_property
+    def words(self) -> list[Word]:
+        return list(map(Word, self.forms, self.starts, self.ends))
 
     def part(self, rows: Sequence[int]) -> Self:
         """Some of the words, as an analysis of their own."""
@@ -81,7 +87,7 @@ class Analysis:
         return Counter(self.terms_in(self.forms))
 
     def terms_in(self, forms: Iterable[str]) -> Iterable[str]:
-        return chain.from_iterable(map(_terms_of, forms, repeat(self.language)))
+        return chain.from_iterable(map(self.language.word_terms, forms))
 
     @cached_property
     def stems(self) -> Counter[str]:
@@ -100,7 +106,7 @@ class Analysis:
 
     def span_at(self, occurrence: Occurrence) -> Span:
         first, end = occurrence
-        start, end = self.words[first].start, self.words[end - 1].end
+        start, end = self.starts[first], self.ends[end - 1]
         return Span("title" if first < self.title_length else "text", start, end)
 
     def occurrence_at(self, span: Span) -> Occurrence:
@@ -108,9 +114,7 @@ class Analysis:
         field = (
             (0, self.title_length) if span.field == "title" else (self.title_length + 1, len(self))
         )
-        first, end = (
-            bisect_left(self.words, at, *field, key=_START) for at in (span.start, span.end)
-        )
+        first, end = (bisect_left(self.starts, at, *field) for at in (span.start, span.end))
         return first, end
 
     def text_at(self, occurrence: Occurrence) -> str:
@@ -122,12 +126,11 @@ class Analysis:
 
     def spaced(self, row: int) -> str:
         """A word, after a space unless it touches the one before."""
-        word = self.words[row]
+        form = self.forms[row]
         if not row or row == self.title_length:
-            return f" {word.form}"
-        before = self.words[row - 1]
-        touches = before.end == word.start or self.language.touches(before.form, word.form)
-        return word.form if touches else f" {word.form}"
+            return f" {form}"
+        adjoins = self.ends[row - 1] == self.starts[row]
+        return form if adjoins or self.language.touches(self.forms[row - 1], form) else f" {form}"
 
     def may_be_inside(self, row: int) -> bool:
         """No phrase crosses a full stop, a comma, a bracket, markup or the title's end."""
@@ -196,14 +199,6 @@ def apart(occurrences: Iterable[Occurrence]) -> list[Occurrence]:
 
 
 _scoring_key = lru_cache(CACHED_WORDS)(scoring_key)
-
-
-@lru_cache(CACHED_WORDS)
-def _terms_of(form: str, language: Language) -> tuple[str, ...]:
-    if form.lower() in language.function_words:
-        return ()
-    stems = (stem for stem in language.word_key(form).split() if stem not in language.linking_keys)
-    return tuple(stem for stem in stems if any(map(str.isalpha, stem)))
 
 
 def _without_spare_breaks(words: Iterable[Word]) -> list[Word]:

@@ -1,17 +1,17 @@
 """The two ways of telling that two spellings are one phrase."""
 
 import re
-from functools import lru_cache
 
 import Stemmer
 
-from keyphrase_toolkit.core.settings import CACHED_WORDS
+from keyphrase_toolkit.runtime.memo import memoised
 from keyphrase_toolkit.text.languages import ENGLISH, Language, language_for
 
 KEY_VERSION = 1
 """Stored with every bank. Raise it with any change that gives some phrase another key."""
 
 _LETTERS_AND_DIGITS = re.compile(r"[^\W_]+")
+_AS_SPACES = {code: " " for code in range(128) if not chr(code).isalnum()}
 
 
 def phrase_key(text: str, language: str = "en") -> str:
@@ -34,10 +34,12 @@ def scoring_key(text: str, language: Language = ENGLISH) -> str:
 
     It is the same in every language but Chinese, where each character counts as a word.
     """
-    words = _LETTERS_AND_DIGITS.findall(language.for_scoring(text).lower())
+    text = language.for_scoring(text).lower()
+    is_plain = text.isascii()  # and then cut several times as quickly
+    words = text.translate(_AS_SPACES).split() if is_plain else _LETTERS_AND_DIGITS.findall(text)
     return " ".join(map(_porter_stem, words))
 
 
-@lru_cache(CACHED_WORDS)
+@memoised
 def _porter_stem(word: str) -> str:
     return Stemmer.Stemmer("porter", 0).stemWord(word)  # a shared one is not safe among threads

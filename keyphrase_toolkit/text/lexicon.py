@@ -1,13 +1,14 @@
 """English word lists, stems and word frequencies, which the cutting of any text needs."""
 
+import math
 import re
 import threading
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import Stemmer
 
-from keyphrase_toolkit.core.settings import CACHED_WORDS
+from keyphrase_toolkit.runtime.memo import memoised
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -78,15 +79,19 @@ def is_hesitation(word: str) -> bool:
 
 def stem(word: str) -> str:
     """Return the stem of a lower-case word."""
-    word = _BRITISH_SUFFIX.sub("ization", _IRREGULAR_PLURALS.get(word, word))
+    word = _IRREGULAR_PLURALS.get(word, word)
+    word = _BRITISH_SUFFIX.sub("ization", word) if "isation" in word else word
     with _STEMMER_LOCK:
         return _STEMMER.stemWord(word)
 
 
-@lru_cache(CACHED_WORDS)
+@memoised
 def word_frequency(word: str) -> float:
     """Return the share of general English text that is this word; 0 if it is unknown."""
-    import wordfreq  # slow to import, and not needed by every command
+    if word.isascii() and word.isalpha():  # the same as below, without cutting it into tokens
+        listed = listed_frequencies().get(word.lower())
+        return round(listed, math.floor(-math.log(listed, 10)) + 3) if listed else 0.0
+    import wordfreq
 
     return wordfreq.word_frequency(word, "en")
 
@@ -102,9 +107,10 @@ class Inflections(NamedTuple):
     adverb: float
 
 
+@memoised
 def inflections(word: str) -> Inflections:
     """Return what general English shows of a lower-case word: "unveils" has "unveiled"."""
-    frequency = _frequencies().get
+    frequency = listed_frequencies().get
     ending, base = "", word
     if match := _INFLECTED.fullmatch(word):
         root, ending = match[1], match[2].removeprefix("e") if word[-1] == "s" else match[2]
@@ -123,7 +129,8 @@ def inflections(word: str) -> Inflections:
 
 
 @cache
-def _frequencies() -> dict[str, float]:
-    import wordfreq
+def listed_frequencies() -> dict[str, float]:
+    """Return the unrounded frequency of each lower-case word of general English."""
+    import wordfreq  # slow to import, and not needed by every command
 
     return wordfreq.get_frequency_dict("en", "best")  # as word_frequency asks, so it is loaded once

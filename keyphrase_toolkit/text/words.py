@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 import regex
@@ -36,7 +37,8 @@ _JOINT = r"""
 # Repeats are bounded or possessive, so that no text takes more than linear time.
 _TOKEN = regex.compile(
     rf"""
-    (?P<plain> [A-Za-z]{{1,{_LONGEST_WORD}}}+ (?=[ ,):?]|\.[ ]|\.?\Z) | [,()] | \.(?=[ ]) ) [ ]?
+    (?: (?P<plain> [A-Za-z]{{1,{_LONGEST_WORD}}}+ (?=[ ,):?]|\.[ ]|\.?\Z) | [,()] | \.(?=[ ]|\Z) )
+        [ ]? ){{1,500}}+
   | (?P<space> [\xad\u200b\ufeff] | (?<=\p{{L}})~(?=\p{{L}}) )
   | (?P<gap> \n[ \t\r]*+\n | [\t\f\u2028\u2029] | &\#?\w{{2,8}}; )
   | (?P<line> \n )
@@ -67,6 +69,9 @@ class Word(NamedTuple):
     form: str
     start: int
     end: int
+
+
+_new_word = partial(tuple.__new__, Word)
 
 
 def split_words(text: str) -> list[Word]:
@@ -131,8 +136,9 @@ def _add_words(words: list[Word], text: str, first: int, last: int) -> None:
     for match in _TOKEN.finditer(text, first, last):
         kind = match.lastgroup
         if kind == "plain":
-            # Most words come this way, and Word's own constructor would be a third of their cost.
-            words.append(tuple.__new__(Word, (match[1], *match.span(1))))
+            # Most words come this way, in long runs, and Word's own constructor is slow.
+            cells = zip(match.captures(1), match.starts(1), match.ends(1), strict=True)
+            words += map(_new_word, cells)
             continue
         start, end = match.span()
         if kind == "mark":
@@ -155,7 +161,7 @@ def _ends_a_block(text: str, line_end: int) -> bool:
 
 
 def _mend(written: str) -> str:
-    if written.isascii() and written.isalnum():
+    if written.isascii() and "\n" not in written:
         return written
     form = unicodedata.normalize("NFC", written).translate(_TYPOGRAPHY).translate(_LIGATURES)
     if "\n" in form:

@@ -159,8 +159,7 @@ def present_commonness(candidates: Candidates) -> np.ndarray:
     if batch.language is ENGLISH:
         return values
     # A name that everybody knows is no vaguer for that.
-    classes = np.frombuffer("".join(mentions_of(batch).classes).encode(), np.uint8)
-    is_name = np.isin(classes[starts], list(NAMES.encode()))
+    is_name = np.isin(mentions_of(batch).letters[starts], list(NAMES.encode()))
     return np.where(is_name, 0, values * batch.language.commonness_weight)
 
 
@@ -185,8 +184,7 @@ def informal(candidates: Candidates) -> np.ndarray:
 @feature
 def complaint(candidates: Candidates) -> np.ndarray:
     """Whether it says what went wrong, in a ticket, a review or a transcript."""
-    classes = np.frombuffer("".join(mentions_of(candidates.batch).classes).encode(), np.uint8)
-    before = bounds_of(np.isin(classes, list(COMPLAINING.encode())))
+    before = bounds_of(np.isin(mentions_of(candidates.batch).letters, list(COMPLAINING.encode())))
     starts, ends = in_batch(candidates, "first")
     complains = np.array(
         [a.genre not in (Genre.ARTICLE, Genre.POST) for a in candidates.batch.analyses]

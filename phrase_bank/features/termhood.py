@@ -5,14 +5,14 @@ free labels. recipes/train_termhood.py learns a weight for each word and phrase 
 """
 
 import zlib
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import safetensors.numpy
 
-from keyphrase_toolkit.core.settings import CACHED_WORDS
 from keyphrase_toolkit.ranking.candidates import Candidates, feature
+from keyphrase_toolkit.runtime.memo import memoised
 from keyphrase_toolkit.text.languages import ENGLISH
 
 SHIPPED_TERMHOOD = Path(__file__).with_name("termhood_en.safetensors")
@@ -41,7 +41,7 @@ def buckets_of(key: str) -> list[int]:
     return [zlib.crc32(text.encode(), role) % BUCKETS for text, role in parts]
 
 
-@lru_cache(CACHED_WORDS)
+@memoised
 def _termhood(key: str) -> float:
     return STEP * sum(map(_weights().__getitem__, buckets_of(key)))
 

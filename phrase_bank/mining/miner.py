@@ -1,42 +1,56 @@
 """A document's noun phrases: where they occur, and how they are spelled."""
 
 from collections.abc import Sequence
-from itertools import compress
+from functools import lru_cache
+from itertools import chain
+
+import numpy as np
 
 from keyphrase_toolkit.core.document import FIELDS
+from keyphrase_toolkit.index.lookup import numbered
+from keyphrase_toolkit.index.sparse import bounds_of, ranges
 from keyphrase_toolkit.text.analysis import Analysis, Occurrence, apart
-from keyphrase_toolkit.text.grammar.base import Place, WordClass
+from keyphrase_toolkit.text.grammar.base import Grammar, WordClass
 from keyphrase_toolkit.text.grammar.complaints import NEGATING
 from phrase_bank.mining.tagger import PosTagger
+
+_LONGEST_CACHED = 16
+_NO_PLACES = np.empty((0, 4), int)
 
 
 def word_classes(analyses: Sequence[Analysis], tagger: PosTagger) -> list[str]:
     """Return a letter for each word of each document. Its title and text are tagged apart."""
+    new = [analysis for analysis in analyses if tagger not in analysis.findings]
     fields = [
-        forms
-        for a in analyses
-        for forms in (a.forms[: a.title_length], a.forms[a.title_length + 1 :])
+        forms for a in new for forms in (a.forms[: a.title_length], a.forms[a.title_length + 1 :])
     ]
-    genres = [analysis.genre for analysis in analyses for _ in FIELDS]
+    genres = [analysis.genre for analysis in new for _ in FIELDS]
     classes = list(map(tagger.language.grammar.classes_in, genres, fields, tagger.tag(fields)))
-    return list(map(WordClass.OTHER.join, zip(classes[::2], classes[1::2], strict=True)))
+    for analysis, title, text in zip(new, classes[::2], classes[1::2], strict=True):
+        analysis.findings[tagger] = f"{title}{WordClass.OTHER}{text}"
+    return [analysis.findings[tagger] for analysis in analyses]
 
 
-def keyed_places(analysis: Analysis, classes: str) -> tuple[list[str], list[Place]]:
-    """Return every occurrence of a noun phrase, in order, with its key."""
-    places, words = analysis.language.grammar.places(classes), analysis.keys
-    keys = [
-        words[start] if end - start == 1 else " ".join(filter(None, words[start:end]))
-        for start, end, _, _ in places
+def places_in(grammar: Grammar, classes: Sequence[str]) -> np.ndarray:
+    """Return a row for each `Place` in some documents, whose words are numbered through."""
+    stretches, numbers = numbered(list(chain.from_iterable(map(grammar.stretches, classes))))
+    distinct = stretches.to_pylist()
+    found = [
+        (_cached_places if len(s) <= _LONGEST_CACHED else _places)(grammar, s) for s in distinct
     ]
-    if 1 not in map(len, keys):
-        return keys, places
-    # R and C are languages, but most lone letters are variables, initials or list marks.
-    kept = [
-        len(key) != 1 or (analysis.forms[start] in ("C", "R") and classes[start] == WordClass.NAME)
-        for key, (start, *_) in zip(keys, places, strict=True)
-    ]
-    return list(compress(keys, kept)), list(compress(places, kept))
+    bounds = bounds_of(map(len, found))
+    counts = np.diff(bounds)[numbers]
+    places = np.concatenate([_NO_PLACES, *found])[ranges(bounds[numbers], counts)]
+    firsts = bounds_of(np.fromiter(map(len, distinct), int)[numbers])[:-1]
+    places[:, :2] += np.repeat(firsts, counts)[:, None]
+    return places
+
+
+def _places(grammar: Grammar, stretch: str) -> np.ndarray:
+    return np.array(grammar.places(stretch), int).reshape(-1, 4)
+
+
+_cached_places = lru_cache(1 << 14)(_places)
 
 
 def with_missed(

@@ -12,7 +12,6 @@ from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit
 
@@ -122,6 +121,8 @@ def _most_probable(dense: np.ndarray, sparse: csr_array, examples: Examples) -> 
         return loss, np.r_[errors.astype(np.float32) @ dense, errors @ sparse] + weights
 
     start = np.zeros(width + sparse.shape[1])
+    from scipy.optimize import minimize  # slow to import, and labelling does without it
+
     return minimize(cost, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-4}).x
 
 

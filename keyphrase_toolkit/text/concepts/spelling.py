@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from functools import cache
+
+from keyphrase_toolkit.text.lexicon import listed_frequencies
 
 _ACCENT = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
 _LIGATURES = str.maketrans({"œ": "oe", "Œ": "OE", "æ": "ae", "Æ": "AE", "ø": "o", "Ø": "O"})
@@ -15,13 +16,6 @@ def without_accents(word: str) -> str:
     return unicodedata.normalize("NFC", plain).translate(_LIGATURES)
 
 
-@cache
-def _frequencies() -> dict[str, float]:
-    import wordfreq  # slow to import, and not needed by every command
-
-    return wordfreq.get_frequency_dict("en", "best")  # as wordfreq calls it, so it is built once
-
-
 def frequency_of(word: str) -> float:
     """Return the share of general English text that is this word."""
-    return _frequencies().get(word, 0.0)
+    return listed_frequencies().get(word, 0.0)

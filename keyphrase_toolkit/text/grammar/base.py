@@ -62,6 +62,10 @@ class Grammar(ABC):
     def extents(self, classes: str) -> Extents:
         """Return the phrases among words of these classes."""
 
+    def stretches(self, classes: str) -> list[str]:
+        """Cut the classes wherever no pattern crosses or looks, so that the pieces may recur."""
+        return [classes]
+
     def places(self, classes: str) -> list[Place]:
         """Return all the extents, in order."""
         whole, parts, plain = self.extents(classes)

@@ -6,10 +6,9 @@ words cost one look-up.
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from itertools import compress, count
 
-from keyphrase_toolkit.core.settings import CACHED_WORDS
+from keyphrase_toolkit.runtime.memo import memoised
 from keyphrase_toolkit.text import lexicon
 from keyphrase_toolkit.text.grammar import word_lists as lists
 from keyphrase_toolkit.text.lexicon import FUNCTION_WORDS, inflections, word_frequency
@@ -64,13 +63,13 @@ Rule = Callable[[list[str], list[str], int], None]
 
 def corrected(forms: Sequence[str], tagged: str) -> str:
     """Return a class for each word, from the tagger's."""
-    if len(forms) == 1 and _by_form(forms[0], tagged)[0] in "AGV":
+    if len(forms) == 1 and _class_by_form(forms[0], tagged) in "AGV":
         return "N"  # with no context, a heading is the best guess
-    words = [*[""] * _MARGIN, *forms, *"." * _MARGIN]
-    looked_up = list(map(_by_form, words, "x" * _MARGIN + tagged + "x" * _MARGIN))
-    classes, rules = map(list, zip(*looked_up, strict=True))
+    words, margin = [*[""] * _MARGIN, *forms, *"." * _MARGIN], "x" * _MARGIN
+    looked_up = list(map(_by_form, zip(words, f"{margin}{tagged}{margin}", strict=False)))
+    classes, rules = [kind for kind, _ in looked_up], [rule for _, rule in looked_up]
     for row in compress(count(), rules):
-        rules[row](words, classes, row)
+        rules[row](words, classes, row)  # type: ignore[misc]
 
     joined = "".join(classes)
     for match in _RUN_AFTER_A_FUNCTION_WORD.finditer(joined):
@@ -85,10 +84,10 @@ def corrected(forms: Sequence[str], tagged: str) -> str:
     return "".join(classes[_MARGIN:-_MARGIN])
 
 
-@lru_cache(CACHED_WORDS)
-def _by_form(form: str, tagged: str) -> tuple[str, Rule | None]:
-    kind = _class_by_form(form, tagged)
-    return kind, _rule_for(form, kind)
+@memoised
+def _by_form(form_and_tag: tuple[str, str]) -> tuple[str, Rule | None]:
+    kind = _class_by_form(*form_and_tag)
+    return kind, _rule_for(form_and_tag[0], kind)
 
 
 def _class_by_form(form: str, tagged: str) -> str:

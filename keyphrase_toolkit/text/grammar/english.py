@@ -5,13 +5,11 @@ Beside those of `WordClass`, the classes are the letters that `corrections` and 
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from keyphrase_toolkit.core.document import Genre
-from keyphrase_toolkit.text.grammar.base import Extent, Extents, Grammar, Place
+from keyphrase_toolkit.text.grammar.base import Extent, Extents, Grammar
 from keyphrase_toolkit.text.grammar.complaints import mark_complaints, mark_negations
 from keyphrase_toolkit.text.grammar.corrections import corrected
-from keyphrase_toolkit.text.languages.base import Language
 
 MAX_WORDS = 5
 _MAX_PART_WORDS = 4
@@ -47,16 +45,11 @@ _WITH_A_SUBJECT = re.compile(
 )  # app keeps crashing
 
 # No pattern crosses or looks past these classes, and the same few stretches recur.
-_STRETCH = re.compile("[^xVD]+")
-_LONGEST_CACHED = 12
+_STRETCH = re.compile("[^xVD]+|[xVD]+")
 
 
 class EnglishGrammar(Grammar):
     longest = MAX_WORDS + 2
-
-    def __init__(self, language: Language) -> None:
-        super().__init__(language)
-        self._cached_places = lru_cache(maxsize=1 << 14)(super().places)
 
     def classes(self, forms: Sequence[str], tagged: str) -> str:
         return corrected(forms, tagged)
@@ -67,14 +60,8 @@ class EnglishGrammar(Grammar):
             classes = mark_complaints(forms, classes, weak=genre == Genre.POST)
         return mark_negations(forms, classes, weak=genre in (Genre.ARTICLE, Genre.POST))
 
-    def places(self, classes: str) -> list[Place]:
-        places = []
-        for match in _STRETCH.finditer(classes):
-            first, stretch = match.start(), match[0]
-            find = self._cached_places if len(stretch) <= _LONGEST_CACHED else super().places
-            for start, end, whole, plain in find(stretch):
-                places.append((first + start, first + end, whole, plain))
-        return places
+    def stretches(self, classes: str) -> list[str]:
+        return _STRETCH.findall(classes)
 
     def extents(self, classes: str) -> Extents:
         found = Extents(set(), set(), set())

@@ -4,11 +4,11 @@ import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 
 from keyphrase_toolkit.core.document import Genre
-from keyphrase_toolkit.core.settings import CACHED_WORDS
+from keyphrase_toolkit.runtime.memo import memoised
 from keyphrase_toolkit.text.grammar.base import Grammar
 from keyphrase_toolkit.text.words import Word, join_words, split_words
 
@@ -39,8 +39,10 @@ class Language(ABC):
     """Whether it is read in general mode, with no knowledge of its grammar."""
 
     def __init__(self) -> None:
-        self.word_key = lru_cache(CACHED_WORDS)(self._word_key)
+        self.word_key = memoised(self._word_key)
         """The stems of one word's parts; empty for a mark or a possessive ending."""
+        self.word_terms = memoised(self._word_terms)
+        """Those of its stems by which documents are compared."""
 
     @cached_property
     def genre_cues(self) -> dict[str, str]:
@@ -123,7 +125,13 @@ class Language(ABC):
         parts = _JOINTS.split(unicodedata.normalize("NFKC", form))
         return " ".join(self._part_key(part) for part in parts if part)
 
+    def _word_terms(self, form: str) -> tuple[str, ...]:
+        if form.lower() in self.function_words:
+            return ()
+        stems = [stem for stem in self.word_key(form).split() if stem not in self.linking_keys]
+        return tuple([stem for stem in stems if stem.isalpha() or any(map(str.isalpha, stem))])
+
     def _part_key(self, part: str) -> str:
         if "." in part:  # Node.js and U.S are not plurals
             return part.casefold()
-        return self.stem(_PLURAL_ACRONYM.sub("", part).casefold())
+        return self.stem((part if part.islower() else _PLURAL_ACRONYM.sub("", part)).casefold())

@@ -11,8 +11,8 @@ import keyphrase_toolkit as kptk
 from keyphrase_toolkit.core.document import GENRES
 from keyphrase_toolkit.ranking.spelling import spelling
 from keyphrase_toolkit.text.analysis import Analysis
-from phrase_bank.mining.miner import keyed_places, word_classes
 from phrase_bank.mining.tagger import load_tagger
+from tests.phrase_bank.mining.places import keyed_places
 
 LINES = Path(__file__).with_name("text-cases.jsonl").read_text(encoding="utf-8").splitlines()
 CASES = {case["id"]: case for case in map(json.loads, LINES)}
@@ -32,8 +32,7 @@ def test_texts_on_which_extractors_fail(name, preset, mode):
 
 def mined(document, genre=None):
     analysis = Analysis.of(document, genre=genre)
-    keys, places = keyed_places(analysis, *word_classes([analysis], load_tagger()))
-    return analysis, list(zip(keys, places, strict=True))
+    return analysis, keyed_places(analysis, load_tagger())
 
 
 def candidates(text, genre=None):

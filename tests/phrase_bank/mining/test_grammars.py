@@ -8,13 +8,12 @@ from keyphrase_toolkit import Document, KptkError, phrase_key
 from keyphrase_toolkit.ranking.spelling import spelling
 from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.text.languages import language_for
-from phrase_bank.mining.miner import keyed_places, word_classes
 from phrase_bank.mining.tagger import load_tagger
+from tests.phrase_bank.mining.places import keyed_places
 
 
 def mined(analysis, spacy_model=None):
-    [classes] = word_classes([analysis], load_tagger(spacy_model, analysis.language))
-    return zip(*keyed_places(analysis, classes), strict=True)
+    return keyed_places(analysis, load_tagger(spacy_model, analysis.language))
 
 
 def phrases(code, text, spacy_model=None, *, whole=True):

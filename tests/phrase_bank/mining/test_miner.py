@@ -7,14 +7,13 @@ from keyphrase_toolkit.ranking.spelling import spelling
 from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.text.grammar.corrections import corrected
 from keyphrase_toolkit.text.grammar.english import parts_of_phrases, plain_phrases, whole_phrases
-from phrase_bank.mining.miner import keyed_places, word_classes
 from phrase_bank.mining.tagger import load_tagger
+from tests.phrase_bank.mining.places import keyed_places
 
 
 def whole(text, tagger=None):
     analysis = Analysis.of(Document(text))
-    keys, places = keyed_places(analysis, *word_classes([analysis], tagger or load_tagger()))
-    found = zip(keys, places, strict=True)
+    found = keyed_places(analysis, tagger or load_tagger())
     return list({key: spelling(analysis, place[:2]) for key, place in found if place[2]}.values())
 
 
