@@ -3,22 +3,24 @@
 import heapq
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass
+from itertools import product
 from operator import length_hint
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from keyphrase_toolkit.core.document import Document, as_documents, fingerprint
-from keyphrase_toolkit.core.errors import KptkWarning, ModelError, SettingError
+from keyphrase_toolkit.core.document import Document, InventedId, as_documents, fingerprint
+from keyphrase_toolkit.core.errors import KptkWarning, ModelError, SettingError, spelled
 from keyphrase_toolkit.core.options import Folder, Options
 from keyphrase_toolkit.core.settings import check_count
 from keyphrase_toolkit.index.lookup import MISSING
-from keyphrase_toolkit.runtime.progress import progress_bar
+from keyphrase_toolkit.runtime.progress import Again, progress_bar
 from keyphrase_toolkit.runtime.workers import Workers
-from keyphrase_toolkit.storage.atomic import write_errors
+from keyphrase_toolkit.storage.atomic import is_staged, write_errors
 from keyphrase_toolkit.storage.folder import (
     MANIFEST,
     FolderFormat,
@@ -30,6 +32,9 @@ from keyphrase_toolkit.storage.scratch import Scratch
 from keyphrase_toolkit.text.keys import KEY_VERSION
 from keyphrase_toolkit.text.language import LANGUAGE_NAMES, LanguageChoice
 from keyphrase_toolkit.text.languages.detection import LanguageCheck, misread, reading_of
+from phrase_bank.generator.leftovers import run_folder, runs_discarded
+from phrase_bank.ids import Held, named, outdated, warn_of_taken
+from phrase_bank.presets import PRESETS
 from phrase_bank.section import Section, too_new
 from phrase_bank.settings import BankSettings
 from phrase_bank.shards import Shard, mined_shards
@@ -57,10 +62,17 @@ class SearchHit(BankPhrase):
     similarity: float
 
 
-class Added(NamedTuple):
+class _Counts(NamedTuple):
     added: int
     skipped: int
     """Documents whose title and text the bank already held."""
+
+
+class Added(_Counts):
+    """It unpacks as `added, skipped`."""
+
+    replaced = 0
+    """Held documents that gave way to new ones."""
 
 
 class PhraseBank:
@@ -88,6 +100,9 @@ class PhraseBank:
         self._scratch = Scratch(scratch)
         self._format_version = BANK_FORMAT.version
         self._stored_as: dict[Path, bytes] = {}
+        self._thinned: dict[Path, set[str]] = defaultdict(set)
+        """For each place where it is stored, the languages that have lost documents since."""
+        self._spills = 0
 
     @property
     def held(self) -> list[Section]:
@@ -194,15 +209,21 @@ class PhraseBank:
         }
         place = Path(path).resolve()
         opened = self._stored_as.get(place)
-        self._stored_as[place] = save_folder(
-            Path(path), BANK_FORMAT, description, write, replacing=opened, overwrite=overwrite
-        )
+        runs = product(PRESETS, self._thinned[place])
+        # First, since after a kill nothing would say that they hold a removed document's words.
+        with runs_discarded(run_folder(place, *run, first.settings.language) for run in runs):
+            self._stored_as[place] = save_folder(
+                Path(path), BANK_FORMAT, description, write, replacing=opened, overwrite=overwrite
+            )
         self._format_version = BANK_FORMAT.version
+        del self._thinned[place]
 
     def add(
         self,
         documents: Iterable[str | Document],
         *,
+        replace: bool = False,
+        all_matches: bool = False,
         language: str | None = None,
         workers: int | None = None,
         ray: str | None = None,
@@ -212,9 +233,51 @@ class PhraseBank:
         """Take in more documents, with the result of one build over all. `save` stores them.
 
         `language` is theirs, as for `extract`; by default the one that the bank was built with.
+        With `replace`, a held document is removed if its id comes with another title or text.
+        An id that several share is refused, unless `all_matches` lets them all go.
+
+        >>> bank = PhraseBank.build([Document("The heat pump failed.", id="a")], preset="fast")
+        >>> bank.add([Document("The boiler failed.", id="a")], replace=True).replaced
+        1
         """
-        pool = Workers(workers, ray)
-        return self.grow(documents, pool, device, progress=progress, language=language)
+        pool, replacing = Workers(workers, ray), None
+        if replace:
+            documents = list(documents) if isinstance(documents, Iterator) else documents
+            replacing = self._outdated(documents, language, all_matches=all_matches)
+        elif all_matches:
+            raise SettingError(
+                f"{spelled('all_matches', True)} says which documents to replace",
+                f"Give {spelled('replace', True)} too",
+            )
+        return self.grow(
+            documents, pool, device, progress=progress, language=language, replacing=replacing
+        )
+
+    def remove(
+        self,
+        *ids: str | Iterable[str],
+        missing_ok: bool = False,
+        all_matches: bool = False,
+        device: str = "auto",
+        progress: bool = True,
+    ) -> int:
+        """Forget documents, with the result of a build without them. `save` erases them on disk.
+
+        It returns how many there were. A generator that learned from one goes with it.
+
+        Args:
+            ids: Ids, or lists of them.
+            missing_ok: Whether to pass over an unknown id, which otherwise fails the whole call.
+            all_matches: Whether to remove all the documents that share an id, or else to fail.
+            device, progress: As for `build`.
+
+        >>> bank = PhraseBank.build(["The heat pump failed.", "The roof leaks."], preset="fast")
+        >>> bank.remove("2"), bank.get("roof")
+        (1, None)
+        """
+        leaving = named(self.held, ids, missing_ok=missing_ok, all_matches=all_matches)
+        self._change(self.sections, leaving, {}, device, progress=progress)
+        return len(leaving)
 
     def grow(
         self,
@@ -225,6 +288,7 @@ class PhraseBank:
         progress: bool,
         language: str | None = None,
         check_language: bool = True,
+        replacing: list[Held] | None = None,
     ) -> Added:
         """Do as `add` does. Documents that are about to be labelled need no `check_language`."""
         choice = self.languages if language is None else LanguageChoice.of(language)
@@ -232,7 +296,10 @@ class PhraseBank:
         sizes = Counter({code: section.size for code, section in sections.items()})
         for section in self.held:  # so that a missing model shows before the mining
             section.settings.embedder(device)
+        held, leaving = self.held, replacing or []
+        gone = {document.fingerprint for document in leaving}
         seen: set[int] = set()
+        ids: list[str] = []
         skipped = 0
 
         def new_documents() -> Iterator[tuple[BankSettings, Document]]:
@@ -243,32 +310,72 @@ class PhraseBank:
                     check.add(1, misread([given], [reading]))
                 document, code = reading.without_other_title(given), reading.text
                 mark = fingerprint(document)
-                marks = {mark, mark if document is given else fingerprint(given)}
+                marks = {mark, mark if document is given else fingerprint(given)} - gone
                 if mark in seen or any(s.tables.holds(m) for s in held for m in marks):
                     skipped += 1
                     bar.update()
                     continue
                 seen.add(mark)
                 sizes[code] += 1
+                if held and replacing is None and not isinstance(document.id, InventedId):
+                    ids.append(document.id)
                 if code not in sections:
                     sections[code] = self.new_section(code, device)
                 yield sections[code].settings, document
 
-        held = self.held
         new: dict[str, list[Shard]] = defaultdict(list)
         with progress_bar("Mining", "documents", length_hint(documents), show=progress) as bar:
             for code, shard, full in mined_shards(new_documents(), workers, bar.update):
-                number = len(sections[code].shards) + len(new[code])
-                new[code].append(self._spilled(shard, code, number) if full else shard)
-        for code, shards in new.items():
-            embedder = sections[code].settings.embedder(device)
-            sections[code] = sections[code].grown(
-                shards, embedder, self._scratch, progress=progress
-            )
-        self.sections = sections
+                new[code].append(self._spilled(shard) if full else shard)
+        warn_of_taken(held, ids)
+        self._change(sections, leaving, new, device, progress=progress)
         self.languages = self.languages.joined(choice).joined(LanguageChoice(tuple(sections)))
         check.warn()
-        return Added(len(seen), skipped)
+        counts = Added(len(seen), skipped)
+        counts.replaced = len(leaving)
+        return counts
+
+    def _outdated(
+        self, documents: Iterable[str | Document], language: str | None, *, all_matches: bool
+    ) -> list[Held]:
+        choice = self.languages if language is None else LanguageChoice.of(language)
+
+        def as_stored(document: Document) -> Document:
+            reading = reading_of(document, choice, self.main.settings.language)
+            return reading.without_other_title(document)
+
+        given = Again(lambda: as_documents(documents))
+        return outdated(self.held, given, as_stored, all_matches=all_matches)
+
+    def _change(
+        self,
+        sections: Mapping[str, Section],
+        leaving: list[Held],
+        new: Mapping[str, list[Shard]],
+        device: str,
+        *,
+        progress: bool,
+    ) -> None:
+        """Take the sections, less some documents and with new shards. A failure changes nothing."""
+        changed = {}
+        for code, section in sections.items():
+            rows = [document.row for document in leaving if document.language == code]
+            if not rows and code not in new:
+                changed[code] = section
+                continue
+            embedder = section.settings.embedder(device)
+            kept = section.shards_without(rows, self._spilled, progress=progress)
+            shards = [*kept, *new.get(code, ())]
+            if shards or not changed:  # the first stays, even if it is empty
+                changed[code] = section.with_shards(
+                    shards, embedder, self._scratch, progress=progress
+                )
+        for file in filter(is_staged, _files_of(sections) - _files_of(changed)):
+            with suppress(OSError):  # Windows keeps a mapped file until the bank is closed
+                file.unlink()
+        for place in self._stored_as:
+            self._thinned[place] |= {document.language for document in leaving}
+        self.sections = changed
 
     def new_section(self, code: str, device: str, make: Make = Section.empty) -> Section:
         """Return an empty section for a language that has come up among the documents."""
@@ -289,10 +396,10 @@ class PhraseBank:
         """The first language's files have the names that those of a bank of one always had."""
         return "" if code == next(iter(self.sections)) else f"{code}-"
 
-    def _spilled(self, shard: Shard, code: str, number: int) -> Shard:
+    def _spilled(self, shard: Shard) -> Shard:
+        self._spills += 1
         with write_errors(self._scratch.parent):
-            writer = FolderWriter(self._scratch.folder).within(self._prefix(code))
-            return shard.spilled(writer, number)
+            return shard.spilled(FolderWriter(self._scratch.folder), self._spills - 1)
 
     def info(self) -> dict[str, Any]:
         """Return the bank's sizes and settings, as `kptk bank info --json` prints them."""
@@ -328,6 +435,11 @@ class PhraseBank:
     def phrases(self) -> Iterator[BankPhrase]:
         """Yield every phrase, from the one in most documents down."""
         yield from heapq.merge(*map(_by_documents, self.held), key=lambda p: -p.documents)
+
+
+def _files_of(sections: Mapping[str, Section]) -> set[Path]:
+    shards = (shard for section in sections.values() for shard in section.shards)
+    return {file for shard in shards for file in shard.files.values()}
 
 
 def _nearest(section: Section, query: str, top_k: int) -> Iterator[SearchHit]:

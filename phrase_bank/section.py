@@ -1,15 +1,17 @@
 """What a bank holds in one language. Keys, counts and neighbours never cross languages."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field, replace
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
 
 from keyphrase_toolkit.core.document import Document
-from keyphrase_toolkit.core.errors import StorageError
+from keyphrase_toolkit.core.errors import KptkWarning, StorageError
 from keyphrase_toolkit.index.embedding import Embedder
+from keyphrase_toolkit.runtime.progress import progress_bar
 from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
 from keyphrase_toolkit.storage.scratch import Scratch
 from keyphrase_toolkit.text.language import LANGUAGES
@@ -19,6 +21,7 @@ from phrase_bank.generator.stored import StoredGenerator
 from phrase_bank.presets import PRESETS
 from phrase_bank.settings import BankSettings
 from phrase_bank.shards import Shard
+from phrase_bank.subtraction import without
 from phrase_bank.tables import BankTables, repeated
 from phrase_bank.vectors import PhraseVectors
 
@@ -82,20 +85,49 @@ class Section:
     def size(self) -> int:
         return len(self.tables.fingerprints)
 
-    def grown(
-        self, new: Sequence[Shard], embedder: Embedder, scratch: Scratch, *, progress: bool
+    def shards_without(
+        self, rows: Sequence[int], spilled: Callable[[Shard], Shard], *, progress: bool
+    ) -> Iterator[Shard]:
+        """Yield the shards less the documents at `rows`. `spilled` takes one out of memory."""
+        leaving = np.zeros(self.size, bool)
+        leaving[rows] = True
+        ends = np.cumsum([len(shard.documents) for shard in self.shards], dtype=int)
+        with progress_bar("Removing", "documents", len(rows), show=progress) as bar:
+            for shard, flags in zip(self.shards, np.split(leaving, ends), strict=False):
+                if not flags.any():
+                    yield shard
+                elif not flags.all():
+                    rest = without(shard, flags, self.settings)
+                    yield spilled(rest) if shard.files and len(self.shards) > 1 else rest
+                bar.update(int(flags.sum()))
+
+    def with_shards(
+        self, shards: Sequence[Shard], embedder: Embedder, scratch: Scratch, *, progress: bool
     ) -> Self:
-        """Return it with more shards, and with all that is derived from them."""
-        shards = [
-            s.in_todays_format().with_definitions(self.language) for s in (*self.shards, *new)
-        ]
+        """Return it with other shards, and with all that is derived from them."""
+        shards = [shard.in_todays_format().with_definitions(self.language) for shard in shards]
         tables = BankTables.derive(shards, scratch)
         everything = self.settings.embed_rare and len(tables.phrases) <= _SMALL_BANK
         rows = np.flatnonzero(repeated(tables.phrases) | everything)
         earlier = (self.tables, self.vectors)
         vectors = PhraseVectors.build(tables, rows, embedder, earlier, progress=progress)
         acronyms = learn_acronyms(shards, tables, self.language)
-        return replace(self, shards=shards, tables=tables, vectors=vectors, acronyms=acronyms)
+        generators = self._generators_for(tables) if self.generators else {}
+        return type(self)(self.settings, shards, tables, vectors, acronyms, generators)
+
+    def _generators_for(self, tables: BankTables) -> dict[str, StoredGenerator]:
+        """Drop those that know a document which has left: weights cannot unlearn it."""
+        documents = np.setdiff1d(self.tables.fingerprints, tables.fingerprints)
+        terms = np.setdiff1d(self.tables.neighbours.term_hashes, tables.neighbours.term_hashes)
+        kept = {p: g for p, g in self.generators.items() if not g.knows_any(documents, terms)}
+        for preset in sorted(self.generators.keys() - kept.keys()):
+            message = (
+                f"the generator for the {preset} preset learned from text that is now removed, so "
+                f"it is removed too. `kptk bank train-generator --preset {preset} --language "
+                f"{self.settings.language}` trains another."
+            )
+            warnings.warn(message, KptkWarning, stacklevel=1)
+        return kept
 
     def info(self) -> dict[str, Any]:
         return {

@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from keyphrase_toolkit.core.document import Document, fingerprint
 from keyphrase_toolkit.index.lookup import number_by_hash
 from keyphrase_toolkit.runtime.garbage import collector_paused
-from keyphrase_toolkit.runtime.progress import grouped_batches
+from keyphrase_toolkit.runtime.progress import document_batches, grouped_batches
 from keyphrase_toolkit.runtime.workers import Workers
 from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder, mapped_table
 from keyphrase_toolkit.text.analysis import Analysis
@@ -168,6 +168,12 @@ class Shard:
         return cls({name: table.combine_chunks() for name, table in tables.items()})
 
     @classmethod
+    def mined(cls, documents: Iterable[Document], settings: BankSettings) -> Self:
+        """Make one of some documents, in this process."""
+        count, chunks = start_counting(), document_batches(documents, _CHUNK)
+        return cls.of([ChunkCounts.unpack(count(_as_work(settings, chunk))) for chunk in chunks])
+
+    @classmethod
     def read(cls, folder: SavedFolder, number: int) -> Self:
         if folder.manifest["format_version"] < _FIRST_CONDENSED_VERSION:
             return cls({name: folder.table(_name(number, name)) for name in _UNCONDENSED_TABLES})
@@ -270,7 +276,7 @@ def mined_shards(
     def chunks() -> Iterator[list[Any]]:
         for settings, chunk in grouped_batches(documents, min(_CHUNK, SHARD_DOCUMENTS)):
             codes.append(settings.language)
-            yield [asdict(settings), [[d.id, d.title, d.text] for d in chunk]]
+            yield _as_work(settings, chunk)
 
     parts: dict[str, list[ChunkCounts]] = defaultdict(list)
     for packed in workers.map(start_counting, chunks()):
@@ -281,6 +287,10 @@ def mined_shards(
             yield code, Shard.of(parts.pop(code)), True
     for code, rest in parts.items():
         yield code, Shard.of(rest), False
+
+
+def _as_work(settings: BankSettings, chunk: list[Document]) -> list[Any]:
+    return [asdict(settings), [[str(d.id), d.title, d.text] for d in chunk]]
 
 
 def _fill_a_shard(parts: list[ChunkCounts]) -> bool:

@@ -142,7 +142,7 @@ def _cut(documents: Iterable[Document], first: int) -> Iterator[list[list[str]]]
     for number, opening in enumerate(batches, start=first):
         # Small at first, so that a short job has something to share out and to resume.
         others = islice(batches, 2 ** min(number, _DOUBLINGS) - 1)
-        yield [[d.id, d.title, d.text, d.language] for d in chain(opening, *others)]
+        yield [[str(d.id), d.title, d.text, d.language] for d in chain(opening, *others)]
 
 
 def _start(open_extractor: Callable[[], PipelineExtractor]) -> Callable[[Any], dict[str, Any]]:

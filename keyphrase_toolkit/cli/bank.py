@@ -1,4 +1,4 @@
-"""`kptk bank build`, `add`, `info`, `search` and `train-generator`"""
+"""`kptk bank build`, `add`, `remove`, `info`, `search` and `train-generator`"""
 
 import json
 import sys
@@ -23,7 +23,11 @@ from keyphrase_toolkit.corpus.reading import read_corpus
 if TYPE_CHECKING:
     from phrase_bank.bank import PhraseBank
 
-app = typer.Typer(no_args_is_help=True, help="Learn, grow and search a corpus's phrase bank.")
+app = typer.Typer(no_args_is_help=True, help="Learn, update and search a corpus's phrase bank.")
+
+AllMatches = Annotated[
+    bool, typer.Option("--all-matches", help="Where documents share an id, remove them all.")
+]
 
 
 @app.command()
@@ -75,25 +79,54 @@ def add(
     *,
     folder: options.BankFolder,
     inputs: options.Inputs,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Remove the earlier text of each id that comes again.")
+    ] = False,
+    all_matches: AllMatches = False,
     workers: options.Workers = None,
     ray: options.Ray = None,
     labelling: options.Flags,
     reading: options.Flags,
 ) -> None:
     """Add documents to a bank. Those that it already holds are skipped."""
-    bank = _load(folder)
+    bank = _load_to_change(folder)
     corpus = read_corpus(*inputs, **reading)
     corpus.check()
-    added, skipped = bank.add(corpus, workers=workers, ray=ray, **labelling)
-    if added:
+    counts = bank.add(
+        corpus, replace=replace, all_matches=all_matches, workers=workers, ray=ray, **labelling
+    )
+    if counts.added or counts.replaced:
         bank.save(folder)
     tell(
-        f"Added {counted(added, 'document')} and skipped {skipped:,} already in the bank. "
-        f"{folder} has {_size(bank)}."
+        f"Added {counted(counts.added, 'document')} and skipped {counts.skipped:,} already in the "
+        "bank. "
+        + (f"Removed {counted(counts.replaced, 'earlier version')}. " if replace else "")
+        + f"{folder} has {_size(bank)}."
     )
     for preset, generator in bank.info()["generators"].items():
         if unseen := generator["unseen_documents"]:
             tell(f"Its generator ({preset} preset) has not seen {unseen:,} of the documents.")
+
+
+@app.command()
+@options.with_flags(labelling=options.flags_for("device"))
+def remove(
+    *,
+    folder: options.BankFolder,
+    ids: Annotated[
+        list[str], typer.Argument(help="The documents' ids.", metavar="ID...", show_default=False)
+    ],
+    missing_ok: Annotated[
+        bool, typer.Option("--missing-ok", help="Pass over ids that the bank does not have.")
+    ] = False,
+    all_matches: AllMatches = False,
+    labelling: options.Flags,
+) -> None:
+    """Erase documents from a bank, with any generator that learned from them."""
+    bank = _load_to_change(folder)
+    if removed := bank.remove(ids, missing_ok=missing_ok, all_matches=all_matches, **labelling):
+        bank.save(folder)
+    tell(f"Removed {counted(removed, 'document')}. {folder} has {_size(bank)}.")
 
 
 @app.command()
@@ -152,6 +185,15 @@ def _load(folder: Path) -> "PhraseBank":
     from phrase_bank.bank import PhraseBank
 
     return PhraseBank.load(folder)
+
+
+def _load_to_change(folder: Path) -> "PhraseBank":
+    """A killed run may have left removed text behind, and this run may have nothing to save."""
+    from keyphrase_toolkit.storage.folder import remove_leftovers
+
+    bank = _load(folder)
+    remove_leftovers(folder)
+    return bank
 
 
 def _size(bank: "PhraseBank") -> str:

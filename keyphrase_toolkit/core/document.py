@@ -37,6 +37,12 @@ class Genre(StrEnum):
 GENRES = tuple(genre.value for genre in Genre)
 
 
+class InventedId(str):
+    """The id of a document that came with none. Another run may give it to another document."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
     """A text, a title or both.
@@ -71,7 +77,7 @@ class Document:
                     'Pass a string, or "" for none',
                 )
             # Half of a UTF-16 pair cannot be stored or printed. One for one keeps the offsets.
-            if not value.isascii():
+            if not value.isascii() and _SURROGATE.search(value):
                 object.__setattr__(self, name, _SURROGATE.sub("\ufffd", value))
         for name, noun in (("keyphrases", "keyphrases"), ("rejected", "rejected phrases")):
             if isinstance(given := getattr(self, name), str):
@@ -107,9 +113,9 @@ def as_documents(items: Iterable[str | Document]) -> Iterator[Document]:
     position = 0
     for position, item in enumerate(items, start=1):
         if isinstance(item, str):
-            yield Document(item, id=str(position))
+            yield Document(item, id=InventedId(position))
         elif isinstance(item, Document):
-            yield item if item.id else replace(item, id=str(position))
+            yield item if item.id else replace(item, id=InventedId(position))
         else:
             raise CorpusError(
                 f"document {position} is {type(item).__name__}, not a string or a Document",

@@ -18,7 +18,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
-from keyphrase_toolkit.core.document import Document
+from keyphrase_toolkit.core.document import Document, InventedId
 from keyphrase_toolkit.core.errors import CorpusError, KptkWarning, first_line, spelled
 from keyphrase_toolkit.corpus.columns import Columns, Record, as_record, to_record
 from keyphrase_toolkit.corpus.formats import (
@@ -57,6 +57,7 @@ class CorpusFile:
     """Empty if the content has to decide the format."""
     subjects: "CorpusFile | None" = None
     """The file beside it that lists its subjects."""
+    is_piped: bool = False
     piped_from: os.stat_result | None = None
     """What standard input was, if this is its copy."""
     _warned: set[str] = field(default_factory=set)
@@ -151,7 +152,8 @@ class CorpusFile:
         try:
             if isinstance(cells, CorpusError):
                 raise cells
-            document = to_record(cells, Columns(), self.name).document
+            name = InventedId(self.name) if self.is_piped else self.name
+            document = to_record(cells, Columns(), name).document
             return as_record(replace(document, keyphrases=subjects) if subjects else document)
         except CorpusError as error:
             return self.located(error)
@@ -301,7 +303,7 @@ def _suffix(path: Path) -> str:
 def _spool(pipe: BinaryIO, shown_as: str, name: str) -> CorpusFile:
     """Copy a pipe, which can be read only once, to a file that lives as long as the corpus."""
     with tempfile.NamedTemporaryFile(prefix="kptk-", delete=False) as copy:
-        file = CorpusFile(Path(copy.name), shown_as, name, "")
+        file = CorpusFile(Path(copy.name), shown_as, name, "", is_piped=True)
         weakref.finalize(file, Path(copy.name).unlink, missing_ok=True)
         shutil.copyfileobj(pipe, copy)
     with suppress(OSError):  # a stream in memory has no descriptor

@@ -13,7 +13,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
-from keyphrase_toolkit.core.document import USED_UP, Document
+from keyphrase_toolkit.core.document import USED_UP, Document, InventedId
 from keyphrase_toolkit.core.errors import CorpusError, KptkWarning, SettingError, spelled
 from keyphrase_toolkit.core.settings import check_choice
 from keyphrase_toolkit.corpus.columns import Columns, Record, as_record, to_record
@@ -110,7 +110,8 @@ class Corpus:
                     name = f"{file}:{number}" if file else str(position)
                     while name in self._given_ids:
                         name += "_"
-                    record = record._replace(document=replace(record.document, id=name))
+                    document = replace(record.document, id=InventedId(name))
+                    record = record._replace(document=document)
                 record.file, record.part, record.number = file, index, number
                 yield record
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from keyphrase_toolkit.core.errors import SettingError, spelled
+from keyphrase_toolkit.core.errors import SettingError, StorageError, spelled
 from keyphrase_toolkit.core.keyphrase import LabelledDocument
 from keyphrase_toolkit.core.options import Folder
 from keyphrase_toolkit.core.settings import check_positive
@@ -21,6 +21,7 @@ from keyphrase_toolkit.text.language import check_language, check_same_language
 from keyphrase_toolkit.training.checkpoints import Checkpoints
 from keyphrase_toolkit.training.settings import SettingsSource
 from phrase_bank.bank import BANK_FORMAT, PhraseBank
+from phrase_bank.generator.leftovers import discard_run, run_folder
 from phrase_bank.generator.settings import PRESET_SETTINGS
 from phrase_bank.generator.silver import labelled_batches
 from phrase_bank.generator.training import check_size, train_bank_generator
@@ -87,6 +88,7 @@ def train_generator(
             progress=progress,
         )
         opened = _opened(bank)  # documents may have been added to the folder meanwhile
+        _check_still_held(section, opened.sections.get(code), checkpoints.folder)
         opened.sections[code].generators[preset] = generator
         if not isinstance(bank, PhraseBank):
             opened.save(bank)
@@ -123,9 +125,17 @@ def silver_labels(
 
 
 def training_folder(bank: Folder, preset: str, language: str) -> Path:
-    """The bank's first language has the folder that a bank of one always had."""
     first = SavedFolder(Path(bank), BANK_FORMAT).manifest["settings"]["language"]
-    return Path(bank) / "training" / (preset if language == first else f"{preset}-{language}")
+    return run_folder(Path(bank), preset, language, first)
+
+
+def _check_still_held(before: Section, now: Section | None, run: Path) -> None:
+    if now is None or not np.isin(before.tables.fingerprints, now.tables.fingerprints).all():
+        discard_run(run)
+        raise StorageError(
+            "documents were removed from the bank while the generator learned from them",
+            "Train it again",
+        )
 
 
 def _section_in(bank: PhraseBank, language: str | None) -> Section:

@@ -79,9 +79,7 @@ def reserved(folder: Path, busy: StorageError) -> Iterator[None]:
 @contextmanager
 def staging_folder(parent: Path) -> Iterator[Path]:
     """Yield a temporary folder in `parent`, after removing those of killed processes."""
-    for left in list(parent.glob(f"{PARTIAL}*/staged")):
-        with suppress(OSError), FileLock(left.with_name(".lock"), timeout=0):  # or it is in use
-            shutil.rmtree(left.parent, ignore_errors=True)
+    remove_abandoned_staging(parent)
     holder = partial_name(parent)
     holder.mkdir(parents=True)
     try:
@@ -90,6 +88,12 @@ def staging_folder(parent: Path) -> Iterator[Path]:
             yield holder / "staged"
     finally:
         shutil.rmtree(holder, ignore_errors=True)
+
+
+def remove_abandoned_staging(parent: Path) -> None:
+    for left in list(parent.glob(f"{PARTIAL}*/staged")):
+        with suppress(OSError), FileLock(left.with_name(".lock"), timeout=0):  # or it is in use
+            shutil.rmtree(left.parent, ignore_errors=True)
 
 
 def is_staged(path: Path) -> bool:

@@ -11,7 +11,7 @@ import re
 import shutil
 import tempfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import dataclass
@@ -28,6 +28,7 @@ from keyphrase_toolkit.core.errors import StorageError, first_line
 from keyphrase_toolkit.storage.atomic import (
     flush_to_disk,
     is_staged,
+    remove_abandoned_staging,
     staging_folder,
     sync_folder,
     write_errors,
@@ -91,7 +92,7 @@ class FolderWriter:
 
     def adopt(self, name: str, written: Path) -> None:
         """Add a file that is already written: linked if it is this folder's, and else copied."""
-        staged = self._staging / written.name
+        staged = self._staging / f"{self._prefix}{name}.{written.name.partition('.')[2]}"
         if written.parent == self._destination or is_staged(written):
             with suppress(OSError):  # another disk, or one with no links
                 staged.hardlink_to(written)
@@ -320,6 +321,24 @@ def _move_in(staging: Path, path: Path) -> None:
     sync_folder(path)
     (staging / MANIFEST).replace(path / MANIFEST)
     sync_folder(path)
+    _remove_all_but(names, path)
+
+
+def remove_leftovers(path: Path) -> None:
+    """Remove what a killed save left of another version, which may hold text that this lacks."""
+
+    def listed() -> set[str]:
+        files = json.loads((path / MANIFEST).read_bytes())["files"]
+        return {entry["file"] for entry in files.values()}
+
+    with write_errors(path):
+        remove_abandoned_staging(path)
+        if set(filter(_STORED_NAME.fullmatch, (file.name for file in path.iterdir()))) - listed():
+            with FileLock(path / ".lock"):  # they may be those of a save that is under way
+                _remove_all_but(listed(), path)
+
+
+def _remove_all_but(names: Collection[str], path: Path) -> None:
     for file in path.iterdir():
         if _STORED_NAME.fullmatch(file.name) and file.name not in names:
             with suppress(OSError):  # Windows keeps a mapped file; the next save removes it

@@ -77,6 +77,10 @@ class Lexicon:
     def spellings(self) -> list[str]:
         return self.table["spelling"].to_pylist()
 
+    @property
+    def words(self) -> list[str]:
+        return self.spellings[len(_SPECIAL) :]
+
     @cached_property
     def outputs(self) -> int:
         """How many the decoder scores, the special ones included."""
@@ -85,8 +89,7 @@ class Lexicon:
     @cached_property
     def stems(self) -> np.ndarray:
         """For each word, a number that its variants share."""
-        words = self.spellings[len(_SPECIAL) :]
-        keys = [self.language.word_key(spelling) or spelling for spelling in words]
+        keys = [self.language.word_key(spelling) or spelling for spelling in self.words]
         return np.unique([*_SPECIAL, *keys], return_inverse=True)[1]
 
     def flags(self, name: str) -> np.ndarray:

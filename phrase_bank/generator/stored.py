@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from keyphrase_toolkit.index.lookup import hashes_of
 from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder
 from keyphrase_toolkit.text.languages import Language
 from phrase_bank.generator.lexicon import Lexicon
@@ -39,6 +40,12 @@ class StoredGenerator:
 
     def description(self) -> dict[str, Any]:
         return {"settings": asdict(self.settings), "training": self.training}
+
+    def knows_any(self, fingerprints: np.ndarray, terms: np.ndarray) -> bool:
+        """Whether it learned from one of these documents, or has a word of these hashed terms."""
+        stems = " ".join(map(self.lexicon.language.word_key, self.lexicon.words)).split()
+        has_seen = np.isin(fingerprints, self.seen).any()
+        return bool(has_seen or np.isin(terms, hashes_of(stems)).any())
 
     def info(self, fingerprints: np.ndarray) -> dict[str, Any]:
         unseen = int(np.isin(fingerprints, self.seen, invert=True).sum())
