@@ -6,7 +6,7 @@ So any worker can take any chunk, and a stopped job can go on from any.
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from operator import length_hint
 from os import PathLike
 from pathlib import Path
@@ -35,8 +35,11 @@ from keyphrase_toolkit.text.languages.detection import LanguageCheck, misread
 Packed = dict[str, Any]
 """A document's `language` and its `phrases`, as plain data."""
 Chunks = Generator[list[Packed], None, None]
-Labeller = Callable[[Iterable[Document], int], Chunks]
-"""Takes documents, and the number of their first chunk."""
+Labeller = Callable[[Iterable[Document | None], int], Chunks]
+"""Takes documents, and the number of their first chunk.
+
+None is a pause in the input: all the results so far are given before more is read.
+"""
 
 _DOUBLINGS = 2
 _FIELDS_BEFORE_CONCEPT = 7
@@ -65,7 +68,7 @@ def start_labelling(
     }
     open_extractor = partial(make_extractor, replace(options, **folders))
 
-    def label(documents: Iterable[Document], first: int) -> Chunks:
+    def label(documents: Iterable[Document | None], first: int) -> Chunks:
         with scratch:
             yield from labelled_chunks(open_extractor, workers, documents, first, progress=progress)
 
@@ -75,15 +78,27 @@ def start_labelling(
 def labelled_chunks(
     open_extractor: Callable[[], PipelineExtractor],
     workers: Workers,
-    documents: Iterable[Document],
+    documents: Iterable[Document | None],
     first: int = 0,
     *,
     progress: bool = True,
 ) -> Chunks:
     """Yield each chunk's phrases. An earlier run has done the `first` chunks."""
     languages, total = LanguageCheck(), length_hint(documents)
+    unanswered = 0
+
+    def chunks() -> Iterator[list[list[str]]]:
+        nonlocal unanswered
+        for is_pause, run in groupby(documents, lambda document: document is None):
+            for chunk in () if is_pause else _cut(filter(None, run), first):
+                unanswered += len(chunk)
+                yield chunk
+            while is_pause and unanswered:  # workers read some chunks ahead of their results
+                yield []
+
     with progress_bar("Labelling", "documents", total, show=progress) as bar:
-        for result in workers.map(partial(_start, open_extractor), _cut(documents, first)):
+        for result in workers.map(partial(_start, open_extractor), chunks()):
+            unanswered -= len(result["documents"])
             languages.add(len(result["documents"]), result["misread"])
             bar.update(len(result["documents"]))
             yield result["documents"]
