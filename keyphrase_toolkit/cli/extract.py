@@ -1,7 +1,7 @@
 """`kptk extract`"""
 
 import sys
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,9 +11,10 @@ from keyphrase_toolkit.cli import options
 from keyphrase_toolkit.cli.labelling import FLAGS, names_file, with_lists_read
 from keyphrase_toolkit.cli.messages import counted, file_named, results_stream, tell
 from keyphrase_toolkit.core.errors import CorpusError, SettingError
-from keyphrase_toolkit.corpus.output.formats import WRITERS, choose_format
+from keyphrase_toolkit.corpus.output.formats import STREAMED, WRITERS, choose_format
 from keyphrase_toolkit.corpus.output.layout import Layout
 from keyphrase_toolkit.corpus.reading import read_corpus
+from keyphrase_toolkit.corpus.streaming import Stream, is_open_ended, read_stream
 from keyphrase_toolkit.corpus.vocabulary import read_options
 from keyphrase_toolkit.text.language import LanguageChoice
 
@@ -79,11 +80,10 @@ def extract(
     format_name = "highlight" if highlight else format_name
     layout = Layout(separator, keep_columns, into, only_unlabelled, into_ids, verbatim)
     format_name = choose_format(format_name, out, layout, terminal=sys.stdout.isatty())
-    corpus = read_corpus(
-        *inputs,
-        **reading,
-    )
-    if out and (corpus.reads(out) or names_file(labelling, out)):
+    may_stream = bool(labelling["bank"] or labelling["model"]) and format_name in STREAMED
+    may_stream = may_stream and not out and is_open_ended(inputs)
+    corpus = None if may_stream else read_corpus(*inputs, **reading)
+    if out and corpus and (corpus.reads(out) or names_file(labelling, out)):
         raise SettingError(f"{out} is both input and output", "Give --out a name outside the input")
     language = labelling["language"] and str(LanguageChoice.of(labelling["language"]))
     chosen = read_options(**with_lists_read(labelling) | {"language": language})
@@ -91,13 +91,23 @@ def extract(
     from keyphrase_toolkit.api.chunks import start_labelling
     from keyphrase_toolkit.api.extractors import gives_terms
     from keyphrase_toolkit.jobs.extraction import Job
+    from keyphrase_toolkit.jobs.streaming import StreamingJob
     from keyphrase_toolkit.runtime.workers import Workers
 
-    job = Job(corpus, format_name, layout, term_ids=gives_terms(chosen))
+    start = cache(partial(start_labelling, chosen, corpus or (), Workers(workers, ray)))
+    if corpus is None:
+        start()  # the first line may be long in coming
+        has_header = bool(layout.targets) or (layout.keeps and format_name != "jsonl")
+        corpus = read_stream(same_columns=has_header, **reading)
+    job: Job | StreamingJob
+    if isinstance(corpus, Stream):
+        job = StreamingJob(corpus, format_name, layout, term_ids=gives_terms(chosen))
+    else:
+        job = Job(corpus, format_name, layout, term_ids=gives_terms(chosen))
     if corpus.skipped and not job.survey.records:
         raise CorpusError("every record was skipped", "Mend the faults that are listed above")
-    start, earlier = partial(start_labelling, chosen, corpus, Workers(workers, ray)), 0
-    if out:
+    earlier = 0
+    if out and isinstance(job, Job):
         try:
             earlier = job.save(start, out, chosen, resume=resume)
         except KeyboardInterrupt:

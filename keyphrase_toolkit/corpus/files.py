@@ -35,6 +35,8 @@ from keyphrase_toolkit.corpus.limits import check_gzip
 T = TypeVar("T")
 
 STANDARD_INPUT = "-"
+PIPED_NAMES = ("standard input", "stdin")
+"""Its name in messages, and in ids."""
 NO_DOCUMENT = "there is no document in it."
 _FORMATS = f"{', '.join(BY_SUFFIX)} (each also with .gz)"
 _INSTEAD = {
@@ -167,7 +169,7 @@ class CorpusFile:
         """Open as text, or as bytes with no `encoding`. Errors meanwhile name this file."""
         try:
             with ExitStack() as stack:
-                stream: Any = stack.enter_context(self.path.open("rb"))
+                stream: Any = stack.enter_context(self._bytes())
                 if self._gzipped:
                     stream = stack.enter_context(gzip.open(stream))
                 if self._gzipped and not encoding:  # binary formats are read out of order
@@ -194,6 +196,9 @@ class CorpusFile:
                 f"{self.shown_as}: cannot be read: {first_line(error)}",
                 "Check that the file is whole and that you may read it",
             ) from error
+
+    def _bytes(self) -> BinaryIO:
+        return self.path.open("rb")
 
     @cached_property
     def _gzipped(self) -> bool:
@@ -248,13 +253,13 @@ def find_files(path: Path, *, alone: bool, exclusion: Exclusion | None = None) -
     """Return the files of a path. Unless it is `alone`, their ids keep the whole path."""
     exclusion = exclusion or Exclusion()
     if str(path) == STANDARD_INPUT:
-        return [_spool(sys.stdin.buffer, "standard input", "stdin")]
+        return [spool(sys.stdin.buffer, *PIPED_NAMES)]
     try:
         if path.is_dir():
             return _files_in_folder(path, exclusion, alone=alone)
         if not path.is_file():
             with path.open("rb") as pipe:
-                return [_spool(pipe, str(path), path.name)]
+                return [spool(pipe, str(path), path.name)]
     except (OSError, ValueError) as error:
         raise CorpusError(
             f"{str(path)[:200]}: {first_line(error)}",
@@ -300,7 +305,7 @@ def _suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def _spool(pipe: BinaryIO, shown_as: str, name: str) -> CorpusFile:
+def spool(pipe: BinaryIO, shown_as: str, name: str) -> CorpusFile:
     """Copy a pipe, which can be read only once, to a file that lives as long as the corpus."""
     with tempfile.NamedTemporaryFile(prefix="kptk-", delete=False) as copy:
         file = CorpusFile(Path(copy.name), shown_as, name, "", is_piped=True)

@@ -100,10 +100,7 @@ class Job:
         def results() -> Iterator[Labelled]:
             survey = Survey()
             for record in self._surveyed(survey):
-                packed = next(labelled, None) if self._layout.wants(record) else None
-                result = unpack(record.document, packed) if packed else None
-                record.language = result.language if result else ""
-                yield record, result.keyphrases if result else ()
+                yield with_phrases(record, labelled, self._layout)
             next(labelled, None)  # lets the labeller end, and give its last warnings
             if survey != self.survey:
                 raise CorpusError("the input changed while it was labelled", "Run this again")
@@ -120,6 +117,14 @@ class Job:
             survey.wanted += wanted
             yield record
         survey.digest = digest.hexdigest()
+
+
+def with_phrases(record: Record, labelled: Iterator[Packed], layout: Layout) -> Labelled:
+    """Pair a record with the next result, if it is one that gets phrases."""
+    packed = next(labelled, None) if layout.wants(record) else None
+    result = unpack(record.document, packed) if packed else None
+    record.language = result.language if result else ""
+    return record, result.keyphrases if result else ()
 
 
 def _recipe(options: Options, layout: Layout, **others: str) -> dict[str, Any]:

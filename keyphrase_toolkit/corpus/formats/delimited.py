@@ -18,15 +18,36 @@ _LINES_READ_TWICE = 1_000_000
 
 def read_table(stream: TextIO, named: Columns) -> Entries:
     """Yield each row. The header is the row with the most known columns."""
-    top = list(islice(lines(stream), ROWS_ABOVE_HEADER))
+    return _table(stream, named, ROWS_ABOVE_HEADER)
+
+
+def follow_table(stream: TextIO, named: Columns) -> Entries:
+    """Read a table that `opens_with_header`, and no line before its row is asked for."""
+    return _table(stream, named, 1)
+
+
+def opens_with_header(start: TextIO, named: Columns) -> bool:
+    """Tabs do not count, since only a whole TSV file shows what its quotes mean."""
+    line, separator, header = find_header(list(islice(lines(start), ROWS_ABOVE_HEADER)), named)
+    return line == 1 and separator != "\t" and named.roles_among(header) > 0
+
+
+def _table(stream: TextIO, named: Columns, searched: int) -> Entries:
+    unread = lines(stream)
+    top = list(islice(unread, searched))
     if not "".join(top).strip():
         return
     header_line, separator, header = find_header(top, named)
     named.check_header(header)
     names = distinct(header)
-    quoted = separator != "\t" or _quotes_are_sound(stream, header_line)
+    text: Iterator[str] = chain(top, unread)
+    quoted = True
+    if separator == "\t":
+        quoted = _quotes_are_sound(text, header_line)
+        stream.seek(0)
+        text = lines(stream)
     after_broken_quote = False
-    for line, row in _rows(stream, header_line, separator, quoted):
+    for line, row in _rows(text, header_line, separator, quoted):
         place = f"line {line}"
         if isinstance(row, CorpusError):
             after_broken_quote = True
@@ -90,10 +111,10 @@ def _repeats(header: list[str], row: list[str]) -> bool:
 
 
 def _rows(
-    stream: TextIO, header_line: int, separator: str, quoted: bool
+    unread: Iterator[str], header_line: int, separator: str, quoted: bool
 ) -> Iterator[tuple[int, list[str] | CorpusError]]:
-    padded = _pads_cells(stream, header_line, separator)
-    unread = islice(lines(stream), header_line, None)
+    # Unless the file was typed as `id, text`, a cell's leading space is part of it.
+    padded = f"{separator} " in next(islice(unread, header_line - 1, None))
     line, read_twice = header_line + 1, 0
     taken: list[str] = []
     given_back: deque[str] = deque()
@@ -128,15 +149,7 @@ def _rows(
         taken.clear()
 
 
-def _pads_cells(stream: TextIO, header_line: int, separator: str) -> bool:
-    """Whether the file was typed as `id, text`. If not, a cell's leading space is part of it."""
-    stream.seek(0)
-    header = next(islice(lines(stream), header_line - 1, None))
-    stream.seek(0)
-    return f"{separator} " in header
-
-
-def _quotes_are_sound(stream: TextIO, header_line: int) -> bool:
+def _quotes_are_sound(text: Iterator[str], header_line: int) -> bool:
     """Return whether a TSV file parses with quoting. Most programs leave its quotes as text."""
-    rows = _rows(stream, header_line, "\t", quoted=True)
+    rows = _rows(text, header_line, "\t", quoted=True)
     return not any(isinstance(row, CorpusError) for _, row in rows)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from typing import Any, TextIO
 
 from keyphrase_toolkit.core.errors import CorpusError, KptkError, KptkWarning, first_line
@@ -61,6 +61,14 @@ def with_columns_checked(objects: Objects, named: Columns) -> Objects:
     if sound and faults[0] and all(faults):
         raise PlacedError(sound[0][0], faults[0].cause, faults[0].remedy)
     yield from chain(first, objects)
+
+
+def with_columns_checked_later(objects: Objects, named: Columns) -> Objects:
+    """Do as `with_columns_checked` does, but yield the first records before they are checked."""
+    first, kept = tee(islice(objects, _FIRST_RECORDS))
+    yield from first
+    next(with_columns_checked(kept, named), None)
+    yield from objects
 
 
 def _fault_of_columns(cells: Cells, named: Columns) -> CorpusError | None:

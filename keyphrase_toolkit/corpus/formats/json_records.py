@@ -15,6 +15,7 @@ from keyphrase_toolkit.corpus.formats.entries import (
     PlacedError,
     lines,
     with_columns_checked,
+    with_columns_checked_later,
 )
 from keyphrase_toolkit.corpus.limits import LONGEST_RECORD
 
@@ -43,6 +44,19 @@ _DECODER = json.JSONDecoder(parse_float=TypedNumber, strict=False)
 
 def read_json_lines(stream: TextIO, named: Columns) -> Entries:
     return with_columns_checked(_opened(_object_lines(stream)), named)
+
+
+def follow_json_lines(stream: TextIO, named: Columns) -> Entries:
+    """Read no line before its record is asked for."""
+    return with_columns_checked_later(_opened(_object_lines(stream)), named)
+
+
+def opens_json_lines(start: TextIO, named: Columns) -> bool:
+    """Return whether JSON that starts with these lines has a record a line."""
+    if _has_a_record_a_line(start):
+        return True
+    _, first = next(_object_lines(start))
+    return isinstance(first, dict) and not _wrapped_records(first, named)
 
 
 def read_json(stream: TextIO, named: Columns) -> Entries:

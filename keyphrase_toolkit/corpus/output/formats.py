@@ -35,6 +35,8 @@ WRITERS: dict[str, Writer] = {
 }
 _BINARY = ("xlsx", "parquet")
 _FOR_READING = ("table", "highlight")
+STREAMED = (*_FOR_READING, "jsonl", "csv", "tsv")
+"""These write each record as it comes, and read the input no second time."""
 _OF_RECORDS = ("ris", "bib", "marcxml")
 _BY_SUFFIX = {f".{name}": name for name in WRITERS if name not in _FOR_READING}
 _BY_SUFFIX |= {".txt": "table", ".xml": "marcxml"}
