@@ -6,6 +6,8 @@ Names load on first use, so importing the package does not import torch.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from keyphrase_toolkit.core.packages import missing_packages_named
+
 __version__ = "0.1.0"
 
 _HOMES = {
@@ -105,7 +107,8 @@ if TYPE_CHECKING:
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    with missing_packages_named():
+        return getattr(import_module(_HOMES[name]), name)
 
 
 def __dir__() -> list[str]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import SettingError
 from keyphrase_toolkit.core.options import Options
+from keyphrase_toolkit.core.packages import missing_packages_named
 from keyphrase_toolkit.ranking.extractor import PipelineExtractor
 from keyphrase_toolkit.runtime.workers import Workers
 from keyphrase_toolkit.storage.folder import MANIFEST
@@ -18,6 +19,7 @@ from phrase_bank.bank import PhraseBank
 from phrase_bank.extractor import UnsupervisedExtractor
 
 
+@missing_packages_named()
 def make_extractor(options: Options) -> PipelineExtractor:
     """Open the model or the bank. With neither, each document is labelled on its own."""
     kind = SupervisedExtractor if options.tier == "supervised" else UnsupervisedExtractor
@@ -45,6 +47,7 @@ def needs_bank(options: Options) -> bool:
     return options.bank is None and options.model is None
 
 
+@missing_packages_named()
 def with_learned_bank(
     options: Options,
     corpus: Iterable[str | Document],

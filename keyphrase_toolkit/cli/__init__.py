@@ -22,6 +22,7 @@ from keyphrase_toolkit.cli import (
 )
 from keyphrase_toolkit.cli.messages import tell
 from keyphrase_toolkit.core.errors import ON_COMMAND_LINE, KptkError, KptkWarning, first_line
+from keyphrase_toolkit.core.packages import missing_packages_named
 from keyphrase_toolkit.runtime.garbage import collector_slowed
 
 app = typer.Typer(
@@ -75,7 +76,8 @@ def main(args: list[str] | None = None) -> None:
         warnings.showwarning = show_warning  # type: ignore[assignment]
         spelling = ON_COMMAND_LINE.set(True)
         try:
-            app(args, prog_name="kptk")
+            with missing_packages_named():
+                app(args, prog_name="kptk")
         except KptkError as error:
             tell(f"error: {error}")
             sys.exit(1)

@@ -2,7 +2,6 @@
 
 import logging
 import warnings
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,7 +10,8 @@ import typer
 from keyphrase_toolkit.cli import options
 from keyphrase_toolkit.cli.labelling import FLAGS, with_lists_read
 from keyphrase_toolkit.cli.messages import tell
-from keyphrase_toolkit.core.errors import ON_COMMAND_LINE, KptkError, KptkWarning, SettingError
+from keyphrase_toolkit.core.errors import ON_COMMAND_LINE, KptkWarning, SettingError
+from keyphrase_toolkit.core.packages import require
 from keyphrase_toolkit.runtime.workers import MOST_WORKERS
 from keyphrase_toolkit.server.listening import is_loopback, listen, url_of
 
@@ -56,11 +56,7 @@ def serve(
     A request may change the counts and the steering. Beside a --model, a --bank is only searched.
     A bank that changes on disk is taken up.
     """
-    if not (find_spec("fastapi") and find_spec("uvicorn")):
-        raise KptkError(
-            "`kptk serve` needs FastAPI and Uvicorn",
-            "Run pip install '.[server]' in kptk's folder",
-        )
+    require("`kptk serve`", "fastapi", "uvicorn")
     with listen(host, port) as listener:
         import uvicorn
 

@@ -20,6 +20,7 @@ from keyphrase_toolkit.core.errors import (
     spelled,
 )
 from keyphrase_toolkit.core.options import Folder, Options
+from keyphrase_toolkit.core.packages import missing_packages_named
 from keyphrase_toolkit.core.printable import printable
 from keyphrase_toolkit.core.settings import (
     NETWORKS,
@@ -63,6 +64,7 @@ ENOUGH_FOR_NETWORKS = 800
 _ENOUGH_HELD_OUT = 100
 
 
+@missing_packages_named()
 def train(
     documents: Source,
     out: Folder,

@@ -11,6 +11,7 @@ import numpy as np
 from keyphrase_toolkit.core.errors import SettingError, StorageError, spelled
 from keyphrase_toolkit.core.keyphrase import LabelledDocument
 from keyphrase_toolkit.core.options import Folder
+from keyphrase_toolkit.core.packages import missing_packages_named
 from keyphrase_toolkit.core.settings import check_positive
 from keyphrase_toolkit.corpus.predictions import PredictionSource
 from keyphrase_toolkit.jobs.silver import labels_by_row
@@ -28,6 +29,7 @@ from phrase_bank.generator.training import check_size, train_bank_generator
 from phrase_bank.section import Section
 
 
+@missing_packages_named()
 def train_generator(
     bank: PhraseBank | Folder,
     *,

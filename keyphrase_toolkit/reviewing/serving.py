@@ -6,7 +6,6 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from importlib.util import find_spec
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -14,8 +13,9 @@ from socket import socket
 from typing import Any
 
 from keyphrase_toolkit.core.document import Document
-from keyphrase_toolkit.core.errors import CorpusError, KptkError, KptkWarning, SettingError, spelled
+from keyphrase_toolkit.core.errors import CorpusError, KptkWarning, SettingError, spelled
 from keyphrase_toolkit.core.options import Folder, Options
+from keyphrase_toolkit.core.packages import require
 from keyphrase_toolkit.corpus.reading import Corpus, Source
 from keyphrase_toolkit.corpus.vocabulary import VocabularySource, read_options
 from keyphrase_toolkit.jobs.labels_file import as_corpus, labels_path
@@ -65,11 +65,7 @@ def review(
 
         kptk.review("papers.csv", "labels.jsonl", preset="fast")
     """
-    if not (find_spec("fastapi") and find_spec("uvicorn")):
-        raise KptkError(
-            "`kptk review` needs FastAPI and Uvicorn",
-            "Run pip install '.[server]' in kptk's folder",
-        )
+    require("`kptk review`", "fastapi", "uvicorn")
     corpus = as_corpus(corpus)
     path = labels_path(labels, "labels", corpus)
     folder = path.with_name(f"{path.name.partition('.')[0]}-model") if out is None else Path(out)

@@ -17,6 +17,7 @@ from keyphrase_toolkit.core.errors import (
     first_line,
     spelled,
 )
+from keyphrase_toolkit.core.packages import missing_error
 
 Reports = Generator[dict[str, Any], None, None]
 LOCAL = "local"
@@ -130,10 +131,7 @@ def _connected(address: str, count: int | None) -> Iterator[Any]:
     try:
         import ray
     except ImportError as error:
-        raise SettingError(
-            f"{spelled('ray')} needs Ray, which is not installed",
-            "In kptk's folder, run `pip install '.[ray]'`",
-        ) from error
+        raise missing_error(spelled("ray"), "ray") from error
     if ray.is_initialized():
         yield ray
         return

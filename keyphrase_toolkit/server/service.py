@@ -15,6 +15,7 @@ from keyphrase_toolkit.core.document import Document, as_documents
 from keyphrase_toolkit.core.errors import KptkError, ModelError, SettingError, first_line
 from keyphrase_toolkit.core.keyphrase import LabelledDocument
 from keyphrase_toolkit.core.options import Folder
+from keyphrase_toolkit.core.packages import missing_packages_named
 from keyphrase_toolkit.corpus.vocabulary import read_options
 from keyphrase_toolkit.ranking.extractor import PipelineExtractor
 from keyphrase_toolkit.runtime.progress import LABELLING_BATCH, document_batches
@@ -84,6 +85,7 @@ class Service:
         )
         return True
 
+    @missing_packages_named()
     def label(self, documents: Sequence[Document], **options: Any) -> list[LabelledDocument]:
         """Label the documents, with `options` overruling the server's own."""
         extractor = self._extractor.changed(**options) if options else self._extractor

@@ -7,7 +7,7 @@ from functools import partial
 from importlib import import_module
 from typing import IO, Any, TextIO
 
-from keyphrase_toolkit.core.errors import SettingError
+from keyphrase_toolkit.core.packages import missing_error
 from keyphrase_toolkit.corpus.columns import Columns
 from keyphrase_toolkit.corpus.formats.delimited import has_tab_header, is_table
 from keyphrase_toolkit.corpus.formats.entries import ROWS_ABOVE_HEADER, Entries, parsing
@@ -30,7 +30,6 @@ class Format:
     one_document: bool = False
     slow: bool = False
     """Whether its records are kept in memory for the next pass over the corpus."""
-    extra: str = ""
 
     def reader(self, shown_as: str) -> Callable[[Any, Columns], Entries]:
         module, function = self.function.split(".")
@@ -38,11 +37,8 @@ class Format:
             return getattr(import_module(f"{__name__}.{module}"), function)
         except ImportError as error:
             # Not a CorpusError: the file is sound, and must not be skipped as a bad record.
-            target = f"'.[{self.extra}]'" if self.extra else "."
-            raise SettingError(
-                f"{shown_as}: reading {self.name} needs the package {error.name}",
-                f"Run pip install {target} in kptk's folder",
-            ) from error
+            library = (error.name or "").partition(".")[0]
+            raise missing_error(f"{shown_as}: reading {self.name}", library) from error
 
 
 def _xml(name: str, function: str, elements: str, suffixes: str = "") -> Format:
@@ -54,7 +50,6 @@ def _xml(name: str, function: str, elements: str, suffixes: str = "") -> Format:
 _document = partial(Format, one_document=True)
 _packed = partial(Format, binary=True)
 _packed_document = partial(_document, binary=True, slow=True)
-_extra_document = partial(_packed_document, extra="documents")
 
 # Databases put notes above the first record. A sentence there is a sign of prose that quotes one.
 _NOTES = r"(?>%.*\n|(?!(?=(?:\S++ ){5}).*[a-z][.:!?] *$).{0,300}\n){0,100}?"
@@ -98,8 +93,8 @@ FORMATS = (
     _packed("Parquet", "parquet.read_parquet", ".parquet", signature="PAR1\x15"),
     _packed("MARC 21", "marc.read_binary", ".mrc .marc", signature=r"\d{5}[a-z]{2}...22\d{5}"),
     _packed_document("EPUB", "epub.read_epub", ".epub", signature="META-INF/container.xml"),
-    _extra_document("PDF", "pdf.read_pdf", ".pdf", signature="%PDF-"),
-    _extra_document("a Word document", "word.read_word", ".docx", signature="word/"),
+    _packed_document("PDF", "pdf.read_pdf", ".pdf", signature="%PDF-"),
+    _packed_document("a Word document", "word.read_word", ".docx", signature="word/"),
     _packed("an Excel workbook", "workbook.read_workbook", ".xlsx .xlsm", signature="xl/"),
 )
 BY_SUFFIX = {

@@ -4,12 +4,12 @@ import ipaddress
 import json
 import os
 from contextlib import suppress
-from importlib.util import find_spec
 from typing import Any
 from urllib.parse import urlsplit
 
 from keyphrase_toolkit.core.document import Document
-from keyphrase_toolkit.core.errors import KptkError, ModelError, SettingError, first_line, spelled
+from keyphrase_toolkit.core.errors import ModelError, SettingError, first_line, spelled
+from keyphrase_toolkit.core.packages import require
 from keyphrase_toolkit.jobs.teaching.replies import LONGEST_PHRASE, Answer, read_reply
 
 KEY_VARIABLE = "OPENAI_API_KEY"
@@ -60,11 +60,7 @@ class Teacher:
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise SettingError(f"{KEY_VARIABLE} holds a character that no key has", "Set it again")
-        if not find_spec("openai"):
-            raise KptkError(
-                "`kptk teach` needs the openai library",
-                "Run pip install '.[teach]' in kptk's folder",
-            )
+        require("`kptk teach`", "openai")
         import openai
 
         self._client = openai.OpenAI(

@@ -54,9 +54,9 @@ class Language(ABC):
         return {Genre.POST: self.asking_words}
 
     @property
-    def missing_extra(self) -> str | None:
-        """The extra that must be installed before it can be read, if any."""
-        return None
+    def libraries(self) -> tuple[str, ...]:
+        """The modules that it is read with, and that an install may lack."""
+        return ()
 
     @property
     def tagger_file(self) -> Path | None:

@@ -11,6 +11,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from keyphrase_toolkit.core.packages import require
 from keyphrase_toolkit.text.grammar.base import Grammar
 from keyphrase_toolkit.text.grammar.listed import STOCK
 from keyphrase_toolkit.text.grammar.runs import PREFIX, SUFFIX, RunGrammar
@@ -29,6 +30,7 @@ _NUMERALS = frozenset("二两三四五六七八九十百千万亿年月日例")
 
 class Chinese(Unspaced):
     script = HAN
+    own_libraries = ("rjieba",)
 
     @cached_property
     def grammar(self) -> Grammar:
@@ -36,6 +38,7 @@ class Chinese(Unspaced):
 
     @cached_property
     def jieba(self) -> Any:
+        require(self.name, *self.libraries)
         import rjieba
 
         jieba = rjieba.Jieba()

@@ -13,6 +13,7 @@ from typing import Any
 
 import Stemmer
 
+from keyphrase_toolkit.core.packages import require
 from keyphrase_toolkit.text.grammar.base import Grammar
 from keyphrase_toolkit.text.grammar.chunks import ChunkGrammar
 from keyphrase_toolkit.text.grammar.romance import RomanceGrammar
@@ -29,6 +30,8 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 class Described(Language):
+    own_libraries: tuple[str, ...] = ()
+
     def __init__(self, code: str, settings: Mapping[str, Any], folder: Path | None = None) -> None:
         super().__init__()
         self.code, self.settings, self.folder = code, settings, folder
@@ -41,6 +44,11 @@ class Described(Language):
         self.linking_keys = frozenset(self._fixed_keys.values())
         self.word_list = cache(self._word_list)
         self._lock = threading.Lock()  # a stemmer keeps its work in progress inside itself
+
+    @property
+    def libraries(self) -> tuple[str, ...]:
+        lemmas = ["simplemma"] if "lemmas" in self.settings else []
+        return (*self.own_libraries, *lemmas, "huggingface_hub")  # only English's vectors ship
 
     @cached_property
     def words(self) -> dict[str, Any]:
@@ -113,6 +121,7 @@ class Described(Language):
         """Simplemma's lemma for each form that it knows, in the letter case of a dictionary."""
         if "lemmas" not in self.settings:
             return {}
+        require(self.name, *self.libraries)
         from simplemma.strategies.dictionaries import StreamDictionaryFactory
 
         return StreamDictionaryFactory().get_dictionary(self.settings["lemmas"])

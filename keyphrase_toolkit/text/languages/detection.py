@@ -11,6 +11,7 @@ import pycld2
 
 from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.core.errors import KptkWarning, spelled
+from keyphrase_toolkit.core.packages import missing, missing_error
 from keyphrase_toolkit.text.language import LANGUAGE_NAMES, LanguageChoice, languages_named
 from keyphrase_toolkit.text.languages import Language, language_for
 from keyphrase_toolkit.text.languages.identification import identify
@@ -70,7 +71,7 @@ def reading_of(document: Document, choice: LanguageChoice, usual: str = "en") ->
 
 
 def is_readable(code: str) -> bool:
-    return code in LANGUAGE_NAMES and not language_for(code).missing_extra
+    return code in LANGUAGE_NAMES and not missing(*language_for(code).libraries)
 
 
 def language_of_most(documents: Sequence[Document]) -> str:
@@ -139,8 +140,7 @@ class LanguageCheck:
         if unknown := [code for code in self._seem if code not in LANGUAGE_NAMES]:
             yield f"kptk cannot read {' or '.join(map(_name, unknown[:5]))}."
         for code in (c for c in self._seem if c in LANGUAGE_NAMES and c not in readable):
-            extra = language_for(code).missing_extra
-            yield f"{_name(code)} needs `pip install 'keyphrase-toolkit[{extra}]'`."
+            yield str(missing_error(_name(code), *missing(*language_for(code).libraries)))
 
 
 def misread(documents: Iterable[Document], readings: Iterable[Reading]) -> list[Misread]:

@@ -4,11 +4,10 @@ import re
 import threading
 from collections.abc import Sequence
 from functools import cached_property
-from importlib.util import find_spec
 from itertools import accumulate
 from typing import Any
 
-from keyphrase_toolkit.core.errors import ModelError
+from keyphrase_toolkit.core.packages import require
 from keyphrase_toolkit.text.grammar.base import Grammar
 from keyphrase_toolkit.text.grammar.runs import PREFIX, SUFFIX, RunGrammar
 from keyphrase_toolkit.text.grammar.shapes import OPEN
@@ -24,10 +23,7 @@ _LOCK = threading.Lock()
 
 class Japanese(Unspaced):
     script = re.compile(f"[{_KANA}{HAN.pattern[1:]}")
-
-    @property
-    def missing_extra(self) -> str | None:
-        return None if find_spec("sudachipy") and find_spec("sudachidict_small") else "japanese"
+    own_libraries = ("sudachipy", "sudachidict_small")
 
     @cached_property
     def grammar(self) -> Grammar:
@@ -54,11 +50,7 @@ class Japanese(Unspaced):
 
     @cached_property
     def _tokenizer(self) -> Any:
-        if self.missing_extra:
-            raise ModelError(
-                "Japanese needs a dictionary, which is not installed",
-                "Install the extra `japanese`: in kptk's folder, run `pip install '.[japanese]'`",
-            )
+        require(self.name, *self.libraries)
         from sudachipy import Dictionary
 
         return Dictionary(dict="small").tokenizer()

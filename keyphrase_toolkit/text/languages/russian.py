@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import regex
 
+from keyphrase_toolkit.core.packages import require
 from keyphrase_toolkit.text.grammar.base import Grammar
 from keyphrase_toolkit.text.grammar.chunks import ChunkGrammar
 from keyphrase_toolkit.text.grammar.listed import STOCK
@@ -41,6 +42,8 @@ class Reading(NamedTuple):
 
 
 class Russian(Described):
+    own_libraries = ("pymorphy3",)
+
     def __init__(self, code: str, settings: Mapping[str, Any], folder: Path | None = None) -> None:
         super().__init__(code, settings, folder)
         self.readings = lru_cache(_CACHED_FORMS)(self._readings)
@@ -68,6 +71,7 @@ class Russian(Described):
 
     @cached_property
     def _analyser(self) -> Any:
+        require(self.name, *self.libraries)
         from pymorphy3 import MorphAnalyzer
 
         return MorphAnalyzer(lang="ru")

@@ -1,3 +1,4 @@
+import sys
 from itertools import pairwise
 
 import pytest
@@ -157,7 +158,7 @@ def test_every_general_language_has_stop_words_a_word_list_and_keys():
 
 
 def test_japanese_without_its_dictionary_names_the_extra(monkeypatch):
-    monkeypatch.setattr(japanese, "find_spec", lambda name: None)
+    monkeypatch.setitem(sys.modules, "sudachipy", None)
     language = japanese.Japanese("ja", language_for("ja").settings)
     with pytest.raises(KptkError, match=r"pip install '\.\[japanese\]'"):
         language.split("自然言語")
