@@ -85,9 +85,9 @@ def create_annif_app(pool: Pool, settings: AnnifSettings) -> FastAPI:
     async def named(project_id: str) -> Project:
         if project_id not in projects:
             remedy = (
-                f"Use {settings.project!r}, or start the server with --project ID"
+                f"Use {settings.project!r}, or run `kptk serve --project ID`"
                 if projects
-                else "Start the server with --vocabulary, or with a model that holds one"
+                else "Run `kptk serve --vocabulary FILE`, or serve a model that holds one"
             )
             cause = f"Project {project_id[:60]!r} not found"
             raise _Titled(404, "Project not found", cause, remedy)
@@ -95,10 +95,10 @@ def create_annif_app(pool: Pool, settings: AnnifSettings) -> FastAPI:
 
     async def writable(request: Request, _: Annotated[Project, Depends(named)]) -> LabelsFile:
         if settings.labels is None:
-            cause, remedy = "this server does not learn", "Start it with --labels FILE"
+            cause, remedy = "this server does not learn", "Run `kptk serve --labels FILE`"
         elif _is_from_another_site(request, settings.origins):
             cause = "a page of another site may not add labels"
-            remedy = "Start the server with --allow-origin for that site"
+            remedy = "Name that site with `kptk serve --allow-origin URL`"
         else:
             return settings.labels
         raise _Titled(403, "Learning not allowed", cause, remedy)

@@ -163,7 +163,7 @@ def test_no_request_brings_a_server_error(http, choices, text):
 def test_with_no_vocabulary_there_is_no_project(serve):
     client = annif(serve(Service(preset="fast")))
     assert client.projects == []
-    with pytest.raises(ValueError, match="Start the server with --vocabulary"):
+    with pytest.raises(ValueError, match="kptk serve --vocabulary"):
         client.get_project("kptk")
 
 

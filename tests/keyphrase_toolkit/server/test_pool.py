@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import json
 import multiprocessing
 import os
@@ -8,6 +9,7 @@ import signal
 import threading
 import time
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from pathlib import Path
 from queue import Queue
 
 import httpx
@@ -19,6 +21,7 @@ from keyphrase_toolkit.server import limits
 from keyphrase_toolkit.server.batching import LONG_DOCUMENT
 from keyphrase_toolkit.server.service import Service
 
+MAPS = Path("/proc/self/maps")
 LONG = "The cello is out of tune.".ljust(LONG_DOCUMENT + 1)
 ZEPPELINS = [f"The zeppelin hangar holds {count} airships." for count in ("two", "six", "ten")]
 
@@ -191,6 +194,21 @@ def test_a_changed_bank_is_taken_up_and_no_request_is_dropped(serve, folder):
     assert [job.result() for job in asking] == [None, None]
     assert {phrases(answer)[0] for answer in answers} == {"heat pump"}
     assert (hit["text"], health(client)["bank"]["documents"]) == ("zeppelin hangar", 15)
+
+
+@pytest.mark.skipif(not MAPS.exists(), reason="only Linux lists a process's mapped files")
+@pytest.mark.parametrize("mode", ["unsupervised", "supervised"])
+def test_no_removed_file_stays_mapped(folder, mode):
+    def removed():
+        return re.findall(rf"{re.escape(str(folder))}/(.*) \(deleted\)", MAPS.read_text())
+
+    service = Service(folder, mode=mode)
+    service.label([kptk.Document("A heat pump.")], top_k=2)
+    add_zeppelins(folder)
+    gc.collect()
+    assert removed()
+    assert service.follow_bank()
+    assert removed() == []
 
 
 def test_a_bank_is_kept_until_a_whole_one_is_in_its_place(serve, folder, tmp_path, caplog):
