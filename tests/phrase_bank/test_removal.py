@@ -195,6 +195,18 @@ def test_replacing_equals_a_build_with_the_new_versions_last(tmp_path):
     assert_same(bank, build([*POOL[2:6], POOL[7], *new]), tmp_path)
 
 
+@settings(max_examples=6)
+@given(
+    st.dictionaries(st.sampled_from(["d0", "d1", "d4", "d6", "new"]), st.sampled_from(TEXTS[6:]))
+)
+def test_any_edits_equal_a_build_of_the_last_versions(tmp_path_factory, edits):
+    new = [Document(f"{text} 2.", id=id) for id, text in edits.items()]
+    bank = build(POOL[:7])
+    bank.add(new, replace=True)
+    expected = build([*(d for d in POOL[:7] if d.id not in edits), *new])
+    assert_same(bank, expected, tmp_path_factory.mktemp("edits"))
+
+
 def test_a_title_in_another_language_is_no_edit():
     thesis = replace(POOL[1], title="Effets de la mémoire de travail chez les adolescents")
     counts = build([thesis]).add([thesis], replace=True)
