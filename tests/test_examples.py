@@ -22,7 +22,7 @@ import keyphrase_toolkit as kptk
 from keyphrase_toolkit.core.settings import DEFAULT_BACKBONES
 
 ROOT = Path(__file__).parent.parent
-GUIDES = "labelling steering training report results large-jobs"
+GUIDES = "labelling steering training report results large-jobs analysis subjects"
 
 
 def blocks(page, kind):
@@ -32,8 +32,18 @@ def blocks(page, kind):
 
 def write_table(name, header, documents):
     with Path(name).open("w", newline="") as file:
-        rows = ([d.id, d.title, d.text, "; ".join(d.keyphrases)] for d in documents)
-        csv.writer(file).writerows([header, *rows])
+        rows = (
+            [d.id, d.title, d.text, "; ".join(d.keyphrases), 2020 + n % 4, "AB"[n % 2]]
+            for n, d in enumerate(documents)
+        )
+        csv.writer(file).writerows(row[: len(header)] for row in (header, *rows))
+
+
+def as_marc(document):
+    book = pymarc.Record(force_utf8=True)
+    for tag, text in [("520", document.text), *(("650", p) for p in document.keyphrases)]:
+        book.add_field(pymarc.Field(tag, subfields=[pymarc.Subfield("a", text)]))
+    return book.as_marc()
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +69,7 @@ def files(tmp_path, monkeypatch, catalogued, backbones, embedding_once):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setitem(DEFAULT_BACKBONES, "default", str(backbones["wordpiece"]))
     Path("archive").mkdir()
-    header = ["EID", "Title", "Abstract", "Author Keywords"]
+    header = ["EID", "Title", "Abstract", "Author Keywords", "Year", "Source"]
     for name in ("labelled.csv", "archive.csv"):
         write_table(name, header, catalogued[:40])
     for name in ("papers.csv", "new.csv", "this-month.csv"):
@@ -72,12 +82,15 @@ def files(tmp_path, monkeypatch, catalogued, backbones, embedding_once):
         Path(name).write_text("\n".join(lines))
     entries = (f"TY  - JOUR\nTI  - {d.id}\nAB  - {d.text}\nER  - \n" for d in catalogued[:4])
     Path("review.ris").write_text("\n".join(entries))
-    book = pymarc.Record(force_utf8=True)
-    book.add_field(pymarc.Field("520", subfields=[pymarc.Subfield("a", catalogued[0].text)]))
-    Path("catalogue.mrc").write_bytes(book.as_marc())
+    for name, documents in (("catalogue.mrc", catalogued[:40]), ("new.mrc", catalogued[-4:])):
+        Path(name).write_bytes(b"".join(map(as_marc, documents)))
     skos = "http://www.w3.org/2004/02/skos/core#"
-    term = f'<http://example.org/1> a <{skos}Concept>; <{skos}prefLabel> "Batteries"@en .'
-    Path("subjects.ttl").write_text(term)
+    terms = "\n".join(
+        f'<http://example.org/{number}> a <{skos}Concept>; <{skos}prefLabel> "{label}"@en .'
+        for number, label in enumerate(sorted({p for d in catalogued for p in d.keyphrases}))
+    )
+    for name in ("subjects.ttl", "subjects-2027.ttl"):
+        Path(name).write_text(terms)
     Path("terms.csv").write_text(blocks("steering", "csv")[0])
     Path("short.toml").write_text("max_steps = 2\nvalidations = 1\n")
     Path("keyphrase_toolkit/corpus").mkdir(parents=True)
@@ -93,12 +106,14 @@ def test_python(page, files, capsys):
 @pytest.mark.parametrize("page", ["README", *GUIDES.split()])
 def test_commands(page, files, run, monkeypatch):
     script = "".join(blocks(page, "sh"))
-    commands = re.findall(r'^(?:echo "(.*)" \| )?kptk (?!serve|.*--ray)(.*)', script, re.MULTILINE)
+    commands = re.findall(
+        r'^ *(?:echo "(.*)" \| )?kptk (?!serve|.*--ray)(.*)', script, re.MULTILINE
+    )
     assert commands
     for piped, line in commands:
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(piped.encode())))
         arguments = shlex.split(line, comments=True)
-        if "train" in line and "--export-silver" not in line:
+        if "train" in line and not re.search("--export-silver|--preset fast", line):
             arguments += ["--settings", "short.toml", *["--no-baseline"] * line.startswith("train")]
         status, _, told = run(*arguments)
         assert status == 0, (line, told)

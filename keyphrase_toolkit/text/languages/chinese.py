@@ -141,7 +141,8 @@ class ChineseGrammar(RunGrammar):
             row = rows[0]
             for word in self.language.jieba.cut("".join(words[n] for n in rows), True):
                 opens_a_run = classes[row - 1] not in _IN_A_RUN
-                if len(word) > 1 and not set(word) & _NUMERALS:
+                is_adjective = set(classes[row : row + len(word)]) == {PREFIX}
+                if len(word) > 1 and not is_adjective and not set(word) & _NUMERALS:
                     first = SUFFIX if classes[row] == SUFFIX and not opens_a_run else "N"
                     classes[row : row + len(word)] = first + SUFFIX * (len(word) - 1)
                 elif classes[row] in (PIECE, SUFFIX):
