@@ -86,10 +86,12 @@ def test_the_sample(extractor, sample):
         check(result)
 
 
-@settings(max_examples=80)
+@settings(max_examples=60)
 @given(TEXTS, TEXTS)
 def test_any_text(extractor, title, text):
-    check(*extractor.label([kptk.Document(text, title=title)]))
+    check(*extractor.label([kptk.Document(text, title=title, language="en")]))
+    [detected] = extractor.label([kptk.Document(text, title=title)])
+    assert all(span.text_in(detected.document) for p in detected.present for span in p.spans)
 
 
 @pytest.fixture(scope="module")

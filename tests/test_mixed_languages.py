@@ -5,7 +5,6 @@ import io
 import json
 import random
 import re
-import warnings
 from dataclasses import replace
 from itertools import chain, permutations
 
@@ -180,13 +179,13 @@ def test_the_language_can_change_with_each_request():
 
 
 def test_the_built_in_model_reads_each_record_in_its_language(mixed_bank):
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".*built-in model")
-        results = list(kptk.label([ENGLISH, FRENCH], mode="supervised", bank=mixed_bank))
+    options = {"mode": "supervised", "bank": mixed_bank, "top_k": 3}
+    results = list(kptk.label([ENGLISH, FRENCH], **options))
     assert [result.language for result in results] == ["en", "fr"]
     assert "réseaux électriques" in texts(results[1])
-    english = kptk.extract(ENGLISH, mode="supervised", bank=mixed_bank, language="en")
-    assert list(results[0].keyphrases) == english != kptk.extract(ENGLISH, bank=mixed_bank)
+    english = kptk.extract(ENGLISH, language="en", **options)
+    assert list(results[0].keyphrases) == english
+    assert english != kptk.extract(ENGLISH, bank=mixed_bank, top_k=3)
 
 
 def test_a_vocabulary_in_one_language_serves_records_in_another(tmp_path):

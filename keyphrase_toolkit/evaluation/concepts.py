@@ -72,13 +72,18 @@ class ConceptGold(Gold):
 @lru_cache(CACHED_WORDS)
 def _key(phrase: str, language: Language) -> str:
     """Hyphens count as spaces, as they do in the text, though some concepts keep them."""
-    concept = phrase_concept(_JOINTS.sub(" ", phrase), language.code).casefold()
+    concept = phrase_concept(" ".join(_pieces(phrase, language)), language.code).casefold()
     return concept if language.spaced else " ".join(language.words_of(concept))
 
 
 def _words(text: str, language: Language) -> list[str]:
     """Cut piece by piece, since a whole text would lose what extraction takes for boilerplate."""
-    return [form for piece in _JOINTS.split(text) for form in _words_of(piece, language)]
+    return [form for piece in _pieces(text, language) for form in _words_of(piece, language)]
+
+
+def _pieces(text: str, language: Language) -> list[str]:
+    """Russian declines a hyphenated name as one word: "в Санкт-Петербурге"."""
+    return text.split() if language.code == "ru" else _JOINTS.split(text)
 
 
 @lru_cache(CACHED_WORDS)

@@ -80,19 +80,19 @@ def no_near_duplicate(candidates: Candidates, row: int, chosen: list[int]) -> bo
     for other in chosen:
         part, whole = (row, other) if len(keys[row]) < len(keys[other]) else (other, row)
         repeats = keys[part] in keys[whole] and _repeats(candidates, part, whole)
-        if repeats and not (options.steers and _outlives(candidates, part, whole)):
+        if repeats and not (options.steers and _outlives(candidates, other, part, whole)):
             return False
     return True
 
 
-def _outlives(candidates: Candidates, part: int, whole: int) -> bool:
-    """Whether the user's filters remove one of the two, which must not take the other with it.
+def _outlives(candidates: Candidates, chosen: int, part: int, whole: int) -> bool:
+    """Whether the user's filters remove the chosen one, which must not take the other with it.
 
     A stop phrase does take a part that the text never has elsewhere.
     """
     uses, count = map(len, candidates["named"][[part, whole]])
     is_fragment = uses <= count and candidates["stopped"][whole]
-    return not (is_fragment or candidates["allowed"][[part, whole]].all())
+    return not (is_fragment or candidates["allowed"][chosen])
 
 
 def _repeats(candidates: Candidates, part: int, whole: int) -> bool:

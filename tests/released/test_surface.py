@@ -23,7 +23,7 @@ BANK, MODEL = STORED / "fast-bank", STORED / "model"
 def test_nothing_released_is_gone_or_changed(part):
     broken = breaks(RELEASED[part], surface.PARTS[part]())
     # English documents give what they gave, and others are no longer misread as English.
-    broken = [b for b in broken if b != "PhraseBank.build no longer defaults language to 'en'"]
+    broken = [b for b in broken if b != "PhraseBank.build: no longer defaults language to 'en'"]
     assert not broken, "\n".join(broken)
 
 

@@ -96,7 +96,7 @@ function show(answer, message) {
   byId("content").lang = view.language;
   if (view.has_vocabulary) byId("add-label").textContent = "Add a term of the vocabulary";
   showText(doc);
-  byId("phrases").replaceChildren(...doc.phrases.map(phraseRow));
+  showPhrases(doc.phrases);
   if (isNew) {
     clearEntry();
     current = Math.max(0, doc.phrases.findIndex((phrase) => !phrase.verdict));
@@ -104,6 +104,19 @@ function show(answer, message) {
     scrollTo(0, 0);
   }
   moveTo(current, { focus: isNew || Boolean(column), column: isNew ? 0 : column, reveal: false });
+}
+
+// Only changed rows are replaced, since a press that began on a replaced button is lost.
+function showPhrases(phrases) {
+  const list = byId("phrases");
+  phrases.forEach((phrase, row) => {
+    const [shown, state] = [list.children[row], JSON.stringify(phrase)];
+    if (shown?.state === state) return;
+    const made = Object.assign(phraseRow(phrase, row), { state });
+    if (shown) shown.replaceWith(made);
+    else list.append(made);
+  });
+  while (list.children.length > phrases.length) list.lastChild.remove();
 }
 
 function phraseRow(phrase, row) {

@@ -45,7 +45,7 @@ def test_a_concept_counts_in_every_text_that_holds_it_in_any_spelling():
         ("en", "C++", "We wrote C++ code.", "We wrote C# and C code."),
         ("en", "network", "A neural network learns.", "Networking helps."),
         ("fr", "réseau social", "Les réseaux sociaux grandissent.", "Un réseau. Social ou non."),
-        ("fr", "analyse d'images", "Voici l'analyse des images.", "Une analyse sans image."),
+        ("fr", "analyse d'images", "Voici les analyses d’images.", "Une analyse sans image."),
         ("de", "erneuerbare Energie", "Mit erneuerbaren Energien.", "Die Energie ist teuer."),
         ("zh", "神经网络", "本文提出卷积神經網絡模型。", "神经、网络都重要。"),
     ],

@@ -13,7 +13,7 @@ def settings(small_generator, tmp_path):
 
 
 def sources(run, *args):
-    status, out, _ = run("extract", *args)
+    status, out, _ = run("extract", *args, "--absent-k", 10)
     assert status == 0
     return {phrase["text"]: phrase["source"] for phrase in json.loads(out)["keyphrases"]}
 

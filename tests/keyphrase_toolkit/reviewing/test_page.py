@@ -45,6 +45,22 @@ def select(page, text):
     page.mouse.up()
 
 
+def test_a_press_outlasts_the_answer_to_the_one_before(page, serve, sample, records):
+    keys = opened(page, serve(sample[:1])).keyboard
+    held = []
+    page.route("**/decide", lambda route: held.append(route), times=1)
+    with page.expect_request("**/decide"):
+        keys.press("a")
+    keys.down("Space")
+    while not held:
+        page.wait_for_timeout(10)
+    held[0].continue_()
+    settled(page, "Accepted")
+    keys.up("Space")
+    page.wait_for_selector("#phrases li.accepted + li.accepted")
+    assert records()[0]["keyphrases"] == phrases(page)[:2]
+
+
 def test_a_whole_review_by_keyboard_alone(page, serve, sample, records, labels):
     keys = opened(page, serve(sample[:2])).keyboard
     first, second, third, fourth = phrases(page)[:4]
