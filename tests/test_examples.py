@@ -113,7 +113,7 @@ def test_commands(page, files, run, monkeypatch):
     for piped, line in commands:
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(piped.encode())))
         arguments = shlex.split(line, comments=True)
-        if "train" in line and not re.search("--export-silver|--preset fast", line):
+        if re.match("(bank )?train(?!.*(--export-silver|--preset fast))", line):
             arguments += ["--settings", "short.toml", *["--no-baseline"] * line.startswith("train")]
         status, _, told = run(*arguments)
         assert status == 0, (line, told)

@@ -1,6 +1,7 @@
 import json
 import shutil
 
+import pandas as pd
 import pytest
 
 
@@ -13,7 +14,7 @@ def settings(small_generator, tmp_path):
 
 
 def sources(run, *args):
-    status, out, _ = run("extract", *args, "--absent-k", 10)
+    status, out, _ = run("extract", *args)
     assert status == 0
     return {phrase["text"]: phrase["source"] for phrase in json.loads(out)["keyphrases"]}
 
@@ -23,9 +24,11 @@ def test_export_train_extract_and_add(run, subjects_folder, settings, tmp_path):
     text = tmp_path / "text.txt"
     text.write_text("The wind turbine is near the battery and the inverter.")
     assert run("bank", "train-generator", bank, "--export-silver", silver)[0] == 0
-    header, *rows = silver.read_text().splitlines()
-    assert len(rows) == 240
-    silver.write_text("\n".join([header, *(f"{row}; battery turbine" for row in rows)]))
+    table = pd.read_csv(silver, keep_default_na=False)
+    assert len(table) == 240
+    table.assign(absent_keyphrases=table["absent_keyphrases"] + "; battery turbine").to_csv(
+        silver, index=False
+    )
     assert "generator         none" in run("bank", "info", bank)[1]
 
     options = ["--silver", silver, "--settings", settings, "--seed", 7, "--max-minutes", 999]
