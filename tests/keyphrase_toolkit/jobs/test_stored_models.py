@@ -1,4 +1,4 @@
-"""A model with all three parts. Add a folder for a new format; never rebuild an old one."""
+"""A model with all three parts, and a ranker. Add a folder for a new format; never rebuild an old one."""
 
 from pathlib import Path
 
@@ -29,3 +29,14 @@ def test_it_trains_on(catalogued, train_small, tmp_path):
     facts = train_small(catalogued[200:], tmp_path / "on", **options)
     assert facts["scores"]["supervised"]["present F1@M"] > 85
     assert set(facts["training"]) == {"tagger", "generator"}
+
+
+def test_a_ranker_gives_what_it_gave():
+    extractor = SupervisedExtractor.load(STORED.with_name("ranker-model-v2"), top_k=3, absent_k=1)
+    phrases = extractor.extract(
+        "A heat pump and battery storage cut the bills of a school. "
+        "We train a neural network to forecast its demand."
+    )
+    present = {"battery storage": 0.7811, "heat pump": 0.5628, "neural network": 0.4939}
+    expected = pytest.approx(present | {"renewable energy": 0.0142}, abs=0.002)
+    assert {phrase.text: phrase.score for phrase in phrases} == expected
