@@ -1,6 +1,8 @@
 """Clients against `kptk serve`: its rate beside the command's, its delays, and any wrong answer.
 
-Each document is sent once, in a request of its own. Each worker has one thread.
+    python -m benchmarks.server BANK CORPUS...
+
+Each document is sent once. Each worker has one thread; one worker, with its HTTP, has one core.
 """
 
 import argparse
@@ -25,6 +27,7 @@ import numpy as np
 
 import keyphrase_toolkit as kptk
 from benchmarks import pages
+from keyphrase_toolkit.runtime.progress import batches
 from keyphrase_toolkit.runtime.workers import thread_settings
 
 _SECONDS_BETWEEN_CHECKS = 0.2
@@ -48,6 +51,8 @@ def running(*arguments: object, cost: Cost) -> Iterator[subprocess.Popen[str]]:
     command = [sys.executable, "-m", "keyphrase_toolkit", *map(str, arguments)]
     before, settings = os.times(), os.environ | thread_settings(1)
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=settings) as process:
+        if "--workers=1" in arguments and sys.platform == "linux":
+            os.sched_setaffinity(process.pid, [max(os.sched_getaffinity(0))])
         yield process
     after = os.times()
     cost.clock, cost.processor = after.elapsed - before.elapsed, sum(after[2:4]) - sum(before[2:4])
@@ -96,9 +101,9 @@ def client(address: str, bodies: Iterator[bytes | None], pause: float = 0) -> li
 
 
 def load(
-    address: str, lines: Sequence[bytes], clients: int, long: bytes | None
+    address: str, bodies: Sequence[bytes], clients: int, long: bytes | None
 ) -> dict[str, list[Outcome]]:
-    unsent, done = iter(lines), Event()
+    unsent, done = iter(bodies), Event()
 
     def until_done(body: bytes | None) -> Iterator[bytes | None]:
         return takewhile(lambda _: not done.is_set(), cycle([body]))
@@ -123,7 +128,8 @@ def unscored(line: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def count_wrong(answers: list[Outcome], expected: list[dict[str, Any]]) -> int:
-    lines = (json.loads(outcome.body) for outcome in answers if outcome.status == 200)
+    bodies = (json.loads(outcome.body) for outcome in answers if outcome.status == 200)
+    lines = (line for body in bodies for line in body.get("documents", [body]))
     return sum(unscored(line) != unscored(expected[int(line["id"])]) for line in lines)
 
 
@@ -148,15 +154,19 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, nargs="+")
     parser.add_argument("--documents", type=int, default=8000, help="the corpus's first")
     parser.add_argument("--clients", type=int, default=8)
+    parser.add_argument("--per-request", type=int, default=1, metavar="N", help="documents")
     parser.add_argument("--workers", type=int, default=1, help="for the command too")
     parser.add_argument("--long", type=int, metavar="N", help="a further client sends N characters")
     args = parser.parse_args()
     documents = list(islice(kptk.read_corpus(*args.corpus), args.documents))
     records = ({"id": str(n), "title": d.title, "text": d.text} for n, d in enumerate(documents))
     lines = [json.dumps(record).encode() for record in records]
+    bodies = lines
+    if args.per_request > 1:
+        bodies = [b'{"documents": [%b]}' % b",".join(b) for b in batches(lines, args.per_request)]
     text = "\n".join(document.text for document in documents)
     long = json.dumps({"text": text[: args.long]}).encode() if args.long else None
-    flags = ["--bank", args.bank, "--workers", args.workers]
+    flags = ["--bank", args.bank, f"--workers={args.workers}"]
 
     with TemporaryDirectory() as folder:
         command_start = extract(lines[:1], flags, Path(folder))
@@ -165,7 +175,7 @@ def main() -> None:
     with serving(flags, server_start := Cost()) as address:
         client(address, iter(lines[:1]))
     with serving(flags, server := Cost()) as address:
-        outcomes = load(address, lines, args.clients, long)
+        outcomes = load(address, bodies, args.clients, long)
 
     seconds = {
         "by the clock": (command.clock, server.clock),
