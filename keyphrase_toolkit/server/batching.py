@@ -16,7 +16,7 @@ LONG_DOCUMENT = 20_000
 """One of more characters waits in a line of its own."""
 
 # A batch is sized to take this long at the last one's rate, since a newcomer waits for its end.
-_BATCH_SECONDS, _FEWEST_CHARACTERS = 0.25, 10_000
+_BATCH_SECONDS, _FEWEST_CHARACTERS = 0.25, LONG_DOCUMENT
 _MOST_SECONDS_GATHERING = 0.01
 
 

@@ -127,7 +127,8 @@ class Service:
 
     def _take_up(self, bank: PhraseBank | None, extractor: PipelineExtractor) -> None:
         """Try both, and only then serve them."""
-        extractor.extract(Document(_WARM_UP, language=extractor.language.code))
+        # With no progress bar, whose lock Python would report as leaked when a worker is stopped.
+        extractor.label_batch([Document(_WARM_UP, id="1", language=extractor.language.code)])
         if bank is not None:
             bank.search(_WARM_UP, 1)
         facts: dict[str, Any] = {
