@@ -1,4 +1,4 @@
-"""A model with all three parts, and a ranker. Add a folder for a new format; never rebuild an old one."""
+"""Stored models. Add a folder for a new format; never rebuild an old one."""
 
 from pathlib import Path
 
