@@ -3,24 +3,23 @@
 import re
 import threading
 from collections import OrderedDict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
-from itertools import groupby, pairwise
+from functools import cached_property, lru_cache, partial
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from keyphrase_toolkit.core.errors import ModelError, spelled
-from keyphrase_toolkit.runtime.pretrained import load_pretrained
-from keyphrase_toolkit.runtime.progress import batches
+from keyphrase_toolkit.core.settings import DEFAULT_EMBEDDING_MODEL, MULTILINGUAL_EMBEDDING_MODEL
+from keyphrase_toolkit.runtime.pretrained import fetch_pretrained, load_pretrained, path_of
 
 EMBEDDER_VERSION = 2
 """A bank records it. Version 1 gave no prompts, and cut off a passage at the model's limit."""
 
 _CACHED_PHRASES = 50_000
-_WORDS_PER_BATCH = 800
 # A passage is sized for this many tokens. A model that takes fewer reads it in parts.
 _PASSAGE_TOKENS = 256
 # These were trained with prompts, which only their model cards give.
@@ -82,7 +81,7 @@ class Embedder:
         if not texts:
             return np.empty((0, self.dimensions), dtype=np.float32)
         with self._lock:
-            return self._embed(texts, self._prompts[0])
+            return self._model.encode(texts, self._prompts[0])
 
     def embed_phrases(self, phrases: Sequence[str]) -> np.ndarray:
         with self._lock:
@@ -111,7 +110,7 @@ class Embedder:
             return self.embed([])
         with self._lock:
             parts = list(map(self._parts, passages))
-            vectors = self._embed([part for texts in parts for part in texts], self._prompts[1])
+            vectors = self._model.encode(list(chain.from_iterable(parts)), self._prompts[1])
         if len(vectors) == len(passages):
             return vectors
         return unit(np.add.reduceat(vectors, np.cumsum([0, *map(len, parts[:-1])])))
@@ -122,44 +121,12 @@ class Embedder:
         if self.version == 1 or limit >= _PASSAGE_TOKENS or len(passage) < 2:
             return [passage]
         prompted = (self._prompts[1] or "") + passage
-        if len(self._model.tokenizer(prompted, verbose=False)["input_ids"]) <= limit:
+        if self._model.count_tokens(prompted) <= limit:
             return [passage]
         half = len(passage) // 2
         space = passage.find(" ", half, half + half // 2)
         cut = half if space < 0 else space
         return self._parts(passage[:cut]) + self._parts(passage[cut:].lstrip())
-
-    def _embed(self, texts: Sequence[str], prompt: str | None) -> np.ndarray:
-        groups = list(self._batches_of_like_length(texts))
-        encoded = [self._encode([texts[i] for i in group], prompt) for group in groups]
-        return np.concatenate(encoded)[np.argsort(np.concatenate(groups))]
-
-    def _batches_of_like_length(self, texts: Sequence[str]) -> Iterator[list[int]]:
-        """Batch by token count. The library sorts by characters, and then a third is padding."""
-        tokenizer = getattr(self._model, "tokenizer", None)
-        if callable(tokenizer):
-            lengths = [len(ids) for ids in tokenizer(list(texts), truncation=True)["input_ids"]]
-        else:
-            lengths = [len(text.split()) for text in texts]
-        order = sorted(range(len(texts)), key=lengths.__getitem__)
-        # A small job is one batch: padding costs it less than further calls would.
-        if len(texts) * max(lengths) <= 150:
-            yield order
-            return
-        for length, rows in groupby(order, key=lambda row: min(lengths[row], 10)):
-            group = list(rows)
-            size = _WORDS_PER_BATCH // max(length, lengths[group[len(group) // 2]], 1)
-            yield from batches(group, max(size, 1))
-
-    def _encode(self, texts: list[str], prompt: str | None) -> np.ndarray:
-        vectors = self._model.encode(
-            texts,
-            prompt=prompt,
-            batch_size=len(texts),
-            normalize_embeddings=True,
-            show_progress_bar=False,
-        )
-        return vectors.astype(np.float32, copy=False)
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -190,19 +157,18 @@ def _load_model(name: str, device: str) -> Any:
 
 
 def _load_named(name: str, device: str) -> Any:
-    from keyphrase_toolkit.runtime.device import use_onednn
+    from keyphrase_toolkit.index.bert import BertEncoder
+    from keyphrase_toolkit.index.sentence_encoder import SentenceEncoder
 
     remedy = (
         f"Give {spelled('embedding_model')} the name or folder of a sentence-transformers model "
         "with safetensors weights; a name needs the network on first use"
     )
+    if name not in (DEFAULT_EMBEDDING_MODEL, MULTILINGUAL_EMBEDDING_MODEL) or Path(name).is_dir():
+        by_library = partial(SentenceEncoder, name, device)
+        return load_pretrained(by_library, name, "embedding model", remedy, complete=True)
 
-    def load(**where: Any) -> Any:
-        from sentence_transformers import SentenceTransformer
+    def load(**where: Any) -> BertEncoder:
+        return BertEncoder(Path(path_of(name, "config.json", where)).parent, device)
 
-        options = {"use_safetensors": True}
-        return SentenceTransformer(name, device=device, model_kwargs=options, **where)
-
-    model = load_pretrained(load, name, "embedding model", remedy, complete=True)
-    use_onednn(model)
-    return model
+    return fetch_pretrained(load, name, "embedding model", remedy, complete=True)

@@ -15,7 +15,7 @@ from keyphrase_toolkit.core.settings import BUILT_IN_VECTORS
 from keyphrase_toolkit.index.embedding import Embedder, unit
 from keyphrase_toolkit.index.sparse import bounds_of
 from keyphrase_toolkit.index.word_table import WordTable
-from keyphrase_toolkit.runtime.pretrained import fetch_pretrained
+from keyphrase_toolkit.runtime.pretrained import fetch_pretrained, path_of
 
 _SHIPPED = Path(__file__).with_name("vectors_en")
 _FILES = ("tokenizer.json", "model.safetensors")
@@ -57,7 +57,7 @@ def load_static_embedder(model_name: str) -> StaticEmbedder:
 def _open(name: str, where: dict[str, Any]) -> WordTable:
     from tokenizers import Tokenizer
 
-    tokenizer_file, weights_file = (_path_of(name, file, where) for file in _FILES)
+    tokenizer_file, weights_file = (path_of(name, file, where) for file in _FILES)
     tokenizer = Tokenizer.from_file(tokenizer_file)
     tokenizer.no_padding()
     tokenizer.no_truncation()
@@ -72,14 +72,6 @@ def _open(name: str, where: dict[str, Any]) -> WordTable:
         return sums / np.sqrt(np.diff(bounds).clip(min=1), dtype=np.float32)[:, None]
 
     return WordTable(embed)
-
-
-def _path_of(name: str, file: str, where: dict[str, Any]) -> str:
-    if Path(name).is_dir():
-        return str(Path(name) / file)
-    from huggingface_hub import hf_hub_download
-
-    return hf_hub_download(name, file, **where)
 
 
 def _token_rows(path: str) -> Callable[[list[int]], np.ndarray]:

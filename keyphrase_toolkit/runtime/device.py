@@ -34,11 +34,11 @@ def choose_device(name: str) -> torch.device:
 
 def autocast(device: torch.device, precision: str) -> torch.autocast:
     """Return a bfloat16 context for `auto` if the hardware has it; emulating it is slower."""
-    mixed = precision == "auto" and _has_bfloat16(device)
+    mixed = precision == "auto" and has_bfloat16(device)
     return torch.autocast(device.type, torch.bfloat16, enabled=mixed)
 
 
-def _has_bfloat16(device: torch.device) -> bool:
+def has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return device.type == "cpu" and bool(_cpu_features().get("avx512_bf16"))

@@ -69,6 +69,15 @@ def fetch_pretrained(
         raise ModelError(f"cannot load the {role} {name!r}: {first_line(error)}", remedy) from error
 
 
+def path_of(name: str, file: str, where: dict[str, Any]) -> str:
+    """Return the path of a model's file. `where` is what `fetch_pretrained` gave to `load`."""
+    if Path(name).is_dir():
+        return str(Path(name) / file)
+    from huggingface_hub import hf_hub_download
+
+    return hf_hub_download(name, file, **where)
+
+
 def _cached_commit(name: str, revision: str | None, complete: bool) -> str | None:
     from huggingface_hub import try_to_load_from_cache
 
