@@ -29,6 +29,7 @@ from keyphrase_toolkit.storage.folder import (
     save_folder,
 )
 from keyphrase_toolkit.storage.scratch import Scratch
+from keyphrase_toolkit.text.kept import KeptAnalyses
 from keyphrase_toolkit.text.keys import KEY_VERSION
 from keyphrase_toolkit.text.language import LANGUAGE_NAMES, LanguageChoice
 from keyphrase_toolkit.text.languages.detection import LanguageCheck, misread, reading_of
@@ -289,6 +290,7 @@ class PhraseBank:
         language: str | None = None,
         check_language: bool = True,
         replacing: list[Held] | None = None,
+        kept: KeptAnalyses | None = None,
     ) -> Added:
         """Do as `add` does. Documents that are about to be labelled need no `check_language`."""
         choice = self.languages if language is None else LanguageChoice.of(language)
@@ -325,7 +327,7 @@ class PhraseBank:
 
         new: dict[str, list[Shard]] = defaultdict(list)
         with progress_bar("Mining", "documents", length_hint(documents), show=progress) as bar:
-            for code, shard, full in mined_shards(new_documents(), workers, bar.update):
+            for code, shard, full in mined_shards(new_documents(), workers, bar.update, kept):
                 new[code].append(self._spilled(shard) if full else shard)
         warn_of_taken(held, ids)
         self._change(sections, leaving, new, device, progress=progress)

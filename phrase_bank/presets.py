@@ -14,6 +14,7 @@ from keyphrase_toolkit.ranking.selection import (
     First,
     Shortlist,
     Size,
+    Step,
     Where,
     best_first,
     by_score,
@@ -65,8 +66,8 @@ _PRESENT = _VECTORS | {
     "document_frequency": "holders",
 }
 _ABSENT = _VECTORS | {"key": "bank_key", "text": "bank_spelling", "spans": "no_spans"}
-# Embedding is most of the cost, and candidates below this place hardly ever reach the top ten.
-_SHORTLIST = Size(times=2, least=24)
+# Candidates below these places hardly ever reach the top ten. The second is for a transformer.
+_SHORTLIST, _EMBEDDED = Size(times=2, least=24), Size(times=2, least=20)
 _COSTLY = ("relatedness", "termhood", "log_word_uses")
 _OFFERABLE = ("may_be_offered", "asserts_nothing", "new_concept")
 # Below this a guess is noise. It is what keeps a small bank quiet.
@@ -108,16 +109,16 @@ def presets_with(w: Weights) -> Mapping[str, Preset]:
     return {"fast": fast, "default": default, "paper": _paper()}
 
 
+def _shortlisting(present: Linear) -> tuple[Step, ...]:
+    cheap = present.without(*_COSTLY)
+    return join_short_forms, Shortlist(_SHORTLIST, cheap), Where("fit"), by_concept
+
+
 def _default(present: Linear, absent: Linear, w: Weights) -> Preset:
     ranked = Pipeline(
         sources=("noun_phrases",),
         variants=_PRESENT,
-        pruning=(
-            join_short_forms,
-            Shortlist(_SHORTLIST, present.without(*_COSTLY)),
-            Where("fit"),
-            by_concept,
-        ),
+        pruning=(*_shortlisting(present), Shortlist(_EMBEDDED, present.without("relatedness"))),
         scorer=present,
         selection=(
             whole_terms,
@@ -154,6 +155,7 @@ def _fast(present: Linear, absent: Linear, w: Weights, default: Preset) -> Prese
     return Preset(
         present=default.present.changed(
             variants=_PRESENT | sums | {"vector": "phrase_word_sum"},
+            pruning=_shortlisting(present),
             scorer=present,
         ),
         candidates=default.candidates,

@@ -6,6 +6,7 @@ Workers count the terms and phrases of a chunk of documents, and a shard condens
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -22,6 +23,7 @@ from keyphrase_toolkit.runtime.workers import Workers
 from keyphrase_toolkit.storage.folder import FolderWriter, SavedFolder, mapped_table
 from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.text.grammar.base import WordClass
+from keyphrase_toolkit.text.kept import KeptAnalyses
 from keyphrase_toolkit.text.languages import Language
 from phrase_bank.mining.definitions import definitions_table
 from phrase_bank.mining.mentions import Mentions
@@ -69,7 +71,7 @@ class ChunkCounts(NamedTuple):
         return list(map(_as_bytes, self))
 
 
-def start_counting() -> Callable[[list[Any]], list[bytes]]:
+def start_counting(kept: KeptAnalyses | None = None) -> Callable[[list[Any]], list[bytes]]:
     """Return the work of one worker: from settings with ids, titles and texts to packed counts."""
 
     @collector_paused()
@@ -78,6 +80,8 @@ def start_counting() -> Callable[[list[Any]], list[bytes]]:
         tagger = BankSettings(**settings).tagger()
         documents = [Document(text, title=title, id=id) for id, title, text in rows]
         analyses = [Analysis.of(document, tagger.language) for document in documents]
+        if kept:
+            kept.add(analyses)
         return ChunkCounts.of(Mentions(analyses, word_classes(analyses, tagger))).pack()
 
     return count
@@ -103,7 +107,7 @@ def _term_counts(mentions: Mentions) -> pa.Table:
 
 
 def _mentions(mentions: Mentions) -> pa.Table:
-    names = np.frombuffer("".join(mentions.classes).encode(), np.uint8) == ord(WordClass.NAME)
+    names = mentions.letters == ord(WordClass.NAME)
     # A title's capitals prove little, so it counts only if the text lacks the phrase.
     in_text = np.repeat(mentions.total(~mentions.titled) > 0, mentions.count)
     nameless = (mentions.inside(names) == 0) & ~(mentions.titled & in_text)
@@ -120,12 +124,9 @@ def _mentions(mentions: Mentions) -> pa.Table:
 
 
 def _spellings(mentions: Mentions) -> pa.Table:
-    forms = mentions.forms
-    extents = zip(mentions.starts.tolist(), mentions.ends.tolist(), strict=True)
-    texts = [mentions.analyses[0].language.join(forms[start:end]) for start, end in extents]
     columns = {
         "key": mentions.distinct_keys.take(np.repeat(mentions.key, mentions.count)),
-        "text": pa.array(texts, pa.string()),
+        "text": mentions.spellings(),
         "in_texts": (~mentions.titled).astype(np.int32),
         "in_titles": mentions.titled.astype(np.int32),
     }
@@ -269,6 +270,7 @@ def mined_shards(
     documents: Iterable[tuple[BankSettings, Document]],
     workers: Workers,
     done: Callable[[int], None],
+    kept: KeptAnalyses | None = None,
 ) -> Iterator[tuple[str, Shard, bool]]:
     """Yield each shard after its language, and whether it is full. `done` hears of each chunk."""
     codes: deque[str] = deque()
@@ -279,7 +281,8 @@ def mined_shards(
             yield _as_work(settings, chunk)
 
     parts: dict[str, list[ChunkCounts]] = defaultdict(list)
-    for packed in workers.map(start_counting, chunks()):
+    start = partial(start_counting, kept if workers.in_this_process else None)
+    for packed in workers.map(start, chunks()):
         code = codes.popleft()
         parts[code].append(ChunkCounts.unpack(packed))
         done(len(parts[code][-1].documents))

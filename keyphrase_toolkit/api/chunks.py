@@ -29,6 +29,7 @@ from keyphrase_toolkit.runtime.progress import LABELLING_BATCH, document_batches
 from keyphrase_toolkit.runtime.workers import Workers
 from keyphrase_toolkit.storage.scratch import Scratch
 from keyphrase_toolkit.text.concepts import phrase_concept
+from keyphrase_toolkit.text.kept import KeptAnalyses
 from keyphrase_toolkit.text.language import LanguageChoice
 from keyphrase_toolkit.text.languages.detection import LanguageCheck, misread
 
@@ -55,9 +56,11 @@ def start_labelling(
             "on a Ray cluster the bank must be in a folder that every machine can read",
             f"Make one with `kptk bank build --ray ADDRESS`, and give it as {spelled('bank')}",
         )
-    options = with_learned_bank(options, corpus, workers, progress=progress)
+    kept = KeptAnalyses()
+    options = with_learned_bank(options, corpus, workers, progress=progress, kept=kept)
     if workers.in_this_process:
         extractor = make_extractor(options)
+        extractor.kept = kept
         return partial(labelled_chunks, lambda: extractor, workers, progress=progress)
     scratch, workers = Scratch(), replace(workers, device=options.device)
     if in_memory:  # another process can only open a folder

@@ -15,6 +15,7 @@ from keyphrase_toolkit.ranking.extractor import PipelineExtractor
 from keyphrase_toolkit.runtime.workers import Workers
 from keyphrase_toolkit.storage.folder import MANIFEST
 from keyphrase_toolkit.supervised.extractor import SupervisedExtractor
+from keyphrase_toolkit.text.kept import KeptAnalyses
 from phrase_bank.bank import PhraseBank
 from phrase_bank.extractor import UnsupervisedExtractor
 
@@ -54,10 +55,12 @@ def with_learned_bank(
     workers: Workers | None = None,
     *,
     progress: bool = False,
+    kept: KeptAnalyses | None = None,
 ) -> Options:
     """Return the options with a bank that is learned from the corpus, if they need one."""
     if not needs_bank(options):
         return options
     bank = PhraseBank.empty(options, options.device)
-    bank.grow(corpus, workers or Workers(), options.device, progress=progress, check_language=False)
+    workers = workers or Workers()
+    bank.grow(corpus, workers, options.device, progress=progress, check_language=False, kept=kept)
     return replace(options, bank=bank, embedding_model=None, spacy_model=None)

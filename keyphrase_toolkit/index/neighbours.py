@@ -177,14 +177,18 @@ class NeighbourIndex:
     def distinct(self, rows: np.ndarray) -> np.ndarray:
         """For each document, whether it is no near-copy of one before it."""
         cells, sizes = cells_of(self.by_document, rows)
-        terms, columns = np.unique(self.by_document.indices[cells], return_inverse=True)
-        # Over their own terms alone, and sparse times dense, so that no BLAS threads wake up.
-        weights, shape = self.by_document.data[cells], (len(rows), len(terms))
-        matrices = (
-            csr_array((cell, columns, bounds_of(sizes)), shape)
-            for cell in (weights, np.sign(weights))
+        # Over the terms that two of them have, and sparse times dense, so no BLAS threads wake up.
+        terms = self.by_document.indices[cells]
+        _, columns, holders = np.unique(terms, return_inverse=True, return_counts=True)
+        kept = holders[columns] > 1
+        columns, owners = bounds_of(holders > 1)[columns[kept]], np.arange(len(rows)).repeat(sizes)
+        weights, bounds = self.by_document.data[cells[kept]], bounds_of(kept)[bounds_of(sizes)]
+        dense = np.zeros((np.count_nonzero(holders > 1), len(rows)), weights.dtype)
+        dense[columns, owners[kept]] = weights
+        cosines, shared = (
+            csr_array((cell, columns, bounds), dense.shape[::-1]) @ other
+            for cell, other in ((weights, dense), (np.sign(weights), np.sign(dense)))
         )
-        cosines, shared = (matrix @ matrix.toarray(order="F").T for matrix in matrices)
         return np.tril(_near_copies(cosines, shared, sizes[:, None], sizes), -1).sum(axis=1) == 0
 
     def has_distinct(self, rows: np.ndarray, count: int) -> bool:

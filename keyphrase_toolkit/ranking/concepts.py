@@ -165,13 +165,16 @@ def _parted(
 
 def _grouped(analysis: Analysis, places: list[Occurrence]) -> dict[str, list[Occurrence]]:
     """Return the places by their concept, the commonest first."""
+    forms, language = analysis.forms, analysis.language
+    if len(places) == 1:  # as most are
+        return {concept_of(forms[slice(*places[0])], language): places}
     groups = defaultdict(list)
     for start, end in places:
-        groups[concept_of(analysis.forms[start:end], analysis.language)].append((start, end))
+        groups[concept_of(forms[start:end], language)].append((start, end))
     if len(groups) == 1:
         return groups
     ranked = sorted(groups.items(), key=lambda group: -len(group[1]))
-    if tells_apart(analysis.key_at(places[0]), groups, analysis.language):
+    if tells_apart(analysis.key_at(places[0]), groups, language):
         return dict(ranked)
     return {ranked[0][0]: [place for _, found in ranked for place in found]}
 

@@ -77,9 +77,10 @@ def no_near_duplicate(candidates: Candidates, row: int, chosen: list[int]) -> bo
     options, keys = candidates.batch.options, candidates["key"]
     if (options.top_k or 0) > _LONGEST_SHORT_LIST:
         return True
-    for other in chosen:
-        part, whole = (row, other) if len(keys[row]) < len(keys[other]) else (other, row)
-        repeats = keys[part] in keys[whole] and _repeats(candidates, part, whole)
+    key = keys[row]
+    for other in [n for n in chosen if key in keys[n] or keys[n] in key]:
+        part, whole = (row, other) if len(key) < len(keys[other]) else (other, row)
+        repeats = _repeats(candidates, part, whole)
         if repeats and not (options.steers and _outlives(candidates, other, part, whole)):
             return False
     return True

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import regex
+
+_characters_of = lru_cache(2)(frozenset[str])
 
 
 class Skip(NamedTuple):
@@ -31,9 +33,14 @@ class Rule:
     def pattern(self) -> regex.Pattern:
         return regex.compile(self.source, regex.VERBOSE | regex.MULTILINE)
 
+    @cached_property
+    def _characters(self) -> list[tuple[frozenset[str], str]]:
+        return [(frozenset(clue), clue) for clue in self.clues]
+
     def may_be_in(self, text: str) -> bool:
-        for clue in self.clues:  # noqa: SIM110 (any() takes twice as long, for every rule and text)
-            if clue in text:
+        present = _characters_of(text)  # which rule out most clues with no search
+        for needed, clue in self._characters:  # noqa: SIM110 (any() takes twice as long)
+            if needed <= present and clue in text:
                 return True
         return False
 

@@ -58,7 +58,7 @@ def with_missed(
 ) -> list[Occurrence]:
     """Add the runs that the tagger missed. A lone word must not be a verb or a pronoun."""
     if runs == tagged:
-        return apart(tagged)
+        return apart(tagged) if len(tagged) > 1 else tagged
     runs = [run for run in runs if classes[run[0] - 1] not in NEGATING]
     if " " not in key:
         spellings = {analysis.forms[start].lower() for start, _ in tagged}

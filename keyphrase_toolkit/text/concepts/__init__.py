@@ -145,6 +145,8 @@ _GREEK_LETTERS = {letter: unicodedata.name(letter).split()[-1].lower() for lette
 @lru_cache(CACHED_WORDS)
 def _parts_of(form: str) -> tuple[str, ...]:
     """Return what stands between an English word's hyphens, in its own case and without accents."""
+    if form.isascii() and form.isalpha() and (form.islower() or form.istitle()):
+        return (form,)  # most words, and much the quicker way
     if form.startswith("'") or not _LETTER_OR_DIGIT.search(form):
         return ()
     return tuple(

@@ -46,7 +46,7 @@ def identify(text: str, expected: str = "en", among: Sequence[str] = ()) -> str:
     return _identify(text, expected, tuple(among))
 
 
-@lru_cache(1024)
+@lru_cache(1 << 15)  # a text is asked about when a bank learns from it, and when it is labelled
 def _identify(text: str, expected: str, among: tuple[str, ...]) -> str:
     if not text.isprintable():  # CLD2 refuses control characters
         text = "".join([c if c.isprintable() else " " for c in " ".join(text.split())])
