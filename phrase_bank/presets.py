@@ -69,6 +69,7 @@ _ABSENT = _VECTORS | {"key": "bank_key", "text": "bank_spelling", "spans": "no_s
 # Candidates below these places hardly ever reach the top ten. The second is for a transformer.
 _SHORTLIST, _EMBEDDED = Size(times=2, least=24), Size(times=2, least=20)
 _COSTLY = ("relatedness", "termhood", "log_word_uses")
+_COSTLY_ABSENT = ("relatedness", "coverage", "commonness", "termhood")
 _OFFERABLE = ("may_be_offered", "asserts_nothing", "new_concept")
 # Below this a guess is noise. It is what keeps a small bank quiet.
 _LEAST_ABSENT_SCORE = 0.1
@@ -115,6 +116,8 @@ def _shortlisting(present: Linear) -> tuple[Step, ...]:
 
 
 def _default(present: Linear, absent: Linear, w: Weights) -> Preset:
+    counted = absent.without(*_COSTLY_ABSENT).weights
+    rough = Linear({**counted, "stored_relatedness": w.absent_relatedness})
     ranked = Pipeline(
         sources=("noun_phrases",),
         variants=_PRESENT,
@@ -135,7 +138,12 @@ def _default(present: Linear, absent: Linear, w: Weights) -> Preset:
         absent=Pipeline(
             sources=("scattered", "neighbours", "nearest", "generated_shareable"),
             variants=_ABSENT | {"source": "strongest_source"},
-            pruning=(Where("has_noun_phrases"), merge, Where("no_stock_phrase")),
+            pruning=(
+                Where("has_noun_phrases"),
+                merge,
+                Shortlist(Size(times=15, least=150), rough, also=("generator_probability",)),
+                Where("no_stock_phrase"),
+            ),
             scorer=absent,
             deciding=(Where("related_enough"), AtLeast(_LEAST_ABSENT_SCORE)),
             selection=(
@@ -151,7 +159,7 @@ def _default(present: Linear, absent: Linear, w: Weights) -> Preset:
 
 def _fast(present: Linear, absent: Linear, w: Weights, default: Preset) -> Preset:
     sums = {"document_vector": "document_word_sum"}
-    cheap = absent.without("relatedness", "coverage", "commonness", "termhood")
+    cheap = absent.without(*_COSTLY_ABSENT)
     return Preset(
         present=default.present.changed(
             variants=_PRESENT | sums | {"vector": "phrase_word_sum"},

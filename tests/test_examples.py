@@ -49,18 +49,18 @@ def as_marc(document):
 @pytest.fixture(scope="module")
 def embedding_once():
     """The examples embed the same texts again and again, which is most of their cost."""
-    from sentence_transformers import SentenceTransformer
+    from keyphrase_toolkit.index.bert import BertEncoder
 
-    encode, vectors = SentenceTransformer.encode, defaultdict(dict)
+    encode, vectors = BertEncoder.encode, defaultdict(dict)
 
-    def encode_new(model, texts, **options):
+    def encode_new(model, texts, prompt):
         known = vectors[model]
         if new := [text for text in dict.fromkeys(texts) if text not in known]:
-            known.update(zip(new, encode(model, new, **options), strict=True))
+            known.update(zip(new, encode(model, new, prompt), strict=True))
         return np.stack([known[text] for text in texts])
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(SentenceTransformer, "encode", encode_new)
+        patch.setattr(BertEncoder, "encode", encode_new)
         yield
 
 

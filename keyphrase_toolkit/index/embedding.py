@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from keyphrase_toolkit.core.errors import ModelError, spelled
+from keyphrase_toolkit.core.packages import missing_packages_named
 from keyphrase_toolkit.core.settings import DEFAULT_EMBEDDING_MODEL, MULTILINGUAL_EMBEDDING_MODEL
 from keyphrase_toolkit.runtime.pretrained import fetch_pretrained, load_pretrained, path_of
 
@@ -134,6 +135,7 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(lengths, 1e-12)[:, None]
 
 
+@missing_packages_named()
 def load_embedder(
     model_name: str, device: str = "auto", version: int = EMBEDDER_VERSION
 ) -> Embedder:

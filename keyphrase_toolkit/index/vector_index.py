@@ -2,7 +2,7 @@
 
 On macOS the wheels of faiss and torch each bundle OpenMP, and a process that runs both aborts. So
 faiss is never imported there: an index is built exact at any size, and NumPy searches a compressed
-one that was built elsewhere.
+one that was built elsewhere. The same holds where faiss is not installed.
 """
 
 import os
@@ -18,6 +18,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from keyphrase_toolkit.core.errors import KptkWarning, ModelError, first_line
+from keyphrase_toolkit.core.packages import missing
 from keyphrase_toolkit.index.faiss_files import FLAT, InvertedLists, flat_vectors
 from keyphrase_toolkit.index.lookup import MISSING
 from keyphrase_toolkit.index.sparse import largest
@@ -27,7 +28,7 @@ MOST_EXACT = 250_000
 MOST_ON_GPU = 2048
 """The most results that faiss gives for a query there."""
 
-_USES_FAISS = sys.platform != "darwin"
+_USES_FAISS = sys.platform != "darwin" and not missing("faiss")
 _MOST_SCORES = 1 << 24
 _BATCH = 16
 _TRAINING_VECTORS_PER_LIST = 40

@@ -36,6 +36,19 @@ def relatedness(candidates: Candidates) -> np.ndarray:
 
 
 @feature
+def stored_relatedness(candidates: Candidates) -> np.ndarray:
+    """`relatedness` by the bank's vectors, for thousands of rows. A rare phrase's cosine is 0."""
+    batch, frequent = candidates.batch, candidates["frequent"]
+    documents = Candidates(batch, range(len(batch)))["document_vector"]
+    rows, places = np.unique(candidates["row"][frequent], return_inverse=True)
+    blocks = np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1)
+    products = [batch[BankParts].vectors.of_rows(block) @ documents.T for block in blocks]
+    cosines = np.zeros(len(candidates))
+    cosines[frequent] = np.concatenate(products)[places, candidates.owners[frequent]]
+    return batch.embedder.relatedness(cosines)
+
+
+@feature
 def stored_vector(candidates: Candidates) -> np.ndarray:
     """The bank's vector if it has one for this spelling, and else the model's."""
     bank, texts = candidates.batch[BankParts], candidates["text"].tolist()

@@ -7,6 +7,7 @@ from itertools import accumulate, chain, islice
 from typing import Any
 
 from keyphrase_toolkit.core.errors import ModelError, first_line, spelled
+from keyphrase_toolkit.core.packages import missing_packages_named
 from keyphrase_toolkit.text.grammar.base import WordClass
 from keyphrase_toolkit.text.languages import ENGLISH, SUPPORTED, Language
 from keyphrase_toolkit.text.words import BREAK
@@ -54,6 +55,7 @@ class NoTagger(PosTagger):
 
 
 @lru_cache(maxsize=64)
+@missing_packages_named()
 def load_tagger(spacy_model: str | None = None, language: Language = ENGLISH) -> PosTagger:
     """Load a spaCy pipeline by name or folder; with no name, the shipped tagger, if any."""
     if spacy_model is None:

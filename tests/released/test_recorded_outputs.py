@@ -18,6 +18,7 @@ from pathlib import Path
 import pytest
 
 import keyphrase_toolkit as kptk
+from keyphrase_toolkit.index.embedding import Embedder
 
 HERE = Path(__file__).resolve().parent
 STORED, RECORDED = HERE / "stored", HERE / "recorded"
@@ -266,6 +267,19 @@ def first_difference(recorded, given):
     return "\n".join(lines)
 
 
+def use_float32(patch):
+    """Only some processors embed in bfloat16, which moves a score by more than `ROUNDING`."""
+    patch.setattr("keyphrase_toolkit.runtime.device.has_bfloat16", lambda _: False)
+    patch.setattr("keyphrase_toolkit.index.embedding._embedder_on", cache(Embedder))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def in_float32():
+    with pytest.MonkeyPatch.context() as patch:
+        use_float32(patch)
+        yield
+
+
 @pytest.mark.filterwarnings("ignore:.*trained on")
 @pytest.mark.parametrize("case", CASES)
 def test_it_gives_what_was_recorded(case):
@@ -297,6 +311,7 @@ def test_only_phrases_that_tie_may_change_places():
 
 if __name__ == "__main__":
     print(f"Recording with {Path(kptk.__file__).parent}")
+    use_float32(pytest.MonkeyPatch())
     RECORDED.mkdir(exist_ok=True)
     for case in sys.argv[1:] or CASES:
         text = json.dumps(CASES[case](), ensure_ascii=False, separators=(",", ":"))

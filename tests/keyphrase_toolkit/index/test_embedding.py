@@ -1,8 +1,12 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
-from keyphrase_toolkit.core.settings import DEFAULT_EMBEDDING_MODEL
-from keyphrase_toolkit.index.embedding import Embedder, load_embedder
+from keyphrase_toolkit.core.settings import DEFAULT_EMBEDDING_MODEL, MULTILINGUAL_EMBEDDING_MODEL
+from keyphrase_toolkit.index.embedding import Embedder, load_embedder, unit
+from keyphrase_toolkit.runtime.device import choose_device, has_bfloat16
+from keyphrase_toolkit.runtime.pretrained import REVISIONS, path_of
 
 
 def test_batching_by_length_keeps_each_vector_with_its_text(sample):
@@ -10,6 +14,30 @@ def test_batching_by_length_keeps_each_vector_with_its_text(sample):
     texts = [text for d in sample[:4] for text in (d.text, *d.keyphrases, d.title)]
     one_by_one = np.concatenate([embedder.embed([text]) for text in texts])
     assert embedder.embed(texts) == pytest.approx(one_by_one, abs=1e-5)
+
+
+ODD_TEXTS = [
+    "",
+    " Œufs à la NEIGE\n",
+    "[SEP] </s> a\u200bb\0",
+    "潮汐 и приливы",
+    "tide " * 300,
+]
+
+
+@pytest.mark.parametrize("name", [DEFAULT_EMBEDDING_MODEL, MULTILINGUAL_EMBEDDING_MODEL])
+def test_a_default_model_gives_the_vectors_of_its_library(name, sample, monkeypatch):
+    from sentence_transformers import SentenceTransformer
+
+    texts = [*ODD_TEXTS, sample[0].text, *sample[0].keyphrases]
+    vectors = {}
+    for is_mixed in {False, has_bfloat16(choose_device("cpu"))}:
+        monkeypatch.setattr("keyphrase_toolkit.runtime.device.has_bfloat16", lambda _: is_mixed)  # noqa: B023
+        vectors[is_mixed] = Embedder(name).embed(texts)
+    folder = Path(path_of(name, "config.json", {"revision": REVISIONS[name]})).parent
+    expected = SentenceTransformer(str(folder), device="cpu").encode(texts, batch_size=1)
+    for is_mixed, given in vectors.items():
+        assert np.linalg.norm(given - unit(expected), axis=1).max() < (0.02 if is_mixed else 1e-4)
 
 
 def test_a_phrase_is_embedded_once_while_the_cache_has_room(monkeypatch):
