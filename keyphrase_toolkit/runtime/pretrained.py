@@ -73,9 +73,11 @@ def path_of(name: str, file: str, where: dict[str, Any]) -> str:
     """Return the path of a model's file. `where` is what `fetch_pretrained` gave to `load`."""
     if Path(name).is_dir():
         return str(Path(name) / file)
-    from huggingface_hub import hf_hub_download
+    import huggingface_hub as hub
 
-    return hf_hub_download(name, file, **where)
+    cached = hub.try_to_load_from_cache(name, file, revision=where.get("revision"))
+    # Even offline, a download sets up an HTTP client, which is slow.
+    return cached if isinstance(cached, str) else hub.hf_hub_download(name, file, **where)
 
 
 def _cached_commit(name: str, revision: str | None, complete: bool) -> str | None:
