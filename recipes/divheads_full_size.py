@@ -13,6 +13,7 @@ from pathlib import Path
 from statistics import mean
 
 import keyphrase_toolkit as kptk
+from keyphrase_toolkit.supervised.settings import HEADS
 
 # From Thomas and Vajjala (2024). These are the `paper` preset's own, written out to be changed.
 BACKBONE = "google-bert/bert-base-uncased"
@@ -39,7 +40,7 @@ def report(args: argparse.Namespace) -> str:
     sets = args.sets or list(published) or [args.train_set]
     golds = {name: list(kptk.read_corpus(args.data / name / "test.jsonl.gz")) for name in sets}
     if not (args.out / "manifest.json").exists():
-        changes = {name: getattr(args, name) for name in (*SETTINGS, *UNITS, "max_steps")}
+        changes = {name: getattr(args, name) for name in (*SETTINGS, *UNITS, "heads", "max_steps")}
         kptk.train(
             args.data / args.train_set / "train.jsonl.gz",
             args.out,
@@ -81,6 +82,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--backbone", default=BACKBONE)
     parser.add_argument("--device", default="auto")
     parser.add_argument("--max-steps", type=int, default=0, help="for a trial; 0 sets no limit")
+    parser.add_argument("--heads", choices=HEADS, default="copied", help="theirs: independent")
     for name, value in (SETTINGS | UNITS).items():
         parser.add_argument(f"--{name.replace('_', '-')}", type=type(value), default=value)
     try:

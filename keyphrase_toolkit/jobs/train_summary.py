@@ -49,11 +49,25 @@ def saved_lines(model: Mapping[str, Any], parts: Sequence[str], out: Path) -> li
                 f"  {part}: step {training['best_step']:,} of {training['steps']:,} "
                 f"({training['epochs']:g} epochs on {training['documents']:,} documents)."
             )
+            lines += _left_out(training)
         else:
             lines.append(f"  {part}: fitted to {model[part]['documents']:,} documents.")
     if memory := model.get("memory"):
         lines.append(f"  memory: {memory['labels']:,} labels of {memory['documents']:,} documents.")
     return lines
+
+
+def _left_out(training: Mapping[str, Any]) -> list[str]:
+    reasons = {
+        "too_long": "are too long for the setting unit_length",
+        "unspellable": "have a word or a sign that it cannot write",
+    }
+    return [
+        f"    Left out: {training[name]:,} of {training['absent_phrases']:,} absent keyphrases, "
+        f"which {reason}."
+        for name, reason in reasons.items()
+        if training.get(name)
+    ]
 
 
 def score_lines(

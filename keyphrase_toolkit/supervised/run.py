@@ -5,7 +5,7 @@ import math
 import time
 import zlib
 from collections.abc import Callable, Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import torch
@@ -73,7 +73,7 @@ class TrainingRun:
         # A stored run that names no language is in English.
         language = self.split.language
         self._inputs["language"] = None if language is ENGLISH else language.code
-        self.checkpoints.check({**asdict(settings), **self._inputs})
+        self.checkpoints.check(settings, self._inputs)
 
     def prepare(self, examples_of: Callable[[Document], Iterable[T]]) -> tuple[list[T], int]:
         """Return the examples, and how many of the documents there was time for."""

@@ -8,13 +8,14 @@ from keyphrase_toolkit.training.settings import TrainingSettings, choice, number
 
 USUAL_EPOCHS = 3
 VARIANTS = ("divheads", "seq2set", "scaled-seq2set", "seq2seq")
-SHAPE = ("variant", "units", "unit_length", "layers", "copy", "whole_vocabulary")
+HEADS = ("copied", "independent")
+SHAPE = ("variant", "heads", "units", "unit_length", "layers", "copy", "whole_vocabulary")
 """The settings that a trained generator's weights depend on."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class NetworkSettings(TrainingSettings):
-    """What both networks have. Here and below, the defaults are the paper's where it has them."""
+    """What both networks have. Here and below, most defaults are the paper's."""
 
     epochs: int = number(5, 0)
     """0 chooses: the tagger by the number of documents, and the generator `USUAL_EPOCHS`."""
@@ -68,6 +69,8 @@ def epochs_for(documents: int, batch_size: int, *, new_layers: bool) -> int:
 @dataclass(frozen=True, kw_only=True)
 class GeneratorSettings(NetworkSettings):
     variant: str = choice(*VARIANTS)
+    heads: str = choice(*HEADS)
+    """Cross-attention starts as the backbone's self-attention, or at random like the authors'."""
     units: int = number(8, 1, 32)
     unit_length: int = number(5, 3, 16)
     """With the start and the end token."""

@@ -4,9 +4,9 @@ import json
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 
@@ -19,8 +19,10 @@ from keyphrase_toolkit.storage.folder import (
     SavedFolder,
     save_folder,
 )
+from keyphrase_toolkit.training.settings import TrainingSettings
 
 Tensors = dict[str, torch.Tensor]
+S = TypeVar("S", bound=TrainingSettings)
 
 
 @dataclass
@@ -56,9 +58,16 @@ class Checkpoints:
         with saved.reading(MANIFEST):
             return dict(saved.manifest["recipe"])
 
-    def check(self, recipe: Mapping[str, Any]) -> None:
+    def as_begun(self, settings: S) -> S:
+        """Return the settings, with the defaults of any that are newer than the unfinished run."""
+        begun, defaults = self.recipe(), asdict(type(settings)())
+        newer = {name: value for name, value in defaults.items() if begun and name not in begun}
+        return replace(settings, **newer)
+
+    def check(self, settings: TrainingSettings, inputs: Mapping[str, Any]) -> None:
         """Fail if the unfinished run began with other values for any of these."""
-        before = self.recipe() or recipe
+        recipe = {**asdict(settings), **inputs}
+        before = asdict(type(settings)()) | (self.recipe() or recipe)
         if changed := [name for name, value in recipe.items() if before.get(name) != value]:
             raise SettingError(
                 f"{self.folder} holds an unfinished run, which differs in: {', '.join(changed)}",

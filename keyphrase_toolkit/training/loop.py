@@ -65,6 +65,7 @@ def train(
     stored the model, discards it. The best weights are those whose metrics have the most `merit`.
     `rate_factors` multiplies the learning rate of the model's direct parts, by name.
     """
+    checkpoints.check(settings, inputs)
     recipe = {**asdict(settings), **inputs}
     run = _Run(task, settings, device, checkpoints, recipe, merit, rate_factors or {})
     if checkpoints.recipe() is None:
@@ -103,7 +104,6 @@ class _Run:
         self._save()
 
     def resume(self) -> None:
-        self._checkpoints.check(self._recipe)
         with self._checkpoints.restoring() as (self.state, parts):
             self._model.load_state_dict(parts["weights"])
             self._best = parts["best"]

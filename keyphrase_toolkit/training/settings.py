@@ -28,7 +28,11 @@ def choice(*choices: str) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class TrainingSettings:
-    """What the loop needs. A model's settings extend it, so that one file reaches them all."""
+    """What the loop needs. A model's settings extend it, so that one file reaches them all.
+
+    What was stored before a setting existed takes its default. So a new setting's default is the
+    earlier behaviour, and presets give it another value.
+    """
 
     seed: int = number(0, 0, 2**63 - 1)
     epochs: int = number(30, 1)

@@ -4,7 +4,6 @@ import json
 import math
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -158,7 +157,8 @@ def train_bank_generator(
         "the bank's documents": identity,
         "supplied labels": supplied and stable_hash(json.dumps(sorted(supplied.items()))),
     }
-    checkpoints.check({**asdict(settings), **inputs})
+    settings = checkpoints.as_begun(settings)
+    checkpoints.check(settings, inputs)
     begun = checkpoints.recipe()
 
     # In the order of their hashes, any first part of the documents is a fair sample.

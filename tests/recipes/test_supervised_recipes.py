@@ -2,6 +2,7 @@ import gzip
 import json
 from dataclasses import asdict, replace
 
+import numpy as np
 import pytest
 
 import keyphrase_toolkit as kptk
@@ -58,8 +59,41 @@ def test_every_ablation_learns_on_the_same_budget(backbones, catalogued, tmp_pat
     assert all(float(row[2].split()[0]) > 50 for row in rows)
     assert ["(" in row[1] for row in rows] == [False, True, True, True]
     for variant in divheads_ablations.VARIANTS:
-        info = kptk.SupervisedExtractor.load(tmp_path / variant).info()["generator"]
+        folder = tmp_path / f"default-{variant}-copied-0"
+        extractor = kptk.SupervisedExtractor.load(folder, memory=False)
+        info = extractor.info()["generator"]
         assert (info["settings"]["variant"], info["training"]["steps"]) == (variant, 120)
+    results = list(extractor.label(catalogued[200:]))
+    assert rows[-1][1].startswith(f"{kptk.evaluate(results, catalogued[200:])['absent F1@M']:.1f} ")
+    assert rows[-1][7] == f"{np.mean([len(result.absent) for result in results]):.1f}"
+    assert all(1 <= float(row[6]) <= 3 for row in rows[:3])
+
+
+def test_each_seed_and_start_of_the_heads_has_a_model(backbones, catalogued, tmp_path, capsys):
+    train = write_split(tmp_path / "train.jsonl.gz", catalogued[:20])
+    test = write_split(tmp_path / "test.jsonl.gz", catalogued[20:25])
+    (tmp_path / "s.toml").write_text("units = 2\nunit_length = 12\nlayers = 1\nvalidations = 1")
+    options = ["--work", tmp_path, "--steps", 1, "--settings", tmp_path / "s.toml", "--seeds", 3, 4]
+    options += ["--preset", "paper", "--variants", "divheads", "--heads", "copied", "independent"]
+    options += ["--decodings", "greedy", "--backbone", backbones["wordpiece"]]
+    divheads_ablations.main(list(map(str, [train, test, *options])))
+    names = [line.split("|")[1] for line in capsys.readouterr().out.splitlines()[2:]]
+    assert names == ["DivHeads, copied", "DivHeads, independent"]
+    manifests = [json.loads(f.read_text()) for f in sorted(tmp_path.glob("*/manifest.json"))]
+    settings = [manifest["generator"]["settings"] for manifest in manifests]
+    assert [(s["heads"], s["seed"], s["learning_rate"]) for s in settings] == [
+        (heads, seed, 3e-5) for heads in ("copied", "independent") for seed in (3, 4)
+    ]
+
+
+def test_seeds_are_averaged_and_do_not_multiply_the_documents():
+    def runs(*scores):
+        return [divheads_ablations.Run({"F1": np.full(4, s)}, {"distinct": s / 10}) for s in scores]
+
+    first = runs(10.0, 10.0, 10.0)
+    assert divheads_ablations.cells(first, first) == ["10.0 ± 0.0", "1.0"]
+    # Two of the 16 ways to sign four equal gaps are as far from zero.
+    assert divheads_ablations.cells(runs(20.0, 30.0, 40.0), first) == ["30.0 ± 10.0 (0.12)", "3.0"]
 
 
 def test_the_learning_curve(backbones, indexed, small_tagger, tmp_path, capsys):

@@ -9,7 +9,11 @@ from torch import nn
 
 from keyphrase_toolkit.core.errors import KptkWarning
 from keyphrase_toolkit.supervised.generator.lexicon import END, SPECIAL_TOKENS, Lexicon, Tokens
-from keyphrase_toolkit.supervised.generator.network import DecoderLayer, GeneratorNetwork
+from keyphrase_toolkit.supervised.generator.network import (
+    DecoderLayer,
+    DiversityHeads,
+    GeneratorNetwork,
+)
 from keyphrase_toolkit.training.checkpoints import Tensors
 
 # A decoder layer's parts, by the names that BERT and its kin, DistilBERT and MPNet give them.
@@ -26,11 +30,15 @@ _NAMES = {
 _STACKS = ("encoder.layer", "transformer.layer")
 # Copies of a head would otherwise have the same gradients, and stay the same.
 _NOISE = 0.1
+# BERT's, for a layer that its weights lack.
+_NEW_SPREAD = 0.02
 
 
 @torch.no_grad()
-def start_decoder(network: GeneratorNetwork, lexicon: Lexicon, phrases: Iterable[Tokens]) -> None:
-    """Layer n starts as the encoder's layer n, and its cross-attention as that self-attention."""
+def start_decoder(
+    network: GeneratorNetwork, lexicon: Lexicon, phrases: Iterable[Tokens], heads: str
+) -> None:
+    """Layer n starts as the encoder's layer n. `heads` says how its cross-attention starts."""
     decoder, weights = network.decoder, network.encoder.state_dict()
     _start_embeddings(network, lexicon, weights)
     counts = np.bincount([t for tokens in phrases for t in (*tokens, END)], minlength=len(lexicon))
@@ -45,6 +53,10 @@ def start_decoder(network: GeneratorNetwork, lexicon: Lexicon, phrases: Iterable
             )
             warnings.warn(message, KptkWarning, stacklevel=2)
             break
+        if heads == "copied":
+            _copy_heads(layer)
+        else:
+            _draw_heads(layer.cross)
 
 
 @torch.no_grad()
@@ -73,6 +85,15 @@ def _start_layer(layer: DecoderLayer, weights: Tensors, number: int) -> bool:
         paths = [f"{stack}.{number}.{name}" for stack in _STACKS for name in names]
         if not _copy(layer.get_submodule(part), weights, paths):
             return False
+    return True
+
+
+def _draw_heads(cross: DiversityHeads) -> None:
+    for name, weights in cross.named_parameters():
+        weights.normal_(std=0 if name.endswith("bias") else _NEW_SPREAD)
+
+
+def _copy_heads(layer: DecoderLayer) -> None:
     attention, cross = layer.own, layer.cross
     factor = cross.query.out_features // attention.query.out_features
     cross.query.weight.copy_(attention.query.weight.repeat(factor, 1))
@@ -83,7 +104,6 @@ def _start_layer(layer: DecoderLayer, weights: Tensors, number: int) -> bool:
     for projections, linear in ((cross.keys, attention.key), (cross.values, attention.value)):
         projections.copy_(linear.weight.repeat(factor, 1).reshape(projections.shape[1:]))
         projections += _NOISE * linear.weight.std() * torch.randn_like(projections)
-    return True
 
 
 def _copy(module: nn.Module, weights: Tensors, paths: Iterable[str]) -> bool:

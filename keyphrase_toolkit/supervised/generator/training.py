@@ -1,5 +1,7 @@
 """Training the generator: its examples, loss and validation."""
 
+import warnings
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,6 +12,7 @@ import numpy as np
 import torch
 
 from keyphrase_toolkit.core.document import Document
+from keyphrase_toolkit.core.errors import KptkWarning
 from keyphrase_toolkit.evaluation.metrics import Gold
 from keyphrase_toolkit.runtime.progress import batches
 from keyphrase_toolkit.supervised.generator.first_weights import carry_over, start_decoder
@@ -29,6 +32,8 @@ from keyphrase_toolkit.training.schedule import seeded
 
 # Most of what is trained is the decoder, which has further to go than a tagger's encoder.
 _RATE_FACTOR = 2.5
+# English loses about a fifth of its absent phrases to the usual units. A third draws a warning.
+_MANY_TOO_LONG = 1 / 3
 
 
 class Example(NamedTuple):
@@ -47,15 +52,25 @@ class Example(NamedTuple):
 
 
 def example_of(
-    document: Document, splitter: Splitter, lexicon: Lexicon, settings: GeneratorSettings
+    document: Document,
+    splitter: Splitter,
+    lexicon: Lexicon,
+    settings: GeneratorSettings,
+    lengths: Counter[int] | None = None,
 ) -> Example | None:
-    """Return None if no absent phrase fits in a unit: one cut to fit would be a fragment."""
+    """Return None if no absent phrase fits in a unit: one cut to fit would be a fragment.
+
+    All absent phrases are counted in `lengths`, by their tokens; 0 for one that it cannot spell.
+    """
     analysis = Analysis.of(document, lexicon.language).compact
     absent, present = [], []
     by_key = {lexicon.language.phrase_key(phrase): phrase for phrase in document.keyphrases}
     for key, phrase in by_key.items():
-        if 0 < len(tokens := lexicon.tokens(phrase)) <= settings.unit_length - 2:
-            if not analysis.contains(key, phrase):
+        tokens, is_absent = lexicon.tokens(phrase), not analysis.contains(key, phrase)
+        if key and is_absent and lengths is not None:
+            lengths[len(tokens)] += 1
+        if 0 < len(tokens) <= settings.unit_length - 2:
+            if is_absent:
                 absent.append(tokens)
             elif settings.hide:
                 present.append((tokens, analysis.occurrences(key)))
@@ -92,7 +107,7 @@ class GeneratorTask(Task):
         return self._loss(self._generator.encode([e.opening for e in examples]), examples)
 
     def validate(self) -> dict[str, float]:
-        losses, f1s, repeats = [], [], []
+        losses, f1s, distinct, repeats = [], [], [], []
         for batch in batches(self._watched, DOCUMENTS_AT_ONCE):
             examples = [example for _, example in batch]
             encoded = self._generator.encode([example.opening for example in examples])
@@ -101,13 +116,13 @@ class GeneratorTask(Task):
                 batch, self._generator.decode(encoded, 1), strict=True
             ):
                 f1s.append(self._f1(hypotheses, analysis))
-                repeats.append(
-                    1 - len({h.tokens for h in hypotheses}) / len(hypotheses) if hypotheses else 0
-                )
+                distinct.append(len({hypothesis.tokens for hypothesis in hypotheses}))
+                repeats.append(1 - distinct[-1] / len(hypotheses) if hypotheses else 0)
         return {
             "valid_loss": fmean(losses),
             "valid_f1": round(100 * fmean(f1s), 2),
             "valid_repeats": round(100 * fmean(repeats), 2),
+            "valid_distinct": round(fmean(distinct), 2),
         }
 
     def _loss(self, encoded: Encoded, examples: Sequence[Example]) -> torch.Tensor:
@@ -145,7 +160,9 @@ def train_generator(
         language=split.language,
     )
     example = partial(example_of, splitter=backbone.splitter, lexicon=lexicon, settings=settings)
-    examples, count = run.prepare(lambda document: filter(None, [example(document)]))
+    lengths = Counter[int]()
+    examples, count = run.prepare(lambda d: filter(None, [example(d, lengths=lengths)]))
+    coverage = _coverage(lengths, settings.unit_length)
     if not examples:
         return None
 
@@ -154,7 +171,9 @@ def train_generator(
         trained = backbone.encoder_to_train(settings.dropout, recompute, run.device)
         trained.load_state_dict(encoder)
         network = GeneratorNetwork(trained, len(lexicon), settings)
-        start_decoder(network, lexicon, (phrase for e in examples for phrase in e.absent))
+        start_decoder(
+            network, lexicon, (phrase for e in examples for phrase in e.absent), settings.heads
+        )
     if earlier:
         carry_over(network, earlier.network)
     network.encoder.requires_grad_(settings.encoder_rate > 0)
@@ -165,4 +184,17 @@ def train_generator(
     watched = watched or [next((d, e) for d in split.train if (e := example(d)))]
     task = GeneratorTask(generator, examples, watched)
     training = run.train(task, settings, count, rate_factors={"encoder": settings.encoder_rate})
-    return replace(generator, training={**training, "examples": len(examples)})
+    return replace(generator, training={**training, "examples": len(examples), **coverage})
+
+
+def _coverage(lengths: Counter[int], unit_length: int) -> dict[str, int]:
+    """Count the absent phrases and those that are left out, and warn if many are too long."""
+    total = lengths.total()
+    too_long = sum(count for length, count in lengths.items() if length > unit_length - 2)
+    if too_long > _MANY_TOO_LONG * total:
+        message = (
+            f"the generator cannot learn {too_long:,} of the {total:,} absent keyphrases, which "
+            f"have more than {unit_length - 2} subwords. Raise the setting unit_length."
+        )
+        warnings.warn(message, KptkWarning, stacklevel=3)
+    return {"absent_phrases": total, "too_long": too_long, "unspellable": lengths[0]}

@@ -125,6 +125,19 @@ def test_with_no_absent_phrases_there_is_no_generator(indexed, train_small, tmp_
         train_small(present, tmp_path / "never", only="generator")
 
 
+def test_phrases_that_no_unit_can_write_are_counted_and_told(train_small, tmp_path, capsys):
+    labels = ["oven", "cello", "oven cello yeast loaf", "loaf oven cello yeast", "=SUM(A1)"]
+    documents = [kptk.Document(f"A crust {number}.", keyphrases=labels) for number in range(10)]
+    settings = {"max_steps": 1, "generator": {"layers": 1, "heads": "independent"}}
+    with pytest.warns(UserWarning, match="cannot learn 18 of the 45 .* more than 3 subwords"):
+        train_small(documents, tmp_path, only="generator", settings=settings, progress=True)
+    told = capsys.readouterr().err
+    assert "18 of 45 absent keyphrases, which are too long" in told
+    assert "9 of 45 absent keyphrases, which have a word" in told
+    stored = SupervisedExtractor.load(tmp_path).info()["generator"]
+    assert (stored["settings"]["heads"], stored["training"]["too_long"]) == ("independent", 18)
+
+
 def test_two_documents_are_enough_to_run(catalogued, train_small, tmp_path):
     valid = [kptk.Document("An oven.", keyphrases=["oven"])]
     train_small(catalogued[:1], tmp_path, valid=valid, only=None, settings=BRIEF)

@@ -1,7 +1,7 @@
 import json
 import shutil
 import time
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -104,6 +104,22 @@ def test_a_stopped_run_ends_where_an_unbroken_one_does(error, when, steps_left, 
     assert log_of(tmp_path / "broken") == log_of(tmp_path / "unbroken")
     stored = {file.suffix for file in (tmp_path / "broken" / "checkpoint").glob("[!.]*")}
     assert stored == {".json", ".safetensors"}
+
+
+def test_a_run_that_is_older_than_a_setting_goes_on_with_its_default(tmp_path):
+    @dataclass(frozen=True, kw_only=True)
+    class Later(TrainingSettings):
+        added: int = 0
+
+    preset = Later(**vars(SETTINGS), added=1)
+    assert Checkpoints(tmp_path).as_begun(preset) == preset
+    with pytest.raises(KeyboardInterrupt):
+        run(Line(raising(KeyboardInterrupt, 14)), tmp_path)
+    with pytest.raises(KptkError, match="differs in: added"):
+        run(Line(), tmp_path, preset)
+    begun, resumed = Checkpoints(tmp_path).as_begun(preset), Line()
+    run(resumed, tmp_path, begun)
+    assert (begun, resumed.calls) == (replace(preset, added=0), 17)
 
 
 def test_the_seed_decides_and_the_callers_random_state_stays(tmp_path):

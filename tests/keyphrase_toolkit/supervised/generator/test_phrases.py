@@ -108,7 +108,7 @@ def test_a_hidden_phrase_leaves_the_input_and_joins_the_absent_ones(pretrained, 
 def test_the_decoder_starts_from_the_pretrained_weights(variant, pretrained, lexicon):
     encoder = pretrained[0].encoder()
     network = GeneratorNetwork(encoder, len(lexicon), replace(SETTINGS, variant=variant))
-    start_decoder(network, lexicon, [lexicon.tokens("heat")])
+    start_decoder(network, lexicon, [lexicon.tokens("heat")], "copied")
     ours, theirs = network.decoder.layers[0], encoder.encoder.layer[0]
     assert torch.equal(ours.widen.weight, theirs.intermediate.dense.weight)
     assert torch.equal(ours.own.key.weight, theirs.attention.self.key.weight)
@@ -120,3 +120,16 @@ def test_the_decoder_starts_from_the_pretrained_weights(variant, pretrained, lex
         )
     words = encoder.get_input_embeddings().weight
     assert torch.equal(network.decoder.tokens[3:], words[lexicon.subwords])
+
+
+def test_independent_heads_start_unlike_each_other_and_the_backbone(pretrained, lexicon):
+    encoder = pretrained[0].encoder()
+    network = GeneratorNetwork(encoder, len(lexicon), SETTINGS)
+    start_decoder(network, lexicon, [lexicon.tokens("heat")], "independent")
+    ours, theirs = network.decoder.layers[0], encoder.encoder.layer[0].attention.self
+    assert torch.equal(ours.own.key.weight, theirs.key.weight)
+    for heads, weights in ((ours.cross.keys, theirs.key), (ours.cross.values, theirs.value)):
+        rows = torch.cat([heads.flatten(1), weights.weight.flatten()[None]]).detach()
+        assert (rows.corrcoef() - torch.eye(SETTINGS.units + 1)).abs().max() < 0.2
+        assert rows[:-1].std().item() == pytest.approx(0.02, rel=0.1)
+    assert not ours.cross.out.bias.any()
