@@ -1,39 +1,46 @@
-"""The fast preset beside YAKE, on two workers, from cold, and on ten times the input.
+"""Whole commands beside the peers, on two workers, from cold, and on ten times the input.
 
-    python -m benchmarks.scale DATA [--parts yake workers cold tenfold]
+    python -m benchmarks.scale DATA [--parts yake keybert workers cold tenfold] [--earlier CHECKOUT]
 
-It needs a quiet machine, and rewrites those tables in the docs. Each process has one
-thread.
+It needs a quiet machine, and rewrites those tables in the docs. Each process has one thread.
+With --earlier, the default preset's start is set against that of another checkout.
 """
 
+import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
-from itertools import islice
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain, islice
+from pathlib import Path
 from statistics import median
 
-from benchmarks.harness import Cost, Harness, common_options
+import keyphrase_toolkit as kptk
+from benchmarks.harness import NAMES, ROOT, Cost, Harness, common_options
 from benchmarks.pages import publish, show, table
+from keyphrase_toolkit.runtime.workers import thread_settings
 
+COMPARED_DOCUMENTS = 8000
 DOCUMENTS = 5000
 SHARED_DOCUMENTS = 20_000
-COLD_RUNS = 5
+COLD_RUNS = 3
+# A peer's time is linear in the documents, so it reads only every so many.
+PEER_STEPS = {"yake": 4, "keybert-vectorizers": 16}
+EXTRACT = [sys.executable, "-m", "keyphrase_toolkit", "extract", "-"]
 
 
 def yake(harness: Harness) -> str:
-    documents = harness.without_gold("timed", islice(harness.unseen_abstracts(), DOCUMENTS))
-    systems = {
-        "YAKE": "yake",
-        "`fast`, big bank, present phrases only": "kptk-fast-present",
-        "`fast`, big bank, and ten absent phrases": "kptk-fast-bank",
-        "`fast`, no bank given, and ten absent phrases": "kptk-fast",
+    bank = f"--bank={_fast_bank(harness)}"
+    commands = {
+        "`fast`, no bank given": ["--preset=fast"],
+        "`fast`, big bank, present phrases only": [bank, "--absent-k=0"],
+        "the built-in model, `fast`, no bank given": ["--preset=fast", "--mode=supervised"],
     }
-    predictions = harness.work / "timed.jsonl"
-    costs = {
-        name: harness.label(system, documents, predictions) for name, system in systems.items()
-    }
-    return _rates(costs, DOCUMENTS)
+    return _beside(harness, "yake", commands)
+
+
+def keybert(harness: Harness) -> str:
+    return _beside(harness, "keybert-vectorizers", {"`default`, no bank given": ["--device=cpu"]})
 
 
 def workers(harness: Harness) -> str:
@@ -45,18 +52,20 @@ def workers(harness: Harness) -> str:
 
 
 def cold(harness: Harness) -> str:
-    kptk = [sys.executable, "-m", "keyphrase_toolkit", "extract", "-", "--preset", "fast"]
-    commands = {
-        "`import keybert`": [str(harness.python_of("keybert")), "-c", "import keybert"],
-        "`kptk extract - --preset fast`, one sentence": kptk,
-    }
-    runs = [list(map(_seconds, commands.values())) for _ in range(COLD_RUNS)]
-    seconds = list(map(median, zip(*runs, strict=True)))
-    rows = [
-        [name, f"{taken:.2f}", f"{taken / seconds[0]:.2f}"]
-        for name, taken in zip(commands, seconds, strict=True)
-    ]
-    return table(["", "seconds", "ratio"], rows)
+    importing = [str(harness.python_of("keybert")), "-c", "import keybert"]
+    return _starts(
+        {
+            "`import keybert`": (importing, ROOT),
+            "`kptk extract - --preset fast`, one sentence": ([*EXTRACT, "--preset=fast"], ROOT),
+        }
+    )
+
+
+def cold_beside(earlier: Path) -> str:
+    described = ["git", "-C", str(earlier), "rev-parse", "--short", "HEAD"]
+    commit = subprocess.run(described, capture_output=True, check=True, text=True).stdout.strip()
+    name = "`kptk extract -`, one sentence"
+    return _starts({f"{name}, at {commit}": (EXTRACT, earlier), name: (EXTRACT, ROOT)})
 
 
 def tenfold(harness: Harness) -> str:
@@ -73,13 +82,49 @@ def tenfold(harness: Harness) -> str:
 def _extract(harness: Harness, count: int, processes: int, every: int = 1) -> Cost:
     documents = harness.without_gold("timed", islice(harness.big_corpus(), 0, count, every))
     out = harness.work / f"by-{processes}.jsonl"
-    options = [f"--bank={harness.bank('fast')}", f"--workers={processes}", f"--out={out}"]
+    options = [f"--bank={_fast_bank(harness)}", f"--workers={processes}", f"--out={out}"]
     return harness.command("extract", documents, *options)
 
 
-def _seconds(command: Sequence[str]) -> float:
-    started = time.perf_counter()
-    subprocess.run(command, input=b"A turbine turns in the tide.", capture_output=True, check=True)
+def _fast_bank(harness: Harness) -> Path:
+    harness.prepare_bank(["kptk-fast-bank"], keep=True)
+    return harness.bank("fast")
+
+
+def _beside(harness: Harness, peer: str, commands: Mapping[str, Sequence[str]]) -> str:
+    """Set `kptk extract` with each list of options against a peer. Start-up counts for both."""
+    others = [("biomed-en", "valid"), ("biomed-en", "test"), ("theses-en", "test")]
+    unseen = chain(
+        harness.unseen_abstracts(), kptk.read_corpus(*(harness.split(*o) for o in others))
+    )
+    abstracts, out = list(islice(unseen, COMPARED_DOCUMENTS)), harness.work / "timed.jsonl"
+    sample = abstracts[:: PEER_STEPS[peer]]
+    cost = harness.label(peer, harness.without_gold("timed", sample), out)
+    seconds = cost.start_up + cost.seconds * len(abstracts) / len(sample)
+    costs = {f"{NAMES[peer]}, scaled from {len(sample):,}": cost._replace(seconds=seconds)}
+    documents = harness.without_gold("timed", abstracts)
+    for name, options in commands.items():
+        costs[name] = harness.command("extract", documents, *options, f"--out={out}")
+    return _rates(costs, len(abstracts))
+
+
+def _starts(commands: Mapping[str, tuple[Sequence[str], Path]]) -> str:
+    """Each command comes with the folder to run it in, where Python looks first for a package."""
+    runs = [[_seconds(*command) for command in commands.values()] for _ in range(COLD_RUNS)]
+    seconds = list(map(median, zip(*runs, strict=True)))
+    rows = [
+        [name, f"{taken:.2f}", f"{taken / seconds[0]:.2f}"]
+        for name, taken in zip(commands, seconds, strict=True)
+    ]
+    return table(["", "seconds", "ratio"], rows)
+
+
+def _seconds(command: Sequence[str], folder: Path) -> float:
+    started, sentence = time.perf_counter(), b"A turbine turns in the tide."
+    settings = os.environ | thread_settings(1)
+    subprocess.run(
+        command, input=sentence, capture_output=True, check=True, cwd=folder, env=settings
+    )
     return time.perf_counter() - started
 
 
@@ -93,20 +138,25 @@ def _rates(costs: dict[str, Cost], documents: int) -> str:
 
 
 PARTS: dict[str, Callable[[Harness], str]] = {
-    part.__name__: part for part in (yake, workers, cold, tenfold)
+    part.__name__: part for part in (yake, keybert, workers, cold, tenfold)
 }
 
 
 def main() -> None:
     parser = common_options(__doc__, choose_systems=False)
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--parts", nargs="*", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--earlier", type=Path, help="a checkout of an earlier commit")
     args = parser.parse_args()
     harness = Harness(args.data, args.work.resolve(), args.peers.absolute(), 1)
-    harness.prepare_bank(["kptk-fast-bank"], keep=True)
     for part in args.parts:
-        blocks = {f"fast-{part}": PARTS[part](harness)}
-        show(blocks)
-        publish(blocks)
+        _report("default-keybert" if part == "keybert" else f"fast-{part}", PARTS[part](harness))
+    if args.earlier:
+        _report("default-cold", cold_beside(args.earlier))
+
+
+def _report(mark: str, block: str) -> None:
+    show({mark: block})
+    publish({mark: block})
 
 
 if __name__ == "__main__":
