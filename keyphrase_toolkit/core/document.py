@@ -94,8 +94,12 @@ class Document:
 
 def fingerprint(document: Document) -> int:
     """64 bits that are equal for documents with the same content, whatever their spacing or id."""
-    content = "\n".join(" ".join(getattr(document, field).split()) for field in FIELDS)
-    return stable_hash(content)
+    return stable_hash("\n".join(_single_spaced(getattr(document, field)) for field in FIELDS))
+
+
+def _single_spaced(text: str) -> str:
+    # Of all white space, only the plain space is printable.
+    return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def stable_hash(text: str) -> int:

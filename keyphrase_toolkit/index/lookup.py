@@ -20,7 +20,8 @@ def find_rows(sorted_hashes: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """Return the row of each wanted hash, or `MISSING`."""
     if not len(sorted_hashes):
         return np.full(len(wanted), MISSING)
-    rows = np.searchsorted(sorted_hashes, wanted).clip(max=len(sorted_hashes) - 1)
+    order, rows = np.argsort(wanted), np.empty(len(wanted), int)  # sorted, they are found sooner
+    rows[order] = np.searchsorted(sorted_hashes, wanted[order]).clip(max=len(sorted_hashes) - 1)
     return np.where(sorted_hashes[rows] == wanted, rows, MISSING)
 
 

@@ -6,8 +6,8 @@ from keyphrase_toolkit.core.document import Document
 from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.text.languages import Language
 
-MOST_WORDS = 4_000_000
-"""About 24,000 abstracts, in 250 MB. The documents after them are analysed twice."""
+MOST_WORDS = 3_000_000
+"""About 14,000 abstracts, in 130 MB. The documents after them are analysed twice."""
 
 
 class KeptAnalyses:
