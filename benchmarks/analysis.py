@@ -51,7 +51,8 @@ def findings(harness: Harness, split: str) -> str:
             added = [f" We discuss {p}." for p, share in shares.items() if chance.random() < share]
             text = documents[row].text + "".join(added)
             documents[row] = replace(documents[row], text=text, keyphrases=())
-        counts = count_concepts(read_labelled(kptk.label(documents, preset="fast"), documents))
+        labelled = read_labelled(kptk.label(documents, preset="fast"), documents)
+        counts = count_concepts(labelled, recurring=True)
         trends = trend_table(counts, read_periods(years, "year"))
         differences = difference_table(counts, read_groups(groups, "group"))
         no_trend = no_difference = 0
@@ -129,7 +130,7 @@ def both(predictions: str, corpus: str) -> None:
     """Do the work of both commands on one count, and print the CPU time that each would take."""
     write, out = table_writer(Path("table.csv")), Path(corpus).with_suffix(".csv")
     labelled = read_labelled(predictions, corpus, columns=["year", "group"])
-    counts = count_concepts(labelled)
+    counts = count_concepts(labelled, recurring=True)
     counted = time.process_time()
     with out.open("wb") as stream:
         write(phrase_table(counts), stream)

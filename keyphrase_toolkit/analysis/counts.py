@@ -14,8 +14,9 @@ from scipy.sparse import csr_array
 from keyphrase_toolkit.analysis.finding import ConceptFinder
 from keyphrase_toolkit.analysis.incidence import Rows, as_ones
 from keyphrase_toolkit.analysis.labelled import Labelled, warn_of, wrong_corpus_remedy
-from keyphrase_toolkit.analysis.occurrences import PhraseFinder, concept_for
+from keyphrase_toolkit.analysis.occurrences import PhraseFinder, concept_for, concept_or_text
 from keyphrase_toolkit.analysis.predictions import PhraseDetails
+from keyphrase_toolkit.analysis.recurring import recurring_phrases
 from keyphrase_toolkit.analysis.short_forms import ShortForms
 from keyphrase_toolkit.analysis.spellings import in_order_of_use
 from keyphrase_toolkit.core.errors import CorpusError, KptkWarning
@@ -57,25 +58,29 @@ class Counts:
     """Among its predictions, and not held."""
     terms: csr_array
     """How often it has each stem."""
+    recurring: list[int]
+    """The columns of noun phrases that count even if they were never predicted."""
 
     @cached_property
     def topical(self) -> np.ndarray:
         """The concepts that recur, less everyday words and the parts of one longer phrase."""
         held, chosen = self.held.sum(axis=0), self.chosen.sum(axis=0)
-        kept = (held >= FEWEST_DOCUMENTS) & (chosen > 0)
+        kept = chosen > 0
+        kept[self.recurring] = True
+        kept &= held >= FEWEST_DOCUMENTS
         for column in np.flatnonzero(kept & (chosen < _LEAST_CHOSEN * held)):
             kept[column] = " " in self.concepts[column].concept
         for whole in np.flatnonzero(kept):
             for part in map(self.number_of.get, _parts(self.concepts[whole].concept)):
                 if part not in (None, whole) and held[whole] >= _NESTED * held[part]:
-                    kept[whole if chosen[part] > 2 * chosen[whole] else part] = False
+                    kept[whole if kept[part] and chosen[part] > 2 * chosen[whole] else part] = False
         return np.flatnonzero(kept)
 
 
-def count_concepts(labelled: Labelled, progress: bool = True) -> Counts:
-    """Look for every predicted concept in every text of its language."""
+def count_concepts(labelled: Labelled, progress: bool = True, *, recurring: bool = False) -> Counts:
+    """Look for every predicted concept, and any `recurring` one, in every text of its language."""
     with collector_paused():
-        tally = _Tally(labelled)
+        tally = _Tally(labelled, recurring_phrases(labelled) if recurring else {})
         with progress_bar("Counting", "documents", len(labelled.documents), show=progress) as bar:
             for document, details, language in zip(
                 labelled.documents, labelled.predictions, labelled.languages, strict=True
@@ -89,7 +94,7 @@ def count_concepts(labelled: Labelled, progress: bool = True) -> Counts:
 class _Tally:
     """Takes the documents one by one, in order."""
 
-    def __init__(self, labelled: Labelled) -> None:
+    def __init__(self, labelled: Labelled, recurring: Mapping[Language, list[str]]) -> None:
         given: dict[Language, dict[str, list[str]]] = defaultdict(dict)
         self._numbers: dict[str, int] = {}
         self._language_of: dict[str, Language] = {}
@@ -98,17 +103,28 @@ class _Tally:
             concepts = given[language]
             self._concepts.append([concept_for(phrase, language) for phrase in details.phrases])
             for phrase, concept in zip(details.phrases, self._concepts[-1], strict=True):
-                self._numbers.setdefault(concept, len(self._numbers))
-                self._language_of.setdefault(concept, language)
-                if phrase.text not in concepts.setdefault(concept, []):
-                    concepts[concept].append(phrase.text)
-        self._finders = {language: ConceptFinder(given[language], language) for language in given}
+                self._look_for(concept, phrase.text, language, concepts)
+        self._recurring: list[str] = []
         self._spellings: Counter[tuple[str, str]] = Counter()
+        for language, texts in recurring.items():
+            for text in texts:
+                self._recurring.append(concept := concept_or_text(text, language))
+                self._look_for(concept, text, language, given[language])
+                self._spellings[concept, text] = 0
+        self._finders = {language: ConceptFinder(given[language], language) for language in given}
         self._short_forms = ShortForms()
         self._held, self._predicted, self._terms = Rows(), Rows(), Rows()
         self._stems: dict[str, int] = defaultdict(count().__next__)
         self._lost: list[tuple[str, str]] = []
         self._phrases: Counter[str] = Counter()
+
+    def _look_for(
+        self, concept: str, text: str, language: Language, spellings: dict[str, list[str]]
+    ) -> None:
+        self._numbers.setdefault(concept, len(self._numbers))
+        self._language_of.setdefault(concept, language)
+        if text not in spellings.setdefault(concept, []):
+            spellings[concept].append(text)
 
     def add(self, analysis: Analysis, phrases: Sequence[PhraseDetails]) -> None:
         found = dict.fromkeys(self._finders[analysis.language].find(analysis))
@@ -168,7 +184,8 @@ class _Tally:
         concepts = [self._concept(c, spellings[c], acronyms.of_concept.get(c, "")) for c in kept]
         chosen, suggested = as_ones(predicted * held), as_ones(predicted - held)
         terms = self._terms.counts(len(self._stems))
-        return Counts(concepts, number_of, held, chosen, suggested, terms)
+        recurring = [number_of[concept] for concept in self._recurring]
+        return Counts(concepts, number_of, held, chosen, suggested, terms, recurring)
 
     def _concept(self, concept: str, spellings: Sequence[str], acronym: str) -> Concept:
         counts = {text: self._spellings[concept, text] for text in spellings}

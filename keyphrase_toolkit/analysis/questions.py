@@ -65,10 +65,10 @@ def phrases(
     # The column is read first, so that a fault in it shows before the slow work.
     if by is not None:
         groups = read_groups(labelled.cells[by], by)
-        return difference_table(count_concepts(labelled, progress), groups)
+        return difference_table(count_concepts(labelled, progress, recurring=True), groups)
     if over is not None:
         periods = read_periods(labelled.cells[over], over, period, date_order)
-        return trend_table(count_concepts(labelled, progress), periods)
+        return trend_table(count_concepts(labelled, progress, recurring=True), periods)
     return phrase_table(count_concepts(labelled, progress))
 
 

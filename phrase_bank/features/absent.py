@@ -8,13 +8,13 @@ from keyphrase_toolkit.ranking.selection import check
 from keyphrase_toolkit.text.grammar.complaints import FAILURES, FAULTS
 from keyphrase_toolkit.text.grammar.word_lists import NEGATED_BE, NEGATED_DO, NEGATIONS
 from phrase_bank.features.frequencies import bank_count
+from phrase_bank.features.termhood import STOCK_PHRASE
 from phrase_bank.parts import GENERATOR, NEAREST, NEIGHBOURS, SCATTERED, BankParts, mentions_of
 
 # Below this a guess is noise.
 _LEAST_RELATEDNESS = 0.1
 # Words as common as "approach" suit every document a little, so they must suit this one well.
 _EVERYDAY_WORD, _LEAST_FOR_EVERYDAY_WORDS = 2.0, 0.25
-_STOCK_PHRASE = -0.9
 # A phrase is the neighbours' if at least this share of them holds it.
 _NEIGHBOURS_SHARE = 0.01
 # What a stem counts for in a generated phrase's TF if the document lacks it.
@@ -75,7 +75,7 @@ def related_enough(candidates: Candidates) -> np.ndarray:
 @feature
 def no_stock_phrase(candidates: Candidates) -> np.ndarray:
     """False for "future research" and its like, which every text suits and no title has."""
-    return candidates["termhood"] > _STOCK_PHRASE
+    return candidates["termhood"] > STOCK_PHRASE
 
 
 @feature

@@ -19,6 +19,8 @@ SHIPPED_TERMHOOD = Path(__file__).with_name("termhood_en.safetensors")
 BUCKETS = 1 << 20
 STEP = 1 / 32
 """The log-odds of one unit of a stored weight."""
+STOCK_PHRASE = -0.9
+"""The termhood of "future research" and its like, at most."""
 
 
 @feature
@@ -26,7 +28,7 @@ def termhood(candidates: Candidates) -> np.ndarray:
     """In log-odds. It is 0 for unknown words, and in other languages."""
     if candidates.batch.language is not ENGLISH:
         return np.zeros(len(candidates))
-    return np.fromiter(map(_termhood, candidates["key"]), float)
+    return np.fromiter(map(termhood_of, candidates["key"]), float)
 
 
 def buckets_of(key: str) -> list[int]:
@@ -42,7 +44,7 @@ def buckets_of(key: str) -> list[int]:
 
 
 @memoised
-def _termhood(key: str) -> float:
+def termhood_of(key: str) -> float:
     return STEP * sum(map(_weights().__getitem__, buckets_of(key)))
 
 

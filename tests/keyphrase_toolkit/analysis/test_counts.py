@@ -123,3 +123,12 @@ def test_counts_are_those_of_a_plain_search(documents):
     texts, wanted = [f"The {' '.join(words)} " for words in documents], ["peat bog", "bog", "mill"]
     counted = {phrase: row["documents"] for phrase, row in rows_of(texts, wanted).items()}
     assert counted == {phrase: sum(f" {phrase} " in text for text in texts) for phrase in wanted}
+
+
+def test_a_phrase_in_passing_is_a_trend_but_a_stock_phrase_is_not():
+    late = " We also discuss quantum annealing. Experimental results follow."
+    corpus = [{"text": f"Tides turn.{late * (n >= 20)}", "year": 2000 + n // 8} for n in range(40)]
+    predictions = [["tides"]] * len(corpus)
+    rising = [row for row in kptk.phrases(predictions, corpus, over="year") if row["trend"]]
+    assert [(row["phrase"], row["documents"]) for row in rising] == [("quantum annealing", 20)]
+    assert [row["phrase"].lower() for row in kptk.phrases(predictions, corpus)] == ["tides"]
