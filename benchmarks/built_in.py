@@ -39,13 +39,10 @@ def labelled(gold: Sequence[kptk.Document], **options: Any) -> list[kptk.Labelle
 def wide_table(harness: Harness) -> str:
     sets = [list(kptk.read_corpus(harness.split(*entry))) for entry in WIDE_SETS.items()]
     rows = []
-    for preset in PRESETS:
-        for mode, name in MODES.items():
-            options = {"preset": preset, "mode": mode, "top_k": 10, "absent_k": 0}
-            scores = [
-                kptk.evaluate(labelled(gold, **options), gold)["present F1@5"] for gold in sets
-            ]
-            rows.append([f"{name}, `{preset}`", *(f"{s:.1f}" for s in (fmean(scores), *scores))])
+    for mode, name in MODES.items():
+        options = {"preset": "fast", "mode": mode, "top_k": 10, "absent_k": 0}
+        scores = [kptk.evaluate(labelled(gold, **options), gold)["present F1@5"] for gold in sets]
+        rows.append([f"{name}, `fast`", *(f"{s:.1f}" for s in (fmean(scores), *scores))])
     return table(["present F1@5", "mean", *WIDE_SETS], rows)
 
 
