@@ -27,6 +27,8 @@ class Generated(NamedTuple):
     key: str
     probability: float
     """Summed over the variants that share the key."""
+    gain: float = 1.0
+    """What the phrase's RankScore is multiplied by."""
 
 
 Generate = Callable[[Sequence[Analysis]], list[list[Generated]]]
@@ -44,6 +46,12 @@ class BankParts:
 @per_batch
 def mentions_of(batch: Batch) -> Mentions:
     return Mentions(batch.analyses, word_classes(batch.analyses, batch[BankParts].tagger))
+
+
+@per_batch
+def generated_of(batch: Batch) -> list[list[Generated]]:
+    generate = batch[BankParts].generate
+    return generate(batch.analyses) if generate else [[] for _ in batch.analyses]
 
 
 @per_batch

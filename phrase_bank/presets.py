@@ -188,7 +188,7 @@ def _paper() -> Preset:
         sources=("plain_noun_phrases", "generated_present"),
         variants=_PRESENT | {"document_frequency": "plain_holders"},
         pruning=(join_short_forms, by_concept),
-        scorer=itemgetter("rank_score"),
+        scorer=itemgetter("merged_rank_score"),
         selection=(whole_terms, best_first, First(checks=("no_near_duplicate",))),
         count=DEFAULT_TOP_K,
     )
@@ -196,7 +196,7 @@ def _paper() -> Preset:
         sources=("plain_scattered", "generated_absent"),
         variants=_ABSENT | {"count": "absent_count", "document_frequency": "estimated_holders"},
         pruning=(Where("has_noun_phrases"), merge, Where("count"), Where("no_stock_phrase")),
-        scorer=itemgetter("rank_score"),
+        scorer=itemgetter("merged_rank_score"),
         selection=(best_first, First(checks=("is_absent", "new_concept"))),
         count=DEFAULT_ABSENT_K,
     )

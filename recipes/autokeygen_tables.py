@@ -3,12 +3,14 @@
     python recipes/autokeygen_tables.py DATA --bank build/bank
 
 It builds the bank from the text of the train splits and trains the paper's generator, unless the
-bank's folder has them already. A stopped training resumes.
+bank's folder has them already. A stopped training resumes. The row "plain merge" has the same
+generator without the settings `each_kind` and `probability_weight`.
 """
 
 import argparse
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -19,6 +21,7 @@ SETS = ("inspec", "nus", "semeval", "krapivin", "kp20k")
 TRAIN_SETS = ("acm-cr", "inspec", "krapivin")
 PRESENT, ABSENT = ("present F1@5", "present F1@10"), ("absent R@10", "absent R@20")
 REACH = ("absent R@M",)
+PLAIN_MERGE = "plain merge"
 
 Row = dict[str, Sequence[float | None]]
 """By set, a figure for each measure."""
@@ -46,7 +49,8 @@ OF_THE_METHOD = (
     "silver labels are ranked with estimated vectors",
     "the generator took {steps:,} steps on {trained:,} documents; the paper's took 30 epochs",
     "the generator writes only the commonest words of its labels",
-    "the beam and the merge by RankScore are kptk's; the paper's code has neither",
+    "the generator writes one phrase at a time; the authors join the labels into one sequence",
+    "the beam and the merge with the bank's phrases are kptk's; the paper's code has neither",
     "the scoring convention is `{convention}`, and a set may be a sample of the paper's",
 )
 OF_ABSENT_PHRASES = ("an absent phrase of the bank must be in two documents",)
@@ -66,6 +70,7 @@ SYSTEMS: dict[str, dict[str, Any]] = {
     "OnlyBank": {"generator": False, "absent_k": sys.maxsize},
     "OnlyEmbed": {"scorer": by_cosine, "absent_k": 0},
     "no boost": {"boost": 1},
+    PLAIN_MERGE: {},
 }
 
 
@@ -80,14 +85,24 @@ def trained_bank(args: argparse.Namespace) -> kptk.PhraseBank:
     return kptk.PhraseBank.load(args.bank)
 
 
+def plainly_merged(folder: Path) -> kptk.PhraseBank:
+    """The same generator, giving one beam's width of phrases in all, and no gain."""
+    bank = kptk.PhraseBank.load(folder)
+    stored = bank.main.generators["paper"]
+    settings = replace(stored.settings, each_kind=False, probability_weight=0)
+    bank.main.generators["paper"] = replace(stored, settings=settings)
+    return bank
+
+
 def evaluate_set(
-    bank: kptk.PhraseBank, gold: list[kptk.Document], convention: str
+    bank: kptk.PhraseBank, plain: kptk.PhraseBank, gold: list[kptk.Document], convention: str
 ) -> dict[str, kptk.Evaluation]:
     texts = [kptk.Document(document.text, title=document.title) for document in gold]
     evaluations = {}
     for system, options in SYSTEMS.items():
         settings: dict[str, Any] = {"top_k": 20, "absent_k": 40} | options
-        results = kptk.UnsupervisedExtractor(bank, preset="paper", **settings).label(texts)
+        used = plain if system == PLAIN_MERGE else bank
+        results = kptk.UnsupervisedExtractor(used, preset="paper", **settings).label(texts)
         lists = [[phrase.text for phrase in result.keyphrases] for result in results]
         evaluations[system] = kptk.evaluate(lists, gold, convention=convention)
         if system == "OnlyBank":
@@ -110,8 +125,8 @@ def table(title: str, rows: dict[str, Row], sets: Sequence[str], departures: Seq
 
 def report(args: argparse.Namespace) -> str:
     golds = {s: list(kptk.read_corpus(args.data / s / f"{args.split}.jsonl.gz")) for s in args.sets}
-    bank = trained_bank(args)
-    by_set = {name: evaluate_set(bank, gold, args.convention) for name, gold in golds.items()}
+    bank, plain = trained_bank(args), plainly_merged(args.bank)
+    by_set = {s: evaluate_set(bank, plain, gold, args.convention) for s, gold in golds.items()}
 
     def rows(systems: dict[str, str], measures: tuple[str, ...]) -> dict[str, Row]:
         found: dict[str, Row] = {

@@ -1,6 +1,7 @@
 """From a stored generator to phrases: a beam search with a boost for each document's words."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -90,7 +91,7 @@ class PhraseGenerator:
         self, stored: StoredGenerator, boost: float, *, whole_beam: bool, device: str = "cpu"
     ) -> None:
         """The paper takes a beam's width of phrases; we take all that are likely enough."""
-        self._most = stored.settings.beam_width if whole_beam else None
+        self._whole_beam = whole_beam
         self._settings, self._lexicon = stored.settings, stored.lexicon
         self._model = _model_of(stored, device)
         self._beam = BeamSearch(
@@ -116,7 +117,19 @@ class PhraseGenerator:
             in_document = torch.stack([self._words_among(texts[i]) for i in rows])
             hypotheses = self._beam.search(self._model.encode(words), in_document)
             found.update(zip(rows, map(self._phrases, hypotheses), strict=True))
-        return [found[row] for row in range(len(texts))]
+        lists = [found[row] for row in range(len(texts))]
+        return list(map(self._best, lists, documents)) if self._whole_beam else lists
+
+    def _best(self, phrases: list[Generated], document: Analysis) -> list[Generated]:
+        """Return a beam's width of phrases, in all or of each kind, with their gains."""
+        settings, taken, best = self._settings, Counter[bool](), []
+        for phrase in phrases:
+            kind = settings.each_kind and document.contains(phrase.key, phrase.text)
+            taken[kind] += 1
+            if taken[kind] <= settings.beam_width:
+                gain = math.sqrt(1 + settings.probability_weight * phrase.probability)
+                best.append(phrase._replace(gain=gain))
+        return best
 
     def _words_among(self, text: np.ndarray) -> torch.Tensor:
         counts = np.bincount(text, minlength=len(self._lexicon))[: self._lexicon.outputs]
@@ -134,9 +147,9 @@ class PhraseGenerator:
                 text = language.join(forms)
                 # Written with no spaces, the words may read as others.
                 key = " ".join(keys) if language.spaced else language.phrase_key(text)
-                text, _, before = phrases.get(key) or (text, key, 0)
-                phrases[key] = Generated(text, key, before + math.exp(score))
-        return list(phrases.values())[: self._most]
+                first = phrases.get(key) or Generated(text, key, 0)
+                phrases[key] = first._replace(probability=first.probability + math.exp(score))
+        return list(phrases.values())
 
 
 def _repeats_a_word(keys: list[str]) -> bool:

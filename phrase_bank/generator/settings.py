@@ -35,10 +35,16 @@ class GeneratorSettings(TrainingSettings):
     """Also cut an absent label's rarest word wherever it occurs, so that copying will not do."""
     beam_width: int = number(20, 1, 200)
     max_words: int = number(5, 1, 10)
+    each_kind: bool = False
+    """Under `paper`, give `beam_width` present phrases and as many absent ones, and not in all."""
+    probability_weight: float = number(0.0, 0, 1000)
+    """Under `paper`, RankScore is multiplied by √(1 + this × the generator's probability)."""
 
 
 PRESET_SETTINGS = {
-    "paper": GeneratorSettings(schedule="stepped", warm_up=0.0, clip_norm=0.0),
+    "paper": GeneratorSettings(
+        schedule="stepped", warm_up=0.0, clip_norm=0.0, each_kind=True, probability_weight=10.0
+    ),
     "default": GeneratorSettings(
         epochs=8,  # on a few thousand documents, the held-out loss rises after that
         max_steps=4000,

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from keyphrase_toolkit.ranking.batch import Batch, per_batch
+from keyphrase_toolkit.ranking.batch import Batch
 from keyphrase_toolkit.ranking.candidates import Candidates, owners_of
 from keyphrase_toolkit.ranking.pipeline import source
 from keyphrase_toolkit.text.analysis import apart
-from phrase_bank.parts import GENERATOR, BankParts, Generated
+from phrase_bank.parts import GENERATOR, BankParts, generated_of
 from phrase_bank.sources.noun_phrases import plain_noun_phrases
 
 
@@ -15,7 +15,7 @@ def generated_present(batch: Batch) -> Candidates:
     """Generated phrases that the document has, though AutoKeyGen's pattern missed them."""
     mined, found = plain_noun_phrases(batch), []
     for analysis, phrases, rows in zip(
-        batch.analyses, _generated(batch), mined.by_document(), strict=True
+        batch.analyses, generated_of(batch), mined.by_document(), strict=True
     ):
         keys = [phrase.key for phrase in phrases if phrase.key not in mined["key"][rows]]
         runs = analysis.runs(keys, batch.language.grammar.longest) if keys else {}
@@ -38,7 +38,7 @@ def generated_absent(batch: Batch) -> Candidates:
     """Generated phrases that the document lacks."""
     lists = [
         [phrase for phrase in phrases if not analysis.contains(phrase.key, phrase.text)]
-        for analysis, phrases in zip(batch.analyses, _generated(batch), strict=True)
+        for analysis, phrases in zip(batch.analyses, generated_of(batch), strict=True)
     ]
     phrases = [phrase for phrases in lists for phrase in phrases]
     return Candidates(
@@ -61,9 +61,3 @@ def generated_shareable(batch: Batch) -> Candidates:
     phrases["text"][frequent] = bank.tables.strings("text", phrases["row"][frequent])
     allowed = [bank.rules.may_share(row, text, a) for a, row, text in phrases.each("row", "text")]
     return phrases.take(frequent | np.array(allowed, bool))
-
-
-@per_batch
-def _generated(batch: Batch) -> list[list[Generated]]:
-    generate = batch[BankParts].generate
-    return generate(batch.analyses) if generate else [[] for _ in batch.analyses]

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from recipes.autokeygen_tables import main
+from recipes.autokeygen_tables import main, plainly_merged
 
 
 def write_split(path, records):
@@ -29,6 +29,9 @@ def test_the_tables_from_a_data_folder(subjects, small_generator, tmp_path, caps
     assert "|the bank holds|75.0|75.0|\n|the paper's rule reaches|25.0|25.0|" in printed
     assert printed.count("Departures from the paper:\n- the bank has 240 documents") == 3
     assert "took 5 steps on 240 documents" in printed
+    assert printed.count("\n|plain merge|") == 2
+    plain = plainly_merged(tmp_path / "bank").main.generators["paper"].settings
+    assert (plain.each_kind, plain.probability_weight, plain.max_steps) == (False, 0, 5)
 
 
 def test_missing_data_is_named_before_any_training(tmp_path):

@@ -1,5 +1,6 @@
 import math
 from collections import Counter
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -123,8 +124,29 @@ def test_even_a_random_model_writes_no_unknown_repeat_or_fragment(seed):
     for phrases in generator.generate([Analysis.of(Document(text)) for text in ("Zebra heat", "")]):
         assert len({phrase.key for phrase in phrases}) == len(phrases) > 20
         assert sum(phrase.probability for phrase in phrases) <= 1
-        for text, key, _ in phrases:
+        for text, key, *_ in phrases:
             assert set(key.split()) <= {"heat", "pump", "cost", "solar", "of"}
             assert len(set(key.split())) == len(text.replace("-", " ").split())
             assert not text.startswith("of")
             assert not text.endswith(("of", "solar", "cost"))
+
+
+@settings(max_examples=5)
+@given(st.integers(0, 999))
+def test_neither_kind_of_phrase_crowds_out_the_other(seed):
+    model, chosen = random_model(seed, tied=False)
+    weights = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
+    document = Analysis.of(Document("The cost of heat is that of a solar heat pump."))
+
+    def written(whole_beam, **changes):
+        stored = StoredGenerator(replace(chosen, beam_width=3, **changes), LEXICON, weights, [], {})
+        generator = PhraseGenerator(stored, 2, whole_beam=True)
+        generator._whole_beam = whole_beam
+        return generator.generate([document])[0]
+
+    every, of_each = written(False), written(True, each_kind=True)
+    assert written(True) == every[:3]
+    present = [phrase for phrase in every if document.contains(phrase.key, phrase.text)]
+    absent = [phrase for phrase in every if phrase not in present]
+    assert sorted(of_each) == sorted(present[:3] + absent[:3])
+    assert len(of_each) > 3

@@ -1,13 +1,16 @@
 import json
 import shutil
 import time
+from dataclasses import replace
 from itertools import permutations
 
 import pytest
 
 import keyphrase_toolkit as kptk
-from keyphrase_toolkit import KptkError, PhraseBank, UnsupervisedExtractor
+from keyphrase_toolkit import Document, KptkError, PhraseBank, UnsupervisedExtractor
 from keyphrase_toolkit.core.errors import KptkWarning
+from keyphrase_toolkit.text.analysis import Analysis
+from phrase_bank.generator.decoding import PhraseGenerator
 from phrase_bank.generator.training import GeneratorTask
 
 QUESTIONS = {
@@ -89,6 +92,30 @@ def test_the_paper_preset_gains_present_phrases_that_its_pattern_misses(
     assert found["wind turbine"].source == "generator"
     assert found["wind turbine"].spans == (kptk.Span("text", 2, 14),)
     assert found["wind turbine blade"].source == "bank"
+
+
+def test_under_paper_a_phrase_that_both_propose_gains(subjects, small_generator):
+    bank = PhraseBank.build(subjects, preset="paper")
+    silver = [["solar panel", "battery"] for _ in subjects]
+    kptk.train_generator(bank, silver=silver, settings=small_generator | {"max_steps": 20})
+    stored, text = bank.main.generators["paper"], "The panel is solar. So is the battery, in Peru."
+    [written] = PhraseGenerator(stored, 2, whole_beam=True).generate([Analysis.of(Document(text))])
+    chances = {phrase.text: phrase.probability for phrase in written}
+
+    def scores(**options):
+        phrases = kptk.extract(text, bank=bank, top_k=30, absent_k=30, **options)
+        return {phrase.text: phrase.score for phrase in phrases if phrase.source != "generator"}
+
+    alone, merged = scores(generator=False), scores()
+    for phrase in ("solar panel", "battery"):
+        assert chances[phrase] > 0.1
+        assert merged[phrase] == pytest.approx(
+            min(alone[phrase] * (1 + 10 * chances[phrase]) ** 0.5, 1), abs=1e-3
+        )
+    assert merged["Peru"] == alone["Peru"]
+    without_weight = replace(stored.settings, probability_weight=0)
+    bank.main.generators["paper"] = replace(stored, settings=without_weight)
+    assert scores().items() <= alone.items()
 
 
 def test_the_default_presets_present_phrases_stay_as_they_are(trained, subjects):
