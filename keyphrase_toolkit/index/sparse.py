@@ -30,6 +30,17 @@ def cells_of(matrix: csr_array, rows: np.ndarray) -> tuple[np.ndarray, np.ndarra
     return ranges(starts, sizes), sizes
 
 
+def values_in(matrix: csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """Return `matrix[rows, columns]` for ascending rows. SciPy would scan a row for each cell."""
+    values, dense = np.zeros(len(rows), matrix.dtype), np.zeros(matrix.shape[1], matrix.dtype)
+    asked = pairwise(np.searchsorted(rows, np.arange(matrix.shape[0] + 1)).tolist())
+    for (first, end), (a, b) in zip(asked, pairwise(matrix.indptr.tolist()), strict=True):
+        dense[matrix.indices[a:b]] = matrix.data[a:b]
+        values[first:end] = dense[columns[first:end]]
+        dense[matrix.indices[a:b]] = 0
+    return values
+
+
 def best_in_groups(groups: np.ndarray, scores: np.ndarray, count: int) -> np.ndarray:
     """Return the positions of each group's `count` best scores, best first, ties in order.
 

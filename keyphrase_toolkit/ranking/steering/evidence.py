@@ -7,13 +7,14 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from keyphrase_toolkit.index.lookup import values_at
-from keyphrase_toolkit.index.sparse import cells_of, largest
+from keyphrase_toolkit.index.sparse import cells_of, largest, values_in
 from keyphrase_toolkit.ranking.batch import Batch, per_batch
 from keyphrase_toolkit.ranking.candidates import Candidates, feature, owners_of
 from keyphrase_toolkit.ranking.pipeline import source
@@ -39,12 +40,13 @@ def proposing(batch: Batch, rows: list[np.ndarray]) -> Candidates:
 
 
 def best_cells(scores: csr_array, count: int) -> list[np.ndarray]:
-    """Return the columns of each row's highest cells."""
-    scores.sort_indices()
-    return [
-        scores.indices[a:b][largest(scores.data[a:b], count)]
-        for a, b in zip(scores.indptr[:-1], scores.indptr[1:], strict=True)
-    ]
+    """Return the columns of each row's highest cells; ties go to the earlier."""
+    best = []
+    for a, b in pairwise(scores.indptr.tolist()):
+        values, columns = scores.data[a:b], scores.indices[a:b]
+        kept = values >= values[largest(values, count)[-1:]]  # all that tie with the last
+        best.append(columns[kept][np.lexsort((columns[kept], -values[kept]))][:count])
+    return best
 
 
 # The places that name a term
@@ -257,7 +259,7 @@ def shares(candidates: Candidates) -> np.ndarray:
     cells, has = np.zeros((len(candidates), len(Shares._fields) + 2), np.float32), names >= 0
     if has.any():
         owners, names = candidates.owners[has], names[has]
-        found = [matrix[owners, names] for matrix in shares_of(candidates.batch)]
+        found = [values_in(matrix, owners, names) for matrix in shares_of(candidates.batch)]
         cells[has] = np.stack(
             [*found, np.log1p(stems.rarities[names]), np.log(stems.holders[names])], 1
         )

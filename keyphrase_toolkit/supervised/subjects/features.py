@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from keyphrase_toolkit.index.embedding import Embedder
 from keyphrase_toolkit.index.lookup import values_at
 from keyphrase_toolkit.index.neighbours import Search
+from keyphrase_toolkit.index.sparse import values_in
 from keyphrase_toolkit.index.votes import Votes
 from keyphrase_toolkit.ranking.batch import Batch, per_batch
 from keyphrase_toolkit.ranking.candidates import Candidates, feature
@@ -56,7 +57,7 @@ def _margins(batch: Batch) -> csr_array:
     if parts.moves is not None:
         # Terms that have been merged into one give it the best of their margins, nearly.
         margins = (margins.astype(float).power(16) @ parts.moves).power(1 / 16)
-    return margins.sorted_indices()
+    return margins
 
 
 @per_batch
@@ -88,7 +89,8 @@ def terms_by_transformer(batch: Batch) -> Candidates:
 
 @feature
 def margin(candidates: Candidates) -> np.ndarray:
-    return _margins(candidates.batch)[candidates.owners, candidates["term"]] + _LEAST_MARGIN
+    margins = _margins(candidates.batch)
+    return values_in(margins, candidates.owners, candidates["term"]) + _LEAST_MARGIN
 
 
 @feature
@@ -152,7 +154,7 @@ def companionship(candidates: Candidates) -> np.ndarray:
     likely = chances > _UNLIKELY
     cells = chances[likely], (owners[likely], terms[likely])
     expected = csr_array(cells, shape=(len(candidates.batch), companions.shape[0])) @ companions
-    return np.sqrt(expected.sorted_indices()[owners, terms])
+    return np.sqrt(values_in(expected, owners, terms))
 
 
 @feature

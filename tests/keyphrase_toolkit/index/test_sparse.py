@@ -37,3 +37,11 @@ def test_a_matrix_made_on_disk_in_blocks_is_the_same(monkeypatch, tmp_path):
         check()
         assert list(tmp_path.iterdir())
     assert not list(tmp_path.iterdir())
+
+
+@given(st.integers(0, 1000), st.integers(0, 12))
+def test_cells_are_read_as_from_a_dense_matrix(seed, count):
+    chance = np.random.default_rng(seed)
+    dense = chance.integers(0, 3, (4, 5))
+    rows, columns = np.sort(chance.integers(0, 4, count)), chance.integers(0, 5, count)
+    assert sparse.values_in(csr_array(dense), rows, columns).tolist() == [*dense[rows, columns]]
