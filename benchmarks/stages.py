@@ -18,7 +18,7 @@ from unittest.mock import patch
 import keyphrase_toolkit as kptk
 from benchmarks.harness import Harness, common_options
 from benchmarks.pages import publish, show, table
-from keyphrase_toolkit.index.embedding import Embedder
+from keyphrase_toolkit.index.bert import BertEncoder
 from keyphrase_toolkit.index.neighbours import NeighbourIndex
 from keyphrase_toolkit.index.static_embedding import StaticEmbedder
 from keyphrase_toolkit.index.vector_index import VectorIndex
@@ -30,7 +30,7 @@ DOCUMENTS = {"fast": 5000, "default": 500, "paper": 500, "supervised": 500}
 STAGES: dict[str, list[tuple[type, str]]] = {
     "words": [(Language, "split")],
     "tags": [(FastTagger, "tag")],
-    "vectors": [(Embedder, "embed"), (StaticEmbedder, "word_vectors")],
+    "vectors": [(BertEncoder, "encode"), (StaticEmbedder, "word_vectors")],
     "search": [(NeighbourIndex, "search"), (VectorIndex, "nearest")],
 }
 MODELS = ("tags", "vectors")

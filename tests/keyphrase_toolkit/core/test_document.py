@@ -3,7 +3,7 @@ from dataclasses import FrozenInstanceError
 import pytest
 
 from keyphrase_toolkit import Document, Keyphrase, KptkError, Span
-from keyphrase_toolkit.core.document import MAX_CHARACTERS, as_documents, fingerprint
+from keyphrase_toolkit.core.document import MAX_CHARACTERS, as_documents, fingerprint, stable_hash
 
 SPAN = Span("title", 0, 4)
 
@@ -30,6 +30,11 @@ def test_the_fingerprint_sees_content_alone():
     mark = fingerprint(Document("low  tide\n", title="Sea", id="1"))
     assert mark == fingerprint(Document("low tide", title="Sea", id="2", keyphrases=["x"]))
     assert mark != fingerprint(Document("tide", title="Sea low"))
+
+
+@pytest.mark.parametrize("text", [" low tide ", "low\ttide", "low\xa0tide", "low\u2003tide\x1f"])
+def test_a_stored_fingerprint_is_that_of_the_words(text):
+    assert fingerprint(Document(text, title="Sea")) == stable_hash("Sea\nlow tide")
 
 
 def test_missing_ids_are_positions():
