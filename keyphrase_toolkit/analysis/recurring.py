@@ -29,7 +29,8 @@ def recurring_phrases(labelled: Labelled) -> dict[Language, list[str]]:
 
 
 def _recurring(documents: Sequence[Document], language: Language) -> list[str]:
-    counts, spellings = Counter[str](), {}
+    counts = Counter[str]()
+    spellings: dict[str, str] = {}
     for batch in document_batches(documents, LABELLING_BATCH):
         analyses = [Analysis.of(document, language) for document in batch]
         mentions = Mentions(analyses, word_classes(analyses, load_tagger(None, language)))
