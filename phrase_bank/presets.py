@@ -120,7 +120,7 @@ def _default(present: Linear, absent: Linear, w: Weights) -> Preset:
     rough = Linear({**counted, "stored_relatedness": w.absent_relatedness})
     ranked = Pipeline(
         sources=("noun_phrases",),
-        variants=_PRESENT,
+        variants=_PRESENT | {"vector": "distilled_vector"},
         pruning=(*_shortlisting(present), Shortlist(_EMBEDDED, present.without("relatedness"))),
         scorer=present,
         selection=(
@@ -133,7 +133,9 @@ def _default(present: Linear, absent: Linear, w: Weights) -> Preset:
     return Preset(
         present=ranked,
         candidates=ranked.changed(
-            pruning=(Where("fit"), join_short_forms, by_concept), selection=(best_first, First())
+            variants=_PRESENT,
+            pruning=(Where("fit"), join_short_forms, by_concept),
+            selection=(best_first, First()),
         ),
         absent=Pipeline(
             sources=("scattered", "neighbours", "nearest", "generated_shareable"),

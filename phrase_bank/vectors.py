@@ -1,6 +1,6 @@
 """The bank's phrases as vectors."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -73,7 +73,11 @@ class PhraseVectors:
         return self.index.vectors(np.searchsorted(self.rows, rows))
 
     def of_spellings(
-        self, tables: BankTables, rows: np.ndarray, texts: list[str], embedder: Embedder
+        self,
+        tables: BankTables,
+        rows: np.ndarray,
+        texts: list[str],
+        embed: Callable[[list[str]], np.ndarray],
     ) -> np.ndarray:
         """Embed texts, with stored vectors for stored spellings: "universe" is no "university"."""
         texts = [text.lower() for text in texts]
@@ -83,7 +87,7 @@ class PhraseVectors:
         stored[[i for i, spelling in spellings if spelling.lower() == texts[i]]] = True
         vectors = np.empty((len(texts), self.index.dimensions), dtype=np.float32)
         vectors[stored] = self.of_rows(rows[stored])
-        vectors[~stored] = embedder.embed_phrases([texts[i] for i in np.flatnonzero(~stored)])
+        vectors[~stored] = embed([texts[i] for i in np.flatnonzero(~stored)])
         return vectors
 
     def nearest(self, queries: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:

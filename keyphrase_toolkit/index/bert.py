@@ -18,6 +18,10 @@ from torch.nn import functional
 from keyphrase_toolkit.index.sparse import bounds_of, ranges
 from keyphrase_toolkit.runtime import device as devices
 
+DISTILLED_LAYERS = (0, 2)
+"""The distilled encoder is a linear projection of a phrase's mean states after these layers."""
+SHIPPED_PROJECTION = Path(__file__).with_name("projection_en.safetensors")
+
 _TOKENS_AT_ONCE = 1024
 # In bfloat16 a product's rounding depends on its number of rows. With always this many, a text's
 # vector does not depend on the texts beside it.
@@ -33,8 +37,9 @@ class BertEncoder:
 
     prompts: ClassVar[dict[str, str]] = {}
 
-    def __init__(self, folder: Path, device: str) -> None:
+    def __init__(self, folder: Path, device: str, projection: Path | None = None) -> None:
         self.device = torch.device(device)
+        self.projection = load_file(projection) if projection else {}
         self._config = json.loads((folder / "config.json").read_bytes())
         settings = json.loads((folder / "sentence_bert_config.json").read_bytes())
         self.max_seq_length: int = settings["max_seq_length"]
@@ -50,17 +55,32 @@ class BertEncoder:
     def count_tokens(self, text: str) -> int:
         return len(self._tokenizer.encode(text.strip()))
 
-    @torch.inference_mode()
     def encode(self, texts: Sequence[str], prompt: str | None) -> np.ndarray:
-        encoded = self._tokenizer.encode_batch_fast([f"{prompt or ''}{t}".strip() for t in texts])
+        prompted = [f"{prompt or ''}{text}" for text in texts]
+        means = self.layer_means(prompted, [self._config["num_hidden_layers"]])
+        return functional.normalize(torch.from_numpy(means)).numpy()
+
+    def encode_distilled(self, phrases: Sequence[str]) -> np.ndarray:
+        """Estimate the vectors of short texts from the first layers, which needs a projection."""
+        means = torch.from_numpy(self.layer_means(phrases, DISTILLED_LAYERS))
+        weight, bias = (self.projection[part].float() for part in ("weight", "bias"))
+        return functional.normalize(functional.linear(means, weight, bias)).numpy()
+
+    @torch.inference_mode()
+    def layer_means(self, texts: Sequence[str], layers: Sequence[int]) -> np.ndarray:
+        """Return each text's mean state after each of these layers, side by side.
+
+        Layer 0 is the embeddings. The layers after the last one asked for are not run.
+        """
+        encoded = self._tokenizer.encode_batch_fast([text.strip() for text in texts])
         every = (text.ids for text in encoded)
         tokens = [ids[:-1][: self.max_seq_length - 1] + ids[-1:] for ids in every]
-        vectors = np.empty((len(texts), self._config["hidden_size"]), np.float32)
+        means = np.empty((len(texts), len(layers) * self._config["hidden_size"]), np.float32)
         for rows in _batches(list(map(len, tokens))):
-            vectors[rows] = self._vectors([tokens[row] for row in rows]).cpu().numpy()
-        return vectors
+            means[rows] = self._means([tokens[row] for row in rows], layers).cpu().numpy()
+        return means
 
-    def _vectors(self, texts: list[list[int]]) -> torch.Tensor:
+    def _means(self, texts: list[list[int]], layers: Sequence[int]) -> torch.Tensor:
         """The texts are in order of length."""
         lengths = np.array(list(map(len, texts)))
         spare = (0, -lengths.sum() % _ROWS if self._is_mixed else 0)
@@ -74,10 +94,14 @@ class BertEncoder:
             + self._weights["embeddings.position_embeddings.weight"][places]
         )
         states, groups = self._normed("embeddings", states), _groups(lengths)
-        for number in range(self._config["num_hidden_layers"]):
-            states = self._layer(f"encoder.layer.{number}", states, groups)
-        sums = [states[rows].unflatten(0, (-1, length)).sum(1) for rows, length in groups]
-        return functional.normalize(torch.cat(sums))
+        means = []
+        for depth in range(max(layers) + 1):
+            if depth:
+                states = self._layer(f"encoder.layer.{depth - 1}", states, groups)
+            if depth in layers:
+                runs = (states[rows].unflatten(0, (-1, length)) for rows, length in groups)
+                means.append(torch.cat([run.mean(1) for run in runs]))
+        return torch.cat(means, dim=1)
 
     def _layer(
         self, name: str, states: torch.Tensor, groups: list[tuple[slice, int]]

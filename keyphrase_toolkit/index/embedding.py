@@ -96,6 +96,13 @@ class Embedder:
                 self._phrases.popitem(last=False)
         return vectors
 
+    def embed_distilled(self, phrases: Sequence[str]) -> np.ndarray:
+        """Embed phrases with the model's distilled encoder. With none, this is `embed_phrases`."""
+        with self._lock:
+            if phrases and getattr(self._model, "projection", None):
+                return self._model.encode_distilled(phrases)
+        return self.embed_phrases(phrases)
+
     def forget_phrases(self) -> None:
         with self._lock:
             self._phrases.clear()
@@ -159,7 +166,7 @@ def _load_model(name: str, device: str) -> Any:
 
 
 def _load_named(name: str, device: str) -> Any:
-    from keyphrase_toolkit.index.bert import BertEncoder
+    from keyphrase_toolkit.index.bert import SHIPPED_PROJECTION, BertEncoder
     from keyphrase_toolkit.index.sentence_encoder import SentenceEncoder
 
     remedy = (
@@ -171,6 +178,7 @@ def _load_named(name: str, device: str) -> Any:
         return load_pretrained(by_library, name, "embedding model", remedy, complete=True)
 
     def load(**where: Any) -> BertEncoder:
-        return BertEncoder(Path(path_of(name, "config.json", where)).parent, device)
+        projection = SHIPPED_PROJECTION if name == DEFAULT_EMBEDDING_MODEL else None
+        return BertEncoder(Path(path_of(name, "config.json", where)).parent, device, projection)
 
     return fetch_pretrained(load, name, "embedding model", remedy, complete=True)

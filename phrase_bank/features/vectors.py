@@ -1,5 +1,7 @@
 """Features from vectors. A preset says how a phrase's `vector` and a `document_vector` are made."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -51,10 +53,13 @@ def stored_relatedness(candidates: Candidates) -> np.ndarray:
 @feature
 def stored_vector(candidates: Candidates) -> np.ndarray:
     """The bank's vector if it has one for this spelling, and else the model's."""
-    bank, texts = candidates.batch[BankParts], candidates["text"].tolist()
-    return bank.vectors.of_spellings(
-        bank.tables, candidates["row"], texts, candidates.batch.embedder
-    )
+    return _stored_or(candidates.batch.embedder.embed_phrases, candidates)
+
+
+@feature
+def distilled_vector(candidates: Candidates) -> np.ndarray:
+    """The bank's vector if it has one for this spelling, and else the distilled encoder's."""
+    return _stored_or(candidates.batch.embedder.embed_distilled, candidates)
 
 
 @feature
@@ -71,6 +76,11 @@ def phrase_word_sum(candidates: Candidates) -> np.ndarray:
 @feature
 def document_word_sum(candidates: Candidates) -> np.ndarray:
     return document_sums(candidates.batch, candidates.batch.embedder)[candidates.owners]
+
+
+def _stored_or(embed: Callable[[list[str]], np.ndarray], candidates: Candidates) -> np.ndarray:
+    bank, texts = candidates.batch[BankParts], candidates["text"].tolist()
+    return bank.vectors.of_spellings(bank.tables, candidates["row"], texts, embed)
 
 
 @per_batch

@@ -136,6 +136,9 @@ class EstimatingEmbedder(Embedder):
         vectors = [self.weighted_sum(_parts(self._language.phrase_key(text))) for text in texts]
         return np.array(vectors, dtype=np.float32).reshape(len(texts), self.dimensions)
 
+    def embed_distilled(self, phrases: Sequence[str]) -> np.ndarray:
+        return self.embed_phrases(phrases)
+
     def weighted_sum(self, shares: dict[str, float]) -> np.ndarray:
         places = find_rows(self._vectors.rows, self._tables.rows_of(list(shares)))
         held = places != MISSING

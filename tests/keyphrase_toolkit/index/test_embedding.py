@@ -3,8 +3,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from keyphrase_toolkit.core.settings import DEFAULT_EMBEDDING_MODEL, MULTILINGUAL_EMBEDDING_MODEL
+from keyphrase_toolkit.core.settings import (
+    BUILT_IN_VECTORS,
+    DEFAULT_EMBEDDING_MODEL,
+    MULTILINGUAL_EMBEDDING_MODEL,
+)
+from keyphrase_toolkit.index.bert import BertEncoder
 from keyphrase_toolkit.index.embedding import Embedder, load_embedder, unit
+from keyphrase_toolkit.index.static_embedding import load_static_embedder
 from keyphrase_toolkit.runtime.device import choose_device, has_bfloat16
 from keyphrase_toolkit.runtime.pretrained import REVISIONS, path_of
 
@@ -38,6 +44,26 @@ def test_a_default_model_gives_the_vectors_of_its_library(name, sample, monkeypa
     expected = SentenceTransformer(str(folder), device="cpu").encode(texts, batch_size=1)
     for is_mixed, given in vectors.items():
         assert np.linalg.norm(given - unit(expected), axis=1).max() < (0.02 if is_mixed else 1e-4)
+
+
+def test_the_distilled_encoder_is_near_the_model_and_runs_two_layers(sample, monkeypatch):
+    embedder = load_embedder(DEFAULT_EMBEDDING_MODEL)
+    phrases = sorted({phrase.lower() for d in sample[::6] for phrase in d.keyphrases})
+    exact, layers, run = embedder.embed(phrases), set(), BertEncoder._layer
+    monkeypatch.setattr(BertEncoder, "_layer", lambda *given: layers.add(given[1]) or run(*given))
+    distilled = embedder.embed_distilled(phrases)
+    assert layers == {"encoder.layer.0", "encoder.layer.1"}
+    assert np.linalg.norm(distilled, axis=1) == pytest.approx(1)
+    cosines = distilled @ exact.T
+    assert cosines.diagonal().mean() > 0.7
+    assert (cosines.argmax(axis=1) == np.arange(len(phrases))).mean() > 0.9
+    assert embedder.embed_distilled([]).shape == (0, 384)
+
+
+def test_a_model_with_no_distilled_encoder_gives_its_own_vectors(backbones, tmp_path):
+    saved_model(backbones, tmp_path)
+    for embedder in (Embedder(str(tmp_path)), load_static_embedder(BUILT_IN_VECTORS)):
+        assert embedder.embed_distilled(["oven"]) == pytest.approx(embedder.embed(["oven"]))
 
 
 def test_a_phrase_is_embedded_once_while_the_cache_has_room(monkeypatch):
