@@ -137,7 +137,7 @@ def both(predictions: str, corpus: str) -> None:
         write(trend_table(counts, read_periods(labelled.cells["year"], "year")), stream)
         write(difference_table(counts, read_groups(labelled.cells["group"], "group")), stream)
         listed = time.process_time()
-        write(assignment_table(find_themes(counts), labelled.documents), stream)
+        write(assignment_table(find_themes(counts.predicted), labelled.documents), stream)
     seconds = listed, counted + time.process_time() - listed
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024e-6
     print(json.dumps([len(counts.concepts), *seconds, peak]))

@@ -62,6 +62,16 @@ class Counts:
     """The columns of noun phrases that count even if they were never predicted."""
 
     @cached_property
+    def predicted(self) -> "Counts":
+        """The counts without the concepts that only recur. Those come last, so columns agree."""
+        if not self.recurring:
+            return self
+        width = int((self.chosen + self.suggested).indices.max(initial=-1)) + 1
+        number_of = {concept: n for concept, n in self.number_of.items() if n < width}
+        held, chosen, suggested = (m[:, :width] for m in (self.held, self.chosen, self.suggested))
+        return Counts(self.concepts[:width], number_of, held, chosen, suggested, self.terms, [])
+
+    @cached_property
     def topical(self) -> np.ndarray:
         """The concepts that recur, less everyday words and the parts of one longer phrase."""
         held, chosen = self.held.sum(axis=0), self.chosen.sum(axis=0)

@@ -55,8 +55,10 @@ def page_contents(marked: Sequence[MarkedDocument], findings: Findings) -> dict[
         "periods": _groups(periods),
         "map": {
             "themes": [point._asdict() for point in theme_map(themes)],
-            "held": list(main_phrases(counts, themes, on_map).items()),
-            "withAbsent": list(main_phrases(counts, themes, on_map, suggested=True).items()),
+            "held": list(main_phrases(counts.predicted, themes, on_map).items()),
+            "withAbsent": list(
+                main_phrases(counts.predicted, themes, on_map, suggested=True).items()
+            ),
         },
         "tables": tables,
     }

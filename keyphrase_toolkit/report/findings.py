@@ -36,5 +36,5 @@ def analyse(labelled: Labelled, questions: Questions, progress: bool) -> Finding
     # The columns are read first, so that a fault in one shows before the slow work.
     groups = None if by is None else read_groups(labelled.cells[by], by)
     periods = None if over is None else read_periods(labelled.cells[over], over, period, date_order)
-    counts = count_concepts(labelled, progress)
-    return Findings(questions, counts, find_themes(counts, themes), groups, periods)
+    counts = count_concepts(labelled, progress, recurring=bool(questions.columns))
+    return Findings(questions, counts, find_themes(counts.predicted, themes), groups, periods)

@@ -78,8 +78,8 @@ def features_named(part):
 def test_every_name_in_a_preset_exists(preset, extractor):
     for pipeline in (preset.present, preset.absent, preset.candidates):
         assert set(pipeline.sources) <= set(source)
-        # The last two are columns that the sources give.
-        known = {*feature, *check, *pipeline.variants, "tagged", "text"}
+        of_sources = ("tagged", "text", "generator_probability")
+        known = {*feature, *check, *pipeline.variants, *of_sources}
         assert {*features_named(pipeline), *preset.silver_checks} <= known
 
 

@@ -262,3 +262,17 @@ def test_a_phrase_keeps_the_spans_of_its_short_forms(report):
     [shown] = report(list(kptk.label([text], preset="fast")), [text])
     assert marks(shown)["quality of life"] == ["quality of life", "QoL", "QoL"]
     assert marks(shown)["Ada Lovelace"] == ["Ada Lovelace", "Lovelace"]
+
+
+def test_a_phrase_in_passing_is_a_trend_and_changes_no_theme(sample, tmp_path):
+    years = [2012 + number % 12 for number in range(len(sample))]
+    corpus = [
+        {"id": d.id, "text": d.text + " We discuss quantum annealing." * (year > 2019), "y": year}
+        for d, year in zip(sample, years, strict=True)
+    ]
+    found = {d.id: list(d.keyphrases) for d in sample}
+    kptk.write_report(found, corpus, tmp_path / "plain.html", themes=8)
+    kptk.write_report(found, corpus, tmp_path / "dated.html", themes=8, over="y")
+    plain, dated = (contents_of(tmp_path / f"{name}.html") for name in ("plain", "dated"))
+    assert "quantum annealing" in json.dumps(dated["tables"]["trends"])
+    assert (dated["tables"]["themes"], dated["map"]) == (plain["tables"]["themes"], plain["map"])

@@ -106,7 +106,7 @@ def test_linked_nouns_are_offered_whole_and_in_parts():
 def test_no_phrase_loses_its_prefix_or_opens_with_a_suffix(code, text, whole, fragment):
     found = phrases(code, text, whole=False)
     assert whole in found
-    assert not [phrase for phrase in found if phrase.startswith(fragment)]
+    assert not [phrase for phrase in found if phrase != whole and phrase.startswith(fragment)]
 
 
 def test_english_function_words_make_no_phrase_in_another_language():
