@@ -4,7 +4,6 @@ import json
 import os
 import random
 import re
-import resource
 import subprocess
 import sys
 import time
@@ -21,6 +20,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 import keyphrase_toolkit as kptk
 from benchmarks import pages
 from benchmarks.harness import ROOT, Harness, common_options
+from benchmarks.systems import peak_megabytes
 from keyphrase_toolkit.analysis.counts import count_concepts
 from keyphrase_toolkit.analysis.groups import read_groups
 from keyphrase_toolkit.analysis.labelled import read_labelled
@@ -139,8 +139,7 @@ def both(predictions: str, corpus: str) -> None:
         listed = time.process_time()
         write(assignment_table(find_themes(counts.predicted), labelled.documents), stream)
     seconds = listed, counted + time.process_time() - listed
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024e-6
-    print(json.dumps([len(counts.concepts), *seconds, peak]))
+    print(json.dumps([len(counts.concepts), *seconds, peak_megabytes()]))
 
 
 def _stand_ins(document: kptk.Document, others: Sequence[str]) -> Iterator[dict[str, Any]]:

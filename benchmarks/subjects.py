@@ -12,7 +12,6 @@ import os
 import random
 import shutil
 import subprocess
-import sys
 import time
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -20,6 +19,7 @@ from itertools import product
 from pathlib import Path
 from statistics import fmean
 from typing import Any
+from unittest.mock import patch
 
 import keyphrase_toolkit as kptk
 from benchmarks.harness import ROOT, Harness, common_options
@@ -125,25 +125,17 @@ def large_vocabulary(harness: Harness, size: int) -> str:
     names = [term.synonyms[0] for term in terms if term.synonyms]
     rows = [(term.id, term.label, "|".join(term.synonyms)) for term in terms]
     rows += [(f"made-{n}", " ".join(chance.sample(names, 2)), "") for n in range(size - len(rows))]
-    with (folder / "terms.csv").open("w", encoding="utf-8", newline="") as file:
+    vocabulary = folder / "terms.csv"
+    with vocabulary.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("id", "term", "synonyms"), *rows])
     records, measured = records_of(harness, "tib-en", "valid"), []
     for name, count in (("the first run", 1), ("a later run", 1), ("a later run", 256)):
-        command = [sys.executable, "-m", "keyphrase_toolkit", "extract"]
-        command += [str(harness.without_gold("subjects", records[:count])), "--subjects=5"]
-        command += [
-            "--preset=fast",
-            "--language=en",
-            "--workers=1",
-            f"--vocabulary={folder / 'terms.csv'}",
-        ]
-        settings = os.environ | thread_settings(1) | {"KPTK_CACHE": str(folder)}
-        process = subprocess.Popen(command, env=settings, stdout=subprocess.DEVNULL)
-        _, status, used = os.wait4(process.pid, 0)
-        if status:
-            sys.exit("kptk failed")
-        seconds, gigabytes = used.ru_utime + used.ru_stime, used.ru_maxrss / 2**20
-        measured.append([name, str(count), f"{seconds:.0f}", f"{gigabytes:.1f}"])
+        documents, before = harness.without_gold("subjects", records[:count]), os.times()
+        options = ["--subjects=5", "--preset=fast", "--language=en", "--workers=1"]
+        with patch.dict(os.environ, KPTK_CACHE=str(folder)):
+            cost = harness.command("extract", documents, *options, f"--vocabulary={vocabulary}")
+        seconds = sum(os.times()[2:4]) - sum(before[2:4])
+        measured.append([name, str(count), f"{seconds:.0f}", f"{cost.megabytes / 1000:.1f}"])
     return table([f"{size:,} terms", "records", "seconds", "GB at most"], measured)
 
 

@@ -291,7 +291,7 @@ JOBS: dict[str, Callable[..., Timing]] = {
 }
 
 
-def _peak_megabytes() -> float:
+def peak_megabytes() -> float:
     # On Linux, getrusage starts a child at its parent's peak.
     if sys.platform == "linux":
         return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024e-6
@@ -300,4 +300,4 @@ def _peak_megabytes() -> float:
 
 if __name__ == "__main__":
     start_up, seconds = JOBS[sys.argv[1]](*sys.argv[2:])
-    print(json.dumps({"start_up": start_up, "seconds": seconds, "megabytes": _peak_megabytes()}))
+    print(json.dumps({"start_up": start_up, "seconds": seconds, "megabytes": peak_megabytes()}))
