@@ -61,10 +61,13 @@ class BertEncoder:
         return functional.normalize(torch.from_numpy(means)).numpy()
 
     def encode_distilled(self, phrases: Sequence[str]) -> np.ndarray:
-        """Estimate the vectors of short texts from the first layers, which needs a projection."""
+        """Estimate phrases' vectors from the first layers, which needs a projection.
+
+        An estimate is less like its document than the true vector is. Its length makes up for that.
+        """
         means = torch.from_numpy(self.layer_means(phrases, DISTILLED_LAYERS))
-        weight, bias = (self.projection[part].float() for part in ("weight", "bias"))
-        return functional.normalize(functional.linear(means, weight, bias)).numpy()
+        weight, bias, length = (self.projection[p].float() for p in ("weight", "bias", "length"))
+        return (length * functional.normalize(functional.linear(means, weight, bias))).numpy()
 
     @torch.inference_mode()
     def layer_means(self, texts: Sequence[str], layers: Sequence[int]) -> np.ndarray:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
+from keyphrase_toolkit.index.embedding import unit
 from keyphrase_toolkit.ranking.candidates import Candidates
 from keyphrase_toolkit.ranking.selection import by_score, passes
 
@@ -45,7 +46,7 @@ class Greedy(ABC):
         starts, ends = np.array([(rows.start, rows.stop) for rows in candidates.by_document()]).T
         grid = starts[:, None] + np.arange((ends - starts).max())
         left, grid = grid < ends[:, None], grid.clip(max=len(candidates) - 1)
-        scores, vectors = candidates["score"][grid], candidates["vector"][grid]
+        scores, vectors = candidates["score"][grid], unit(candidates["vector"])[grid]
         del candidates.columns["vector"]  # no later step needs it, and it is the largest
         relevance = self.relevance(scores)
         stems = _numbered_stems(candidates)[grid] if self.by_words else None

@@ -21,7 +21,7 @@ _ROWS_AT_ONCE = 8192
 
 @feature
 def similarity(candidates: Candidates) -> np.ndarray:
-    """The cosine of the phrase's vector and the document's."""
+    """The cosine of the phrase's vector and the document's, or a distilled estimate of it."""
     if len(candidates) <= _ROWS_AT_ONCE:
         documents = Candidates(candidates.batch, candidates.owners)["document_vector"]
         return np.einsum("ij,ij->i", candidates["vector"], documents)

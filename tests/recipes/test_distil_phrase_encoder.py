@@ -1,15 +1,14 @@
-import numpy as np
+import pytest
 
 from keyphrase_toolkit.core.settings import DEFAULT_EMBEDDING_MODEL
-from keyphrase_toolkit.index.bert import BertEncoder
 from keyphrase_toolkit.index.embedding import Embedder
-from recipes.distil_phrase_encoder import distil
+from recipes.distil_phrase_encoder import fit_length, fit_projection
 
 
-def test_the_written_projection_is_the_one_that_the_embedder_applies(sample, tmp_path, monkeypatch):
+def test_a_projection_is_fitted_and_then_lengthened_once(sample):
+    model = Embedder(DEFAULT_EMBEDDING_MODEL)._model
     phrases = sorted({phrase.lower() for d in sample[::2] for phrase in d.keyphrases})[:100]
-    cosine = distil(phrases, out := tmp_path / "projection.safetensors")
-    monkeypatch.setattr(f"{BertEncoder.__module__}.SHIPPED_PROJECTION", out)
-    embedder, held_out = Embedder(DEFAULT_EMBEDDING_MODEL), phrases[:5]
-    found = (embedder.embed_distilled(held_out) * embedder.embed(held_out)).sum(axis=1)
-    assert np.isclose(found.mean(), cosine, atol=0.01)
+    assert fit_projection(model, phrases) > 0.2
+    length = fit_length(model, sample[1:6:2])
+    assert length > 1
+    assert fit_length(model, sample[1:6:2]) == pytest.approx(length, abs=0.01)

@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import keyphrase_toolkit as kptk
 from keyphrase_toolkit.core.settings import (
     BUILT_IN_VECTORS,
     DEFAULT_EMBEDDING_MODEL,
@@ -53,11 +54,21 @@ def test_the_distilled_encoder_is_near_the_model_and_runs_two_layers(sample, mon
     monkeypatch.setattr(BertEncoder, "_layer", lambda *given: layers.add(given[1]) or run(*given))
     distilled = embedder.embed_distilled(phrases)
     assert layers == {"encoder.layer.0", "encoder.layer.1"}
-    assert np.linalg.norm(distilled, axis=1) == pytest.approx(1)
-    cosines = distilled @ exact.T
+    cosines = unit(distilled) @ exact.T
     assert cosines.diagonal().mean() > 0.7
     assert (cosines.argmax(axis=1) == np.arange(len(phrases))).mean() > 0.9
     assert embedder.embed_distilled([]).shape == (0, 384)
+
+
+def test_distilled_phrases_are_as_like_their_documents_as_exact_ones(sample):
+    embedder, products = load_embedder(DEFAULT_EMBEDDING_MODEL), []
+    for document in sample[::6]:
+        [[passage]] = embedder.embed_passages([[document.text]])
+        phrases = [phrase.text.lower() for phrase in kptk.extract(document, preset="fast")]
+        both = embedder.embed_distilled(phrases), embedder.embed(phrases)
+        products.append([(vectors @ passage).mean() for vectors in both])
+    estimated, exact = np.mean(products, axis=0)
+    assert estimated == pytest.approx(exact, rel=0.08)
 
 
 def test_a_model_with_no_distilled_encoder_gives_its_own_vectors(backbones, tmp_path):
