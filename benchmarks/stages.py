@@ -23,12 +23,10 @@ from keyphrase_toolkit.index.neighbours import NeighbourIndex
 from keyphrase_toolkit.index.static_embedding import StaticEmbedder
 from keyphrase_toolkit.index.vector_index import VectorIndex
 from keyphrase_toolkit.runtime.device import devices_here
-from keyphrase_toolkit.text.languages import Language
 from phrase_bank.mining.fast_tagger import FastTagger
 
 DOCUMENTS = {"fast": 5000, "default": 500, "paper": 500, "supervised": 500}
 STAGES: dict[str, list[tuple[type, str]]] = {
-    "words": [(Language, "split")],
     "tags": [(FastTagger, "tag")],
     "vectors": [(BertEncoder, "encode"), (StaticEmbedder, "word_vectors")],
     "search": [(NeighbourIndex, "search"), (VectorIndex, "nearest")],
