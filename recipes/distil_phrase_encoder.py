@@ -23,6 +23,7 @@ import keyphrase_toolkit as kptk
 from keyphrase_toolkit.core.settings import DEFAULT_EMBEDDING_MODEL
 from keyphrase_toolkit.index.bert import DISTILLED_LAYERS, SHIPPED_PROJECTION, BertEncoder
 from keyphrase_toolkit.index.embedding import Embedder
+from phrase_bank.features.vectors import PASSAGE_WORDS
 
 # The split, and the range of its documents.
 SETS = {
@@ -33,7 +34,7 @@ SETS = {
     "news-en": ("train", 0, 200),
 }
 EACH, HELD_OUT, SHRINKAGE = 10_000, 0.05, 20.0
-MEASURING_DOCUMENTS, PASSAGE_WORDS = 60, 110
+MEASURING_DOCUMENTS = 60
 
 
 def phrases_of(sets: Sequence[Sequence[kptk.Document]]) -> list[str]:

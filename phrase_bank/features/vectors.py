@@ -15,7 +15,7 @@ from keyphrase_toolkit.text.words import BREAK
 from phrase_bank.features.occurrences import OPENING, in_batch
 from phrase_bank.parts import BankParts, mentions_of
 
-_PASSAGE_WORDS, _MOST_PASSAGES = 110, 8
+PASSAGE_WORDS, _MOST_PASSAGES = 110, 8
 _ROWS_AT_ONCE = 8192
 
 
@@ -93,10 +93,10 @@ def _passage_vectors(batch: Batch) -> np.ndarray:
 def _passages(analysis: Analysis) -> list[str]:
     """Return the opening and, if the text is longer than an abstract, passages up to its end."""
     words = [form.replace(BREAK, ".") for form in analysis.forms[not analysis.title_length :]]
-    count = min(len(words) // (2 * _PASSAGE_WORDS) + 1, _MOST_PASSAGES)
-    count = count if len(words) > 3 * _PASSAGE_WORDS else 1
-    starts = np.linspace(0, max(len(words) - _PASSAGE_WORDS, 0), count, dtype=int)
-    passages = (words[start : start + _PASSAGE_WORDS] for start in starts)
+    count = min(len(words) // (2 * PASSAGE_WORDS) + 1, _MOST_PASSAGES)
+    count = count if len(words) > 3 * PASSAGE_WORDS else 1
+    starts = np.linspace(0, max(len(words) - PASSAGE_WORDS, 0), count, dtype=int)
+    passages = (words[start : start + PASSAGE_WORDS] for start in starts)
     return [" ".join(analysis.language.glued(passage)) for passage in passages]
 
 
