@@ -7,6 +7,7 @@ The speed needs a quiet machine, and `make peers`.
 """
 
 import json
+import random
 import sys
 import time
 from collections.abc import Iterable, Sequence
@@ -20,34 +21,40 @@ import keyphrase_toolkit as kptk
 from benchmarks.harness import FIVE_SETS, Harness, common_options
 from benchmarks.pages import publish, show, table
 from benchmarks.speed import LABELLED_DOCUMENTS
+from keyphrase_toolkit.core.options import Options
 from keyphrase_toolkit.core.settings import NETWORKS
 from keyphrase_toolkit.runtime.progress import batches
-from keyphrase_toolkit.supervised.model import SupervisedModel
-from keyphrase_toolkit.supervised.pipelines import pipelines_of
+from keyphrase_toolkit.supervised.extractor import extractor_of
+from keyphrase_toolkit.supervised.model import JOINT, RANKER, SupervisedModel
+from keyphrase_toolkit.supervised.model import NETWORKS as NETWORKS_ALONE
 from keyphrase_toolkit.supervised.sources import ModelParts
 
-# How many of their documents are read. They get no beam, which is most of the cost.
-OTHER_SETS = {"acm-cr": None, "stackexchange": 500}
 BEAM = 5
+VALID_DOCUMENTS = 600
 
 
 class Request(NamedTuple):
     """Which of a model's parts are used, and how. With no `most` phrases, the model decides."""
 
     parts: tuple[str, ...]
-    ranker: bool = True
+    ranked_by: str = NETWORKS_ALONE
+    tags_alone: bool = False
     beam: int = 1
     most: int | None = None
 
 
-PRESENT = {"tagger": Request(("tagger",)), "with memory": Request(("tagger", "memory"))}
-TAGS_ALONE = Request(("tagger",), ranker=False)
+PRESENT = {
+    "tagger": Request(("tagger",)),
+    "ranker": Request(("tagger", "memory"), RANKER),
+    "together": Request(("tagger", "memory"), JOINT),
+}
 ABSENT = {
-    "generator, greedy": Request(("generator",)),
+    "generator": Request(("generator",)),
     "generator, beam": Request(("generator",), beam=BEAM),
     "memory": Request(("memory",)),
-    "both, greedy": Request(("generator", "memory")),
-    "both, beam": Request(("generator", "memory"), beam=BEAM),
+    "ranker": Request(("memory",), RANKER),
+    "together": Request(("generator", "memory"), JOINT),
+    "together, beam": Request(("generator", "memory"), JOINT, beam=BEAM),
 }
 
 Lists = list[list[kptk.Keyphrase]]
@@ -70,7 +77,7 @@ def rows_for(kind: str, requests: dict[str, Request], cut: str) -> list[Row]:
 
 TABLES = {
     "present": [
-        Row("F1@M: tags alone", TAGS_ALONE, "present F1@M", "divheads"),
+        Row("F1@M: tags alone", Request(("tagger",), tags_alone=True), "present F1@M", "divheads"),
         *rows_for("present", PRESENT, "F1@5"),
     ],
     "absent": rows_for("absent", ABSENT, "R@10"),
@@ -78,25 +85,23 @@ TABLES = {
 
 
 def big_model(harness: Harness, minutes: Sequence[float]) -> Path:
-    """A run for each network, so that each has its own time."""
+    """A run for each part, so that each network has its own time."""
     valid = [harness.split(name, "valid") for name in ("acm-cr", "inspec")]
-    folder, earlier = harness.work / "model", None
-    if not (folder / "manifest.json").exists():
-        for only, limit, out in zip(
-            NETWORKS, minutes, (folder.parent / "tagger", folder), strict=True
-        ):
-            if not (out / "manifest.json").exists():
-                kptk.train(
-                    harness.big_corpus(),
-                    out,
-                    valid=kptk.read_corpus(*valid),
-                    only=only,
-                    init=earlier,
-                    max_minutes=limit,
-                    baseline=False,
-                )
-            earlier = out
-    return folder
+    earlier = None
+    for only, limit in zip((*NETWORKS, RANKER), (*minutes, None), strict=True):
+        out = harness.work / ("model" if only == RANKER else only)
+        if not (out / "manifest.json").exists():
+            kptk.train(
+                harness.big_corpus(),
+                out,
+                valid=random.Random(0).sample(list(kptk.read_corpus(*valid)), VALID_DOCUMENTS),
+                only=only,
+                init=earlier,
+                max_minutes=limit,
+                baseline=False,
+            )
+        earlier = out
+    return out
 
 
 def labelled(
@@ -104,15 +109,16 @@ def labelled(
 ) -> dict[Request, Lists]:
     """What `SupervisedExtractor` gives for each request, from one run of each network."""
     lists: dict[Request, Lists] = {request: [] for request in requests}
+    extractor = extractor_of(model, Options())
     for documents in batches((replace(document, keyphrases=()) for document in gold), 64):
-        batch = model.batch(documents, model.parts_for(model.preset))
+        batch = extractor.batch(documents)
         for request, found in lists.items():
             tagger, generator, memory = (
                 getattr(model, name) if name in request.parts else None
                 for name in (*NETWORKS, "memory")
             )
-            parts = ModelParts(tagger, generator, memory, request.ranker, request.beam)
-            present, absent = pipelines_of(parts, model.rescorers)
+            parts = ModelParts(tagger, generator, memory, not request.tags_alone, request.beam)
+            present, absent = model.alternatives(parts)[request.ranked_by]
             found += (present if tagger else absent).phrases(batch.changed(parts), request.most)
     for found in lists.values():
         results = map(kptk.LabelledDocument, gold, map(tuple, found))
@@ -140,33 +146,26 @@ def measured(harness: Harness, model: SupervisedModel, name: str) -> dict[str, f
     kept = harness.work / f"supervised-{name}.json"
     if kept.exists():
         return json.loads(kept.read_text())
-    gold = list(islice(kptk.read_corpus(harness.split(name, "test")), OTHER_SETS.get(name)))
+    gold = list(kptk.read_corpus(harness.split(name, "test")))
     rows = [row for rows in TABLES.values() for row in rows]
-    if name in OTHER_SETS:
-        rows = [row for row in rows if row.request.ranker and row.request.beam == 1]
     lists = labelled(model, gold, [row.request for row in rows])
-    found = {row.name: figure(row, lists, gold) for row in rows}
+    found = {f"{row.measure} {row.name}": figure(row, lists, gold) for row in rows}
     print(name, found, file=sys.stderr)
     kept.write_text(json.dumps(found))
     return found
 
 
 def quality(harness: Harness, minutes: Sequence[float]) -> dict[str, str]:
-    folder = big_model(harness, minutes)
-    model = SupervisedModel.load(folder)
-    sets = [measured(harness, model, name) for name in (*FIVE_SETS, *OTHER_SETS)]
+    model = SupervisedModel.load(big_model(harness, minutes))
+    sets = [measured(harness, model, name) for name in FIVE_SETS]
     blocks = {}
     for kind, rows in TABLES.items():
         lines = []
         for row in rows:
-            figures = [scores.get(row.name) for scores in sets]
-            cells = (mean(scores[row.name] for scores in sets[:5]), *figures)
-            lines.append([row.name, *("" if cell is None else f"{cell:.1f}" for cell in cells)])
-        blocks[f"supervised-{kind}"] = table([kind, "mean of five", *FIVE_SETS, *OTHER_SETS], lines)
-    return blocks | {
-        "tagger-curve": curve(harness.work / "tagger", "tagger"),
-        "generator-curve": curve(folder, "generator"),
-    }
+            figures = [scores[f"{row.measure} {row.name}"] for scores in sets]
+            lines.append([row.name, *(f"{cell:.1f}" for cell in (mean(figures), *figures))])
+        blocks[f"supervised-{kind}"] = table([kind, "mean of five", *FIVE_SETS], lines)
+    return blocks | {f"{name}-curve": curve(harness.work / name, name) for name in NETWORKS}
 
 
 def curve(model: Path, network: str) -> str:

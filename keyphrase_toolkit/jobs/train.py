@@ -149,7 +149,8 @@ def train(
     if parts != [RANKER]:  # this imports torch, which the fast preset does without
         from keyphrase_toolkit.supervised.training import plan_for, trained_networks
 
-        plan = plan_for(model.preset, only, settings, seed, model)
+        resumed = None if restart else out / TRAINING_FOLDER
+        plan = plan_for(model.preset, only, settings, seed, model, resumed)
     split = split_documents(
         labelled,
         None if valid is None else labels.relabelled(list(read_corpus(valid))),

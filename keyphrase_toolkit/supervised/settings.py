@@ -106,6 +106,7 @@ class GeneratorSettings(NetworkSettings):
 GENERATOR_PRESETS = {
     "paper": GeneratorSettings(),
     "default": GeneratorSettings(
+        variant="seq2set",  # after a CPU's training, diversity heads do no better
         epochs=USUAL_EPOCHS,
         batch_size=16,
         learning_rate=0.0,

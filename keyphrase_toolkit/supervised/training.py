@@ -51,9 +51,13 @@ def plan_for(
     settings: SettingsSource | None,
     seed: int | None,
     earlier: SupervisedModel | None,
+    resumed: Path | None = None,
 ) -> Plan:
+    """`resumed` is the training folder, whose unfinished generator keeps its variant."""
     networks = NETWORKS if only is None else (check_choice("part", only, NETWORKS),)
     generator, shape = GENERATOR_PRESETS[preset], {}
+    if begun := resumed and Checkpoints(resumed / "generator").recipe():
+        generator = generator.changed_by({"variant": begun["variant"]})
     if earlier and earlier.generator:
         shape = {name: getattr(earlier.generator.settings, name) for name in SHAPE}
     plan = Plan(preset, networks, TAGGER_PRESETS[preset], generator.changed_by(shape))
