@@ -13,7 +13,6 @@ from keyphrase_toolkit.ranking.batch import Batch, per_batch
 from keyphrase_toolkit.text.analysis import Analysis
 from phrase_bank.generator.suggester import PROPOSED, Suggester
 from phrase_bank.mining.mentions import Mentions
-from phrase_bank.mining.miner import word_classes
 from phrase_bank.mining.tagger import PosTagger
 from phrase_bank.privacy import PrivacyRules
 from phrase_bank.tables import BankTables
@@ -49,7 +48,7 @@ class BankParts:
 
 @per_batch
 def mentions_of(batch: Batch) -> Mentions:
-    return Mentions(batch.analyses, word_classes(batch.analyses, batch[BankParts].tagger))
+    return Mentions(batch.analyses, batch[BankParts].tagger)
 
 
 @per_batch

@@ -27,7 +27,7 @@ from keyphrase_toolkit.text.kept import KeptAnalyses
 from keyphrase_toolkit.text.languages import Language
 from phrase_bank.mining.definitions import definitions_table
 from phrase_bank.mining.mentions import Mentions
-from phrase_bank.mining.miner import word_classes
+from phrase_bank.mining.tagger import NoTagger
 from phrase_bank.settings import BankSettings
 
 SHARD_DOCUMENTS = 5000
@@ -82,7 +82,7 @@ def start_counting(kept: KeptAnalyses | None = None) -> Callable[[list[Any]], li
         analyses = [Analysis.of(document, tagger.language) for document in documents]
         if kept:
             kept.add(analyses)
-        return ChunkCounts.of(Mentions(analyses, word_classes(analyses, tagger))).pack()
+        return ChunkCounts.of(Mentions(analyses, tagger)).pack()
 
     return count
 
@@ -150,7 +150,7 @@ class Shard:
     @classmethod
     def of(cls, parts: Sequence[ChunkCounts]) -> Self:
         """Condense the counts of some chunks, or of none."""
-        parts = parts or [ChunkCounts.of(Mentions([], []))]
+        parts = parts or [ChunkCounts.of(Mentions([], NoTagger(None)))]
         firsts = np.cumsum([0, *(len(part.documents) for part in parts[:-1])], dtype=np.int32)
 
         def joined(name: str) -> tuple[pa.Table, np.ndarray]:

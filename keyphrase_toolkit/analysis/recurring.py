@@ -12,7 +12,6 @@ from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.text.languages import ENGLISH, Language
 from phrase_bank.features.termhood import STOCK_PHRASE, termhood_of
 from phrase_bank.mining.mentions import Mentions
-from phrase_bank.mining.miner import word_classes
 from phrase_bank.mining.tagger import load_tagger
 
 _SAMPLE = 2000
@@ -33,7 +32,7 @@ def _recurring(documents: Sequence[Document], language: Language) -> list[str]:
     spellings: dict[str, str] = {}
     for batch in document_batches(documents, LABELLING_BATCH):
         analyses = [Analysis.of(document, language) for document in batch]
-        mentions = Mentions(analyses, word_classes(analyses, load_tagger(None, language)))
+        mentions = Mentions(analyses, load_tagger(None, language))
         whole = np.flatnonzero(mentions.alone)
         keys = mentions.distinct_keys.take(mentions.key[whole]).to_pylist()
         texts = mentions.spellings().take(mentions.firsts[whole]).to_pylist()

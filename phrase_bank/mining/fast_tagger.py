@@ -4,7 +4,7 @@ import re
 import zlib
 from collections.abc import Mapping, Sequence
 from functools import cache
-from itertools import accumulate, takewhile
+from itertools import chain, takewhile
 from math import frexp
 from pathlib import Path
 from string import ascii_lowercase, ascii_uppercase, digits
@@ -12,6 +12,8 @@ from string import ascii_lowercase, ascii_uppercase, digits
 import numpy as np
 import safetensors.numpy
 
+from keyphrase_toolkit.index.lookup import numbered
+from keyphrase_toolkit.index.sparse import bounds_of, ranges
 from keyphrase_toolkit.index.word_table import WordTable
 from keyphrase_toolkit.text.concepts.spelling import without_accents
 from keyphrase_toolkit.text.grammar.base import WordClass
@@ -85,22 +87,24 @@ class FastTagger(PosTagger):
         self._words = WordTable(self._embed)
 
     def tag(self, texts: Sequence[Sequence[str]]) -> list[str]:
-        forms = list(MARGIN)
-        for text in texts:
-            forms += text
-            forms += MARGIN
-        starts = range(0, len(forms) - 2 * len(MARGIN), _STEP)
-        classes = "".join(self._tag(forms[i : i + _STEP + 2 * len(MARGIN)]) for i in starts)
-        firsts = accumulate((len(text) + len(MARGIN) for text in texts), initial=0)
-        return [classes[i : i + len(text)] for i, text in zip(firsts, texts, strict=False)]
+        forms, numbers = numbered(list(chain.from_iterable(texts)))
+        return self.tag_numbered(forms.to_pylist(), numbers, list(map(len, texts)))
+
+    def tag_numbered(self, forms: list[str], numbers: np.ndarray, lengths: list[int]) -> list[str]:
+        vectors, gap = self._words.rows([*forms, MARGIN[0]]), len(MARGIN)
+        firsts = bounds_of(np.array(lengths, int) + gap)
+        words = np.full(firsts[-1] + gap, len(forms))
+        words[ranges(firsts[:-1] + gap, np.array(lengths, int))] = numbers
+        starts = range(0, len(words) - 2 * gap, _STEP)
+        classes = "".join(self._tag(vectors[words[i : i + _STEP + 2 * gap]]) for i in starts)
+        return [classes[i : i + n] for i, n in zip(firsts.tolist(), lengths, strict=False)]
 
     def _embed(self, forms: list[str]) -> np.ndarray:
         table = self._weights["features"]
         return table[[feature_rows(form, self.language, len(table)) for form in forms]].sum(axis=1)
 
-    def _tag(self, forms: list[str]) -> str:
-        """Return the classes of all but the margin at each end."""
-        hidden = self._words.rows(forms)
+    def _tag(self, hidden: np.ndarray) -> str:
+        """Return the classes of words' vectors, but for the margin at each end."""
         for layer in ("first", "second"):
             windows = np.hstack([hidden[:-2], hidden[1:-1], hidden[2:]])
             hidden = windows @ self._weights[layer]

@@ -12,7 +12,8 @@ from keyphrase_toolkit.index.sparse import bounds_of, ranges
 from keyphrase_toolkit.text.analysis import Analysis, Occurrence
 from keyphrase_toolkit.text.grammar.base import WordClass
 from keyphrase_toolkit.text.languages import ENGLISH
-from phrase_bank.mining.miner import places_in
+from phrase_bank.mining.miner import places_in, word_classes
+from phrase_bank.mining.tagger import PosTagger
 
 
 class Mentions:
@@ -22,16 +23,17 @@ class Mentions:
     occurrence, grouped by mention; the other arrays have one for each mention.
     """
 
-    def __init__(self, analyses: Sequence[Analysis], classes: Sequence[str]) -> None:
-        self.analyses, self.classes = analyses, classes
+    def __init__(self, analyses: Sequence[Analysis], tagger: PosTagger) -> None:
+        self.analyses = analyses
         self.first_words = bounds_of(map(len, analyses))
         self.language = analyses[0].language if analyses else ENGLISH
-        self.letters = np.frombuffer("".join(classes).encode(), np.uint8)
-        """The class of each word."""
         self.forms = list(chain.from_iterable(analysis.forms for analysis in analyses))
         distinct, numbers = numbered(self.forms)
         self.numbered_forms: tuple[list[str], np.ndarray] = distinct.to_pylist(), numbers
         """The distinct forms, and each word's place among them."""
+        self.classes = classes = word_classes(analyses, *self.numbered_forms, tagger)
+        self.letters = np.frombuffer("".join(classes).encode(), np.uint8)
+        """The class of each word."""
         keys = pa.array(list(map(self.language.word_key, self.numbered_forms[0])), pa.string())
         self._forms, self._keys = distinct.take(numbers), keys.take(numbers)
         self._is_word = pc.binary_length(keys).to_numpy()[numbers] > 0

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
@@ -18,14 +18,23 @@ _LONGEST_CACHED = 16
 _NO_PLACES = np.empty((0, 4), int)
 
 
-def word_classes(analyses: Sequence[Analysis], tagger: PosTagger) -> list[str]:
-    """Return a letter for each word of each document. Its title and text are tagged apart."""
-    new = [analysis for analysis in analyses if tagger not in analysis.findings]
+def word_classes(
+    analyses: Sequence[Analysis], forms: list[str], numbers: np.ndarray, tagger: PosTagger
+) -> list[str]:
+    """Return a letter for each word of each document. Its title and text are tagged apart.
+
+    `numbers` has the place among `forms` of each word of the documents.
+    """
+    is_new = [tagger not in analysis.findings for analysis in analyses]
+    new, bounds = list(compress(analyses, is_new)), bounds_of(map(len, analyses))
     fields = [
         forms for a in new for forms in (a.forms[: a.title_length], a.forms[a.title_length + 1 :])
     ]
+    in_fields = np.repeat(np.array(is_new, bool), np.diff(bounds))
+    in_fields[bounds[:-1] + np.array([a.title_length for a in analyses], int)] = False
+    tags = tagger.tag_numbered(forms, numbers[in_fields], list(map(len, fields))) if new else []
     genres = [analysis.genre for analysis in new for _ in FIELDS]
-    classes = list(map(tagger.language.grammar.classes_in, genres, fields, tagger.tag(fields)))
+    classes = list(map(tagger.language.grammar.classes_in, genres, fields, tags))
     for analysis, title, text in zip(new, classes[::2], classes[1::2], strict=True):
         analysis.findings[tagger] = f"{title}{WordClass.OTHER}{text}"
     return [analysis.findings[tagger] for analysis in analyses]

@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import accumulate, chain, islice
 from typing import Any
 
+import numpy as np
+
 from keyphrase_toolkit.core.errors import ModelError, first_line, spelled
 from keyphrase_toolkit.core.packages import missing_packages_named
 from keyphrase_toolkit.text.grammar.base import WordClass
@@ -39,6 +41,11 @@ class PosTagger:
         with self._lock, self._nlp.memory_zone():
             tagged = iter(self._tag_pieces(list(chain.from_iterable(pieces))))
         return ["".join(islice(tagged, len(text))) for text in pieces]
+
+    def tag_numbered(self, forms: list[str], numbers: np.ndarray, lengths: list[int]) -> list[str]:
+        """Do the same for texts of these lengths, whose words are places among `forms`."""
+        words = map(forms.__getitem__, numbers.tolist())
+        return self.tag([list(islice(words, length)) for length in lengths])
 
     def _tag_pieces(self, pieces: list[Sequence[str]]) -> list[str]:
         """Let the pipeline cut the text as it was trained to, then map its tags to our words."""

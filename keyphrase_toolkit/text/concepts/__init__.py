@@ -13,7 +13,11 @@ from typing import Any
 import regex
 
 from keyphrase_toolkit.core.settings import CACHED_WORDS
-from keyphrase_toolkit.text.concepts.english import american_singular, english_concept
+from keyphrase_toolkit.text.concepts.english import (
+    american_singular,
+    english_concept,
+    plain_concept,
+)
 from keyphrase_toolkit.text.concepts.germanic import dutch_concept, german_concept
 from keyphrase_toolkit.text.concepts.romance import romance_concept
 from keyphrase_toolkit.text.concepts.russian import russian_concept
@@ -63,9 +67,9 @@ def english_letters(form: str) -> str:
     return "".join([american_singular(word) if word.isalpha() else word for word in words])
 
 
-def concept_of(forms: Iterable[str], language: Language = ENGLISH) -> str:
+def concept_of(forms: Sequence[str], language: Language = ENGLISH) -> str:
     """Return the concept of a phrase from its words and marks, as `Language.split` gives them."""
-    return _concept(tuple(forms), language)
+    return (language is ENGLISH and plain_concept(forms)) or _concept(tuple(forms), language)
 
 
 def tells_apart(key: str, concepts: Iterable[str], language: Language) -> bool:

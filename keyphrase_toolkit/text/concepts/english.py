@@ -8,9 +8,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from keyphrase_toolkit.core.settings import CACHED_WORDS
-from keyphrase_toolkit.text.concepts.spelling import (
-    frequency_of,
-)
+from keyphrase_toolkit.runtime.memo import memoised
+from keyphrase_toolkit.text.concepts.spelling import frequency_of
 from keyphrase_toolkit.text.lexicon import FUNCTION_WORDS, word_set
 
 # Phrases
@@ -39,6 +38,7 @@ _PLURAL_AFTER = {
     "stokes": word_set("navier"),
 }
 _KINDS_OF_MEDIUM = word_set("porous culture growth elastic granular random interstellar nutrient")
+_BY_CONTEXT = _PLURAL_IN_FRONT | {*_PLURAL_AFTER, "media", "aids"}
 
 
 def english_concept(parts: Sequence[str]) -> str:
@@ -53,6 +53,22 @@ def english_concept(parts: Sequence[str]) -> str:
         if words == before:
             break
     return " ".join(words)
+
+
+def plain_concept(forms: Sequence[str]) -> str:
+    """Return the concept if no word changes another's form, as in most phrases; else ""."""
+    words = list(map(_plain_form, forms))
+    return " ".join(words) if all(words) and not any(map(_is_compound, words, words[1:])) else ""
+
+
+@memoised
+def _plain_form(form: str) -> str:
+    """Return the dictionary form of a word that has the same in every phrase; else ""."""
+    if not (form.isascii() and form.isalpha() and form[1:].islower()):
+        return ""
+    words = _dictionary_form(lower := form.lower())
+    is_settled = len(words) == 1 and _dictionary_form(words[0]) == words
+    return words[0] if is_settled and _BY_CONTEXT.isdisjoint((lower, *words)) else ""
 
 
 def _needs_capitals(word: str) -> bool:

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from keyphrase_toolkit import KptkError, phrase_concept
-from keyphrase_toolkit.text.concepts import concept_of, word_concept
+from keyphrase_toolkit.text.concepts import _english, concept_of, word_concept
 from keyphrase_toolkit.text.languages import ENGLISH, SUPPORTED
 
 SAME = [
@@ -173,6 +173,15 @@ def test_headings_and_hyphens_do_not_matter(words):
     text = " ".join(words)
     variants = [text.title(), text.upper(), "-".join(words)]
     assert set(map(phrase_concept, variants)) == {concept_of(words, ENGLISH)}
+
+
+TRICKY = "Aids media porous Windows arms united states data sets e mails non colours A s US sales"
+
+
+@seeded
+@given(st.lists(st.sampled_from(TRICKY.split()), min_size=1, max_size=3) | phrases)
+def test_the_quick_way_to_a_concept_agrees_with_the_whole_one(words):
+    assert concept_of(words) == _english(words)
 
 
 @seeded
