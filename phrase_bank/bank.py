@@ -140,7 +140,7 @@ class PhraseBank:
             documents: Strings or `Document`s, such as those of `read_corpus`.
             preset, language, embedding_model, spacy_model, device: As for `extract`.
             embed_rare: False leaves phrases seen once without vectors even in a small bank. That
-                is quicker. It hides them from `search`, and leaves them to the distilled encoder.
+                is quicker, and only hides them from `search`.
             workers, ray, progress: As for `label`.
             scratch: Where a large bank waits for `save`; by default the temporary folder.
 

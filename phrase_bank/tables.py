@@ -25,6 +25,8 @@ from phrase_bank.shards import ALONE, COUNTS, IN_TITLE, Shard, summed_spellings
 MOST_PHRASES = 4_000_000
 """Past this, each range of hashes keeps its share: the phrases that most documents have."""
 
+LEAST_REPEATS = 2
+
 _RANGES = 32
 
 
@@ -106,7 +108,7 @@ class BankTables:
 
 def repeated(phrases: pa.Table) -> np.ndarray:
     """Return whether each phrase is a whole noun phrase in two documents or more."""
-    return np.maximum(phrases["alone"].to_numpy(), phrases["plain"].to_numpy()) >= 2
+    return np.maximum(phrases["alone"].to_numpy(), phrases["plain"].to_numpy()) >= LEAST_REPEATS
 
 
 def _index_terms(shards: Sequence[Shard], scratch: Scratch) -> NeighbourIndex:

@@ -6,14 +6,17 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from keyphrase_toolkit.index.embedding import Embedder
+from keyphrase_toolkit.index.lookup import MISSING
 from keyphrase_toolkit.index.sparse import bounds_of, ranges
 from keyphrase_toolkit.index.static_embedding import StaticEmbedder, unit
 from keyphrase_toolkit.ranking.batch import Batch, per_batch
 from keyphrase_toolkit.ranking.candidates import Candidates, feature
 from keyphrase_toolkit.text.analysis import Analysis
 from keyphrase_toolkit.text.words import BREAK
+from phrase_bank.features.frequencies import bank_count
 from phrase_bank.features.occurrences import OPENING, in_batch
 from phrase_bank.parts import BankParts, mentions_of
+from phrase_bank.tables import LEAST_REPEATS
 
 PASSAGE_WORDS, _MOST_PASSAGES = 110, 8
 _ROWS_AT_ONCE = 8192
@@ -53,13 +56,18 @@ def stored_relatedness(candidates: Candidates) -> np.ndarray:
 @feature
 def stored_vector(candidates: Candidates) -> np.ndarray:
     """The bank's vector if it has one for this spelling, and else the model's."""
-    return _stored_or(candidates.batch.embedder.embed_phrases, candidates)
+    return _stored_or(candidates.batch.embedder.embed_phrases, candidates, candidates["row"])
 
 
 @feature
 def distilled_vector(candidates: Candidates) -> np.ndarray:
-    """The bank's vector if it has one for this spelling, and else the distilled encoder's."""
-    return _stored_or(candidates.batch.embedder.embed_distilled, candidates)
+    """The bank's vector if the phrase recurs there, and else the distilled encoder's.
+
+    A small saved bank has the others' too, but must rank as one that was just learned does.
+    """
+    uses = np.maximum(bank_count(candidates, "alone"), bank_count(candidates, "plain"))
+    rows = np.where(uses >= LEAST_REPEATS, candidates["row"], MISSING)
+    return _stored_or(candidates.batch.embedder.embed_distilled, candidates, rows)
 
 
 @feature
@@ -78,9 +86,11 @@ def document_word_sum(candidates: Candidates) -> np.ndarray:
     return document_sums(candidates.batch, candidates.batch.embedder)[candidates.owners]
 
 
-def _stored_or(embed: Callable[[list[str]], np.ndarray], candidates: Candidates) -> np.ndarray:
+def _stored_or(
+    embed: Callable[[list[str]], np.ndarray], candidates: Candidates, rows: np.ndarray
+) -> np.ndarray:
     bank, texts = candidates.batch[BankParts], candidates["text"].tolist()
-    return bank.vectors.of_spellings(bank.tables, candidates["row"], texts, embed)
+    return bank.vectors.of_spellings(bank.tables, rows, texts, embed)
 
 
 @per_batch

@@ -59,8 +59,7 @@ def test_the_scores_are_those_of_the_saved_model_on_the_saved_part(sample, train
     assert ours["present F1@M"] == facts["training"]["tagger"]["valid_f1"]
     filled = SupervisedExtractor.load(tmp_path / "m", top_k=10).label(held_out)
     assert ours["present F1@5"] == kptk.evaluate(filled, held_out)["present F1@5"]
-    bank = kptk.PhraseBank.build(sample, embed_rare=False)  # as `extract` learns one
-    theirs = kptk.evaluate(kptk.label(held_out, bank=bank), held_out)
+    theirs = kptk.evaluate(kptk.label(held_out, bank=kptk.PhraseBank.build(sample)), held_out)
     assert unsupervised["present F1@5"] == theirs["present F1@5"]
 
 
