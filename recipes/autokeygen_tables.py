@@ -10,12 +10,13 @@ generator without the settings `each_kind` and `probability_weight`.
 import argparse
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
 import keyphrase_toolkit as kptk
+from phrase_bank.generator.settings import PRESET_SETTINGS
 
 SETS = ("inspec", "nus", "semeval", "krapivin", "kp20k")
 TRAIN_SETS = ("acm-cr", "inspec", "krapivin")
@@ -48,6 +49,7 @@ OF_THE_METHOD = (
     "IDF is smoothed, and IDF and cosine are at least 0.01",
     "silver labels are ranked with estimated vectors",
     "the generator took {steps:,} steps on {trained:,} documents; the paper's took 30 epochs",
+    "the generator's settings that are not the preset's: {changed}",
     "the generator writes only the commonest words of its labels",
     "the generator writes one phrase at a time; the authors join the labels into one sequence",
     "the beam and the merge with the bank's phrases are kptk's; the paper's code has neither",
@@ -72,6 +74,7 @@ SYSTEMS: dict[str, dict[str, Any]] = {
     "no boost": {"boost": 1},
     PLAIN_MERGE: {},
 }
+COMPARED = ("AutoKeyGen", "OnlyBank")
 
 
 def trained_bank(args: argparse.Namespace) -> kptk.PhraseBank:
@@ -95,16 +98,19 @@ def plainly_merged(folder: Path) -> kptk.PhraseBank:
 
 
 def evaluate_set(
-    bank: kptk.PhraseBank, plain: kptk.PhraseBank, gold: list[kptk.Document], convention: str
+    bank: kptk.PhraseBank,
+    plain: kptk.PhraseBank,
+    gold: list[kptk.Document],
+    args: argparse.Namespace,
 ) -> dict[str, kptk.Evaluation]:
     texts = [kptk.Document(document.text, title=document.title) for document in gold]
     evaluations = {}
-    for system, options in SYSTEMS.items():
-        settings: dict[str, Any] = {"top_k": 20, "absent_k": 40} | options
+    for system in (*COMPARED, *args.ablations):
+        settings: dict[str, Any] = {"top_k": 20, "absent_k": 40} | SYSTEMS[system]
         used = plain if system == PLAIN_MERGE else bank
         results = kptk.UnsupervisedExtractor(used, preset="paper", **settings).label(texts)
         lists = [[phrase.text for phrase in result.keyphrases] for result in results]
-        evaluations[system] = kptk.evaluate(lists, gold, convention=convention)
+        evaluations[system] = kptk.evaluate(lists, gold, convention=args.convention)
         if system == "OnlyBank":
             evaluations["rule"] = kptk.evaluate(lists, gold)
     held = [[phrase for phrase in document.keyphrases if bank.get(phrase)] for document in gold]
@@ -126,7 +132,7 @@ def table(title: str, rows: dict[str, Row], sets: Sequence[str], departures: Seq
 def report(args: argparse.Namespace) -> str:
     golds = {s: list(kptk.read_corpus(args.data / s / f"{args.split}.jsonl.gz")) for s in args.sets}
     bank, plain = trained_bank(args), plainly_merged(args.bank)
-    by_set = {s: evaluate_set(bank, plain, gold, args.convention) for s, gold in golds.items()}
+    by_set = {s: evaluate_set(bank, plain, gold, args) for s, gold in golds.items()}
 
     def rows(systems: dict[str, str], measures: tuple[str, ...]) -> dict[str, Row]:
         found: dict[str, Row] = {
@@ -141,9 +147,11 @@ def report(args: argparse.Namespace) -> str:
     info = bank.info()
     generator = info["generators"]["paper"]
     facts = info | {"steps": generator["steps"], "trained": generator["documents"]}
-    facts["convention"] = args.convention
-    systems = {system: system for system in SYSTEMS}
-    with_absent = {system: system for system in SYSTEMS if system != "OnlyEmbed"}
+    usual, used = asdict(PRESET_SETTINGS["paper"]), asdict(bank.main.generators["paper"].settings)
+    changed = ", ".join(f"{name} {used[name]}" for name in usual if used[name] != usual[name])
+    facts |= {"convention": args.convention, "changed": changed or "none"}
+    systems = {system: system for system in (*COMPARED, *args.ablations)}
+    with_absent = {system: system for system in systems if system != "OnlyEmbed"}
     reach = {"held": "the bank holds", "rule": "the paper's rule reaches"}
     tables = [
         ("present F1@5 / F1@10", rows(systems, PRESENT), OF_THE_METHOD),
@@ -168,6 +176,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--bank", type=Path, required=True, help="made here if it is missing")
     parser.add_argument("--train-sets", nargs="+", default=TRAIN_SETS, help="the paper's: kp20k")
     parser.add_argument("--sets", nargs="+", default=SETS)
+    others = [system for system in SYSTEMS if system not in COMPARED]
+    parser.add_argument("--ablations", nargs="*", choices=others, default=others)
     parser.add_argument("--split", default="test")
     parser.add_argument("--max-minutes", type=float, default=90)
     parser.add_argument("--settings", type=Path, help="the generator's, as TOML or JSON")
