@@ -99,17 +99,20 @@ PRESET_SETTINGS = {
 def settings_for(
     preset: str, source: SettingsSource | None, begun: Mapping[str, Any] | None = None
 ) -> GeneratorSettings | SuggesterSettings:
-    """Return the preset's, with the changes. `begun` has those of an unfinished run."""
+    """Return the preset's, with the changes. `begun` has those of an unfinished run.
+
+    A setting that only the suggester has chooses it.
+    """
 
     def changed(written: Mapping[str, Any]) -> GeneratorSettings | SuggesterSettings:
         lstm, suggester = PRESET_SETTINGS[preset], SuggesterSettings()
         known = asdict(lstm) | asdict(suggester)
         changes = {check_known(name, known): value for name, value in written.items()}
-        needs_lstm = preset == "paper" or not changes.keys() <= asdict(suggester).keys()
-        usual = LSTM if needs_lstm else begun.get("network", LSTM) if begun else SUGGESTER
+        is_implied = bool(changes.keys() - asdict(lstm).keys())
+        usual = SUGGESTER if is_implied else (begun or {}).get("network", LSTM)
         network = check_choice("network", changes.pop("network", usual), NETWORKS)
         if network == SUGGESTER and preset == "paper":
-            raise SettingError("the paper preset has no suggester", "Leave out network")
+            raise SettingError("the paper preset has no suggester", "Use the default preset")
         start = lstm if network == LSTM else suggester
         if others := changes.keys() - asdict(start).keys():
             raise SettingError(

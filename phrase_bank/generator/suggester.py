@@ -1,4 +1,4 @@
-"""The default preset's generator: from a document's terms to a chance for each of its phrases.
+"""A generator for large banks: from a document's terms to a chance for each phrase it lacks.
 
 It has the built-in suggester's design, learns from the bank alone, and runs in NumPy.
 """

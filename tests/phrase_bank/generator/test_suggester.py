@@ -13,6 +13,7 @@ from phrase_bank.generator.suggester import Suggester
 from phrase_bank.generator.suggester_training import SuggesterTask, make_lessons
 
 QUICK = {"batch_size": 32, "learning_rate": 0.02, "validations": 2, "precision": "float32"}
+QUICK |= {"network": "suggester"}
 QUESTIONS = {
     "The wind turbine is near the battery and the inverter.": "renewable energy",
     "The yeast is near the oven and the rye flour.": "fresh bread",
@@ -74,7 +75,7 @@ def test_it_learns_supplied_labels_that_the_bank_lacks(subjects_folder, subjects
 def test_labels_that_no_two_documents_share_are_refused(subjects_folder, subjects):
     silver = {d.id: [f"label {d.id}"] for d in subjects}
     with pytest.raises(KptkError, match="labels that it can learn are 0"):
-        kptk.train_generator(PhraseBank.load(subjects_folder), silver=silver)
+        kptk.train_generator(PhraseBank.load(subjects_folder), silver=silver, settings=QUICK)
 
 
 def test_a_titles_phrase_is_asked_for_most_and_no_held_phrase_is_wrong(subjects_folder):
@@ -121,9 +122,9 @@ def test_it_outlasts_an_addition_and_goes_with_a_document_that_it_saw(folder):
 @pytest.mark.parametrize(
     ("preset", "changes", "begun", "network"),
     [
-        ("default", None, None, "suggester"),
+        ("default", None, None, "lstm"),
         ("default", {"max_steps": 5, "Width": 8}, None, "suggester"),
-        ("default", {"network": "LSTM"}, None, "lstm"),
+        ("default", {"network": "Suggester"}, None, "suggester"),
         ("default", {"hidden-size": 8}, None, "lstm"),
         ("default", None, {"max_steps": 4000}, "lstm"),
         ("default", None, {"network": "suggester"}, "suggester"),
@@ -138,7 +139,7 @@ def test_the_settings_or_an_unfinished_run_choose_the_network(preset, changes, b
     ("preset", "changes", "message"),
     [
         ("paper", {"network": "suggester"}, "paper preset has no suggester"),
-        ("default", {"width": 8, "hidden_size": 8}, "'lstm' has no setting width"),
+        ("default", {"network": "lstm", "width": 8}, "'lstm' has no setting width"),
         ("default", {"network": "suggester", "hiding": 0}, "'suggester' has no setting hiding"),
         ("default", {"network": "t5"}, "suggester, lstm"),
         ("default", {"widht": 8}, "width"),
