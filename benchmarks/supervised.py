@@ -45,6 +45,7 @@ class Request(NamedTuple):
 
 PRESENT = {
     "tagger": Request(("tagger",)),
+    "tagger and memory": Request(("tagger", "memory")),
     "ranker": Request(("tagger", "memory"), RANKER),
     "together": Request(("tagger", "memory"), JOINT),
 }
@@ -52,6 +53,7 @@ ABSENT = {
     "generator": Request(("generator",)),
     "generator, beam": Request(("generator",), beam=BEAM),
     "memory": Request(("memory",)),
+    "generator and memory": Request(("generator", "memory")),
     "ranker": Request(("memory",), RANKER),
     "together": Request(("generator", "memory"), JOINT),
     "together, beam": Request(("generator", "memory"), JOINT, beam=BEAM),

@@ -19,7 +19,8 @@ WEIGHED = {
         *("votes and words", "votes for words", "written", "chance"),
     ),
     "joint present": ("base", "ranker", "floored tagger log odds", "alone"),
-    "joint absent": ("base", "ranker", "written", "chance"),
+    # The suggester may know the documents that the ranker was fitted on, so it is weighed again.
+    "joint absent": ("base", "ranker", "written", "chance", "log suggested", "votes", "lift"),
 }
 """The names under which a model stores its weights."""
 

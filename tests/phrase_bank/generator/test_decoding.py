@@ -6,7 +6,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 import torch
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from keyphrase_toolkit import Document
@@ -151,5 +151,6 @@ def test_neither_kind_of_phrase_crowds_out_the_other(seed):
     assert written(True) == every[:3]
     present = [phrase for phrase in every if document.contains(phrase.key, phrase.text)]
     absent = [phrase for phrase in every if phrase not in present]
+    assume(present and absent and len(every) > 3)  # a random model may write nothing
     assert sorted(of_each) == sorted(present[:3] + absent[:3])
     assert len(of_each) > 3
