@@ -167,7 +167,7 @@ def quality(harness: Harness, minutes: Sequence[float]) -> dict[str, str]:
             figures = [scores[f"{row.measure} {row.name}"] for scores in sets]
             lines.append([row.name, *(f"{cell:.1f}" for cell in (mean(figures), *figures))])
         blocks[f"supervised-{kind}"] = table([kind, "mean of five", *FIVE_SETS], lines)
-    return blocks | {f"{name}-curve": curve(harness.work / name, name) for name in NETWORKS}
+    return blocks | {"generator-curve": curve(harness.work / "generator", "generator")}
 
 
 def curve(model: Path, network: str) -> str:
