@@ -124,7 +124,7 @@ def test_the_decoder_starts_from_the_pretrained_weights(variant, pretrained, lex
 
 def test_independent_heads_start_unlike_each_other_and_the_backbone(pretrained, lexicon):
     encoder = pretrained[0].encoder()
-    network = GeneratorNetwork(encoder, len(lexicon), SETTINGS)
+    network = GeneratorNetwork(encoder, len(lexicon), SETTINGS.changed_by({"variant": "divheads"}))
     start_decoder(network, lexicon, [lexicon.tokens("heat")], "independent")
     ours, theirs = network.decoder.layers[0], encoder.encoder.layer[0].attention.self
     assert torch.equal(ours.own.key.weight, theirs.key.weight)
