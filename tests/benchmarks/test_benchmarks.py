@@ -57,14 +57,15 @@ def test_a_span_that_cuts_a_word_is_a_fragment():
 
 
 def test_one_run_of_each_network_gives_what_the_extractor_does(whole_folder, catalogued, tmp_path):
-    networks = replace(SupervisedModel.load(whole_folder), ranker=None, uses={})
-    networks.save(tmp_path / "networks")
+    model = SupervisedModel.load(whole_folder)
     requests = [row.request for rows in supervised.TABLES.values() for row in rows]
-    made = supervised.labelled(networks, catalogued[230:], requests)
+    for name in {request.ranked_by for request in requests}:
+        replace(model, uses={"present": name, "absent": name}).save(tmp_path / name)
+    made = supervised.labelled(model, catalogued[230:], requests)
     for request, lists in made.items():
         extractor = kptk.SupervisedExtractor.load(
-            tmp_path / "networks",
-            preset=None if request.ranker else "paper",
+            tmp_path / request.ranked_by,
+            preset="paper" if request.tags_alone else None,
             top_k=request.most if "tagger" in request.parts else 0,
             absent_k=0 if "tagger" in request.parts else request.most,
             generator="generator" in request.parts,
