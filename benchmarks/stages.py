@@ -27,7 +27,7 @@ from phrase_bank.mining.fast_tagger import FastTagger
 
 DOCUMENTS = {"fast": 5000, "default": 500, "paper": 500, "supervised": 500}
 STAGES: dict[str, list[tuple[type, str]]] = {
-    "tags": [(FastTagger, "tag")],
+    "tags": [(FastTagger, "tag_numbered")],
     "vectors": [(BertEncoder, "encode"), (StaticEmbedder, "word_vectors")],
     "search": [(NeighbourIndex, "search"), (VectorIndex, "nearest")],
 }
