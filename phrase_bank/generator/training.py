@@ -63,20 +63,19 @@ def train_bank_generator(
     rows = np.argsort(fingerprints)
     rows = rows if supplied is None else rows[np.isin(rows, list(supplied))]
     rows = rows[: begun["documents"] if begun else settings.max_documents or None]
+    labels: Sequence[Sequence[str]] | None
     labels = None if supplied is None else [supplied[row] for row in rows]
     if labels is None and isinstance(settings, GeneratorSettings):
         file = _only_silver_file(checkpoints.folder, f"{preset}-{identity}")
-        labels = list(
-            kept_labels(
-                section,
-                preset,
-                rows,
-                file,
-                least=len(rows) if begun else 2 * LEAST_DOCUMENTS,
-                seconds=_SHARE_FOR_LABELS * seconds,
-                device=device.type,
-                progress=progress,
-            )
+        labels = kept_labels(
+            section,
+            preset,
+            rows,
+            file,
+            least=len(rows) if begun else 2 * LEAST_DOCUMENTS,
+            seconds=_SHARE_FOR_LABELS * seconds,
+            device=device.type,
+            progress=progress,
         )
         rows = rows[: len(labels)]
 
