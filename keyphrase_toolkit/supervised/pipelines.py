@@ -33,6 +33,7 @@ _LIKELY_TAGGED = 0.05
 _ALL = 1_000_000
 _DISTINCT = First(checks=("new_scoring_key",))
 _ABSENT = {"spans": "no_spans", "source": "proposing_parts"}
+_VECTORS = {"vector": "distilled_vector", "document_vector": "passages_vector"}
 
 
 def pipelines_of(parts: ModelParts, rescorers: Mapping[str, Rescorer]) -> Pipelines:
@@ -55,18 +56,22 @@ def joint_pipelines(
             sources=(*present.sources, "tagger"),
             pruning=(
                 *(first, _mark_tagged, *(sparing(step, "is_tagged") for step in pruning)),
-                partial(_with_ranker, present.scorer),
+                partial(_with_log_odds, "ranker", present.scorer),
             ),
             scorer=rescorer.scorer,
             deciding=_at_least(rescorer.threshold),
         )
-    if parts.generator:
+    if parts.generator or "joint absent" in rescorers:
         rescorer = rescorers.get("joint absent", Rescorer({}))
+        memory = rescorers.get("memory", Rescorer({})).scorer.without("generator_log_probability")
         absent = absent.changed(
-            sources=(*absent.sources, "generator"),
+            sources=(*absent.sources, "generator") if parts.generator else absent.sources,
+            variants={**absent.variants, **_VECTORS},
             pruning=(
                 *(sparing(step, "is_generated") for step in absent.pruning),
-                partial(_with_ranker, absent.scorer),
+                partial(_with_log_odds, "ranker", absent.scorer),
+                # It knows no phrase by name, so it holds up better on another field's documents.
+                partial(_with_log_odds, "memory", memory),
             ),
             scorer=rescorer.scorer,
             deciding=(AtLeast(rescorer.threshold),),
@@ -86,8 +91,8 @@ def _mark_tagged(candidates: Candidates) -> Candidates:
     return candidates.with_columns(is_tagged=is_tagged, source=sources)
 
 
-def _with_ranker(ranker: Scorer, candidates: Candidates) -> Candidates:
-    return candidates.with_columns(ranker_log_odds=log_odds_of(ranker, candidates))
+def _with_log_odds(part: str, scorer: Scorer, candidates: Candidates) -> Candidates:
+    return candidates.with_columns(**{f"{part}_log_odds": log_odds_of(scorer, candidates)})
 
 
 def _present(parts: ModelParts, rescorer: Rescorer) -> Pipeline:

@@ -19,8 +19,7 @@ WEIGHED = {
         *("votes and words", "votes for words", "written", "chance"),
     ),
     "joint present": ("base", "ranker", "floored tagger log odds", "alone"),
-    # The suggester may know the documents that the ranker was fitted on, so it is weighed again.
-    "joint absent": ("base", "ranker", "written", "chance", "log suggested", "votes", "lift"),
+    "joint absent": ("base", "ranker", "memory", "votes", "relatedness", "written", "chance"),
 }
 """The names under which a model stores its weights."""
 
@@ -30,6 +29,7 @@ _FEATURES = {
     "base": "bias",
     "ranker": "ranker_log_odds",
     "tagger": "tagger_log_odds",
+    "memory": "memory_log_odds",
     "votes": "log_label_votes",
     "voters": "log_voters",
     "nearest": "nearest_voter",
@@ -45,7 +45,7 @@ _FEATURES = {
 PRIORS = {
     "present": {"tagger": 1.0},
     "joint present": {"ranker": 0.5, "floored tagger log odds": 0.5},
-    "joint absent": {"ranker": 1.0},
+    "joint absent": {"base": -0.4, "ranker": 1.0, "relatedness": 1.0},
     "absent": {
         "base": -12.2,
         "votes": 1.0,
