@@ -119,11 +119,8 @@ def shortfalls(scores: Scores, uses: Mapping[str, str], asked: Sequence[str]) ->
         best = max(means, key=means.__getitem__, default=row)
         is_within_chance = uses.get(kind) == row
         if part in asked and row in means and best != row and not is_within_chance:
-            measure = next(
-                m
-                for m in MEASURES
-                if scores[row].get(m, 100) < scores[best].get(m, 0) and m.startswith(kind)
-            )
+            shared = [m for m in scores[row] if m in scores[best] and m.startswith(kind)]
+            measure = max(shared, key=lambda m: scores[best][m] - scores[row][m])
             remedy = (
                 f"The model uses {_NAMES[uses[kind]]}."
                 if kind in uses

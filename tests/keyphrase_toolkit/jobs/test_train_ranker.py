@@ -10,6 +10,7 @@ import pytest
 
 import keyphrase_toolkit as kptk
 from keyphrase_toolkit.core.options import Options
+from keyphrase_toolkit.jobs.train_summary import shortfalls
 from keyphrase_toolkit.jobs.validation import best_of
 from keyphrase_toolkit.supervised.built_in import model as built_in
 from keyphrase_toolkit.supervised.built_in import pipelines
@@ -128,6 +129,15 @@ def test_a_part_asked_for_by_name_says_when_it_is_worse_than_no_training(
 ):
     with pytest.warns(UserWarning, match="the tagger did worse than no training: its present F1"):
         train_small(indexed[:20], tmp_path, settings={"max_steps": 1}, baseline=True)
+
+
+def test_that_warning_names_the_measure_with_the_widest_gap():
+    scores = {
+        "ranker": {"present F1@5": 35.0, "present F1@M": 34.2, "absent R@10": 1.0},
+        "built-in": {"present F1@5": 35.1, "present F1@M": 36.9, "absent R@10": 18.5},
+    }
+    [message] = shortfalls(scores, {"present": "built-in"}, ["ranker"])
+    assert "its present F1@M is 34.2, and that of the built-in model is 36.9" in message
 
 
 def test_a_rejection_counts_and_silence_in_a_partial_record_does_not(subjects):
