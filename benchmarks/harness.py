@@ -20,7 +20,7 @@ BIG_CORPUS = ("acm-cr", "inspec", "krapivin")
 NAMES = {
     "kptk": "kptk",
     "kptk-bank": "kptk, big bank",
-    "kptk-generator": "kptk, big bank and suggester",
+    "kptk-generator": "kptk, big bank and generator",
     "kptk-alone": "kptk, one document at a time",
     "kptk-paper": "kptk, `paper` preset",
     "kptk-fast": "kptk, `fast` preset",

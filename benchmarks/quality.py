@@ -91,7 +91,7 @@ def generator_table(results: Results) -> str:
         figures = [f"{gain.b:.1f}", f"{gain.a:.1f}", f"{gain.difference:+z.1f}"]
         interval = f"{gain.low:.1f} to {gain.high:.1f}"
         rows.append([name, f"{gain.documents:,}", *figures, interval, f"{gain.p:.4f}"])
-    header = ["absent R@10", "documents", "bank", "with suggester", "gain", "95% interval", "p"]
+    header = ["absent R@10", "documents", "bank", "with generator", "gain", "95% interval", "p"]
     return table(header, rows)
 
 

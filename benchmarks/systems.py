@@ -243,7 +243,7 @@ def train_generator(bank: str) -> Timing:
     from keyphrase_toolkit import train_generator
 
     ready = time.perf_counter()
-    train_generator(bank, settings={"network": "suggester"})
+    train_generator(bank)
     return ready - started, time.perf_counter() - ready
 
 

@@ -17,8 +17,6 @@ from keyphrase_toolkit.ranking.registry import import_modules
 from keyphrase_toolkit.text.language import LanguageChoice, check_same_language
 from phrase_bank.bank import PhraseBank
 from phrase_bank.candidates import Candidate, as_objects, scores_by
-from phrase_bank.generator.settings import SUGGESTER
-from phrase_bank.generator.suggester import Suggester
 from phrase_bank.parts import BankParts, Generate
 from phrase_bank.presets import PRESETS
 from phrase_bank.privacy import PrivacyRules
@@ -96,8 +94,8 @@ def _reader_of(section: Section, preset_name: str, options: Options) -> Reader:
     none = PhraseVectors.none(embedder.dimensions) if preset.static else None
     vectors, tables = none or section.vectors.on(embedder.device), section.tables
     vectors.check_model(tables, embedder)
-    generator = _generator_of(section, preset_name, options) if options.generator else None
-    parts = BankParts(tables, vectors, settings.tagger(), PrivacyRules(tables), generator)
+    generate = _generator_of(section, preset_name, options) if options.generator else None
+    parts = BankParts(tables, vectors, settings.tagger(), PrivacyRules(tables), generate)
     present = preset.present
     if options.scorer:
         present = preset.candidates.changed(scorer=partial(scores_by, options.scorer))
@@ -129,16 +127,13 @@ def bank_for(options: Options) -> PhraseBank:
 _empty_section = cache(Section.empty)
 
 
-def _generator_of(section: Section, preset: str, options: Options) -> Generate | Suggester | None:
-    if stored := section.generators.get(preset):
-        if stored.settings.network == SUGGESTER:
-            return Suggester(stored.words, stored.weights)
+def _generator_of(section: Section, preset: str, options: Options) -> Generate | None:
+    if preset in section.generators:
         from keyphrase_toolkit.runtime.device import choose_device
         from phrase_bank.generator.decoding import PhraseGenerator
 
         return PhraseGenerator(
-            stored,
-            section.language,
+            section.generators[preset],
             options.boost,
             whole_beam=PRESETS[preset].whole_beam,
             device=choose_device(options.device).type,

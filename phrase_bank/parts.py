@@ -4,14 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from keyphrase_toolkit.index.neighbours import Search
-from keyphrase_toolkit.index.sparse import largest
 from keyphrase_toolkit.index.votes import Votes
 from keyphrase_toolkit.ranking.batch import Batch, per_batch
 from keyphrase_toolkit.text.analysis import Analysis
-from phrase_bank.generator.suggester import PROPOSED, Suggester
 from phrase_bank.mining.mentions import Mentions
 from phrase_bank.mining.tagger import PosTagger
 from phrase_bank.privacy import PrivacyRules
@@ -43,7 +39,7 @@ class BankParts:
     vectors: PhraseVectors
     tagger: PosTagger
     rules: PrivacyRules
-    generator: Generate | Suggester | None
+    generate: Generate | None
 
 
 @per_batch
@@ -53,20 +49,8 @@ def mentions_of(batch: Batch) -> Mentions:
 
 @per_batch
 def generated_of(batch: Batch) -> list[list[Generated]]:
-    generator = batch[BankParts].generator
-    if not isinstance(generator, Suggester):
-        return generator(batch.analyses) if generator else [[] for _ in batch.analyses]
-    lists = []
-    for chances in suggested_of(batch, generator):
-        best = largest(chances, min(PROPOSED, int(np.count_nonzero(chances))))
-        texts, keys = (generator.phrases[name].take(best).to_pylist() for name in ("text", "key"))
-        lists.append(list(map(Generated, texts, keys, chances[best].tolist())))
-    return lists
-
-
-@per_batch
-def suggested_of(batch: Batch, suggester: Suggester) -> np.ndarray:
-    return suggester.probabilities(batch.analyses, batch[BankParts].tables.neighbours)
+    generate = batch[BankParts].generate
+    return generate(batch.analyses) if generate else [[] for _ in batch.analyses]
 
 
 @per_batch

@@ -98,7 +98,6 @@ def presets_with(w: Weights) -> Mapping[str, Preset]:
         "relatedness": w.absent_relatedness,
         "coverage": w.absent_coverage,
         "log_titles": w.count,
-        "log_suggester_ratio": w.count,
         "termhood": w.termhood,
         "commonness": -w.commonness,
     }

@@ -37,7 +37,7 @@ class Section:
     vectors: PhraseVectors
     acronyms: dict[str, str] = field(default_factory=dict)
     """The long form of each acronym that has one meaning in the corpus."""
-    generators: dict[str, StoredGenerator[Any]] = field(default_factory=dict)
+    generators: dict[str, StoredGenerator] = field(default_factory=dict)
 
     @classmethod
     def empty(cls, settings: BankSettings, device: str) -> Self:
@@ -55,11 +55,11 @@ class Section:
         if settings.language not in LANGUAGES or not {settings.preset, *presets} <= set(PRESETS):
             raise too_new(folder)
         shards = [Shard.read(folder, number) for number in range(manifest["shards"])]
-        tables = BankTables.read(folder)
+        tables, language = BankTables.read(folder), language_for(settings.language)
         if sum(len(shard.documents) for shard in shards) != len(tables.fingerprints):
             raise ValueError("its shards and its tables differ in their documents")
         vectors, acronyms = PhraseVectors.read(folder), read_acronyms(folder)
-        generators = {name: StoredGenerator.read(folder, name) for name in presets}
+        generators = {name: StoredGenerator.read(folder, name, language) for name in presets}
         return cls(settings, shards, tables, vectors, acronyms, generators)
 
     def write(self, folder: FolderWriter) -> None:
@@ -115,12 +115,11 @@ class Section:
         generators = self._generators_for(tables) if self.generators else {}
         return type(self)(self.settings, shards, tables, vectors, acronyms, generators)
 
-    def _generators_for(self, tables: BankTables) -> dict[str, StoredGenerator[Any]]:
+    def _generators_for(self, tables: BankTables) -> dict[str, StoredGenerator]:
         """Drop those that know a document which has left: weights cannot unlearn it."""
         documents = np.setdiff1d(self.tables.fingerprints, tables.fingerprints)
         terms = np.setdiff1d(self.tables.neighbours.term_hashes, tables.neighbours.term_hashes)
-        gone = documents, terms, self.language
-        kept = {p: g for p, g in self.generators.items() if not g.knows_any(*gone)}
+        kept = {p: g for p, g in self.generators.items() if not g.knows_any(documents, terms)}
         for preset in sorted(self.generators.keys() - kept.keys()):
             message = (
                 f"the generator for the {preset} preset learned from text that is now removed, so "

@@ -110,12 +110,6 @@ def test_the_marks_of_a_written_table_hold_that_table_alone(page):
         assert re.fullmatch(r"(\|.*\n)+", held), name
 
 
-def test_a_suggesters_settings_are_listed_as_they_are():
-    text = section(REFERENCE / "methods.md", "Settings of a bank's suggester")
-    listed, actual = re.findall(r"^\|`(\w+)`\|(.*?)\|", text, re.M), generator.SuggesterSettings()
-    assert listed == [(n, str(value).removesuffix(".0")) for n, value in asdict(actual).items()]
-
-
 @pytest.mark.parametrize(
     ("network", "presets"),
     [

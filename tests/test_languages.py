@@ -157,9 +157,7 @@ def test_a_banks_generator_writes_the_language(code, tmp_path):
     bank = kptk.PhraseBank.load(tmp_path)
     check_offsets_and_keys(kptk.label(corpus(code)[:4], bank=bank), code)
 
-    generator = PhraseGenerator(
-        bank.main.generators["default"], language_for(code), 2.0, whole_beam=False
-    )
+    generator = PhraseGenerator(bank.main.generators["default"], 2.0, whole_beam=False)
     [written] = generator.generate([Analysis.of(corpus(code)[0], language_for(code))])
     assert all(phrase.key == kptk.phrase_key(phrase.text, code) for phrase in written)
     assert corpus(code)[0].keyphrases[-1] in [phrase.text for phrase in written]

@@ -23,7 +23,7 @@ from keyphrase_toolkit.training.checkpoints import Checkpoints
 from keyphrase_toolkit.training.settings import SettingsSource
 from phrase_bank.bank import BANK_FORMAT, PhraseBank
 from phrase_bank.generator.leftovers import discard_run, run_folder
-from phrase_bank.generator.settings import settings_for
+from phrase_bank.generator.settings import PRESET_SETTINGS
 from phrase_bank.generator.silver import labelled_batches
 from phrase_bank.generator.training import check_size, train_bank_generator
 from phrase_bank.section import Section
@@ -50,7 +50,7 @@ def train_generator(
             which is changed in memory only.
         preset: The one that will use the generator; by default the bank's.
         language: The one that it is for, in a bank of several; by default the commonest.
-        silver: Predictions, as for `evaluate`, to train on in place of the bank's own phrases.
+        silver: Predictions, as for `evaluate`, to train on in place of `silver_labels`.
         settings, seed, max_minutes, device, restart, progress: As for `train`.
 
     Example::
@@ -62,9 +62,7 @@ def train_generator(
     preset = _preset_to_train(opened, preset)
     section = _section_in(opened, language)
     code = section.settings.language
-    run = None if isinstance(bank, PhraseBank) else training_folder(bank, preset, code)
-    begun = Checkpoints(run).recipe() if run and not restart else None
-    chosen = settings_for(preset, settings, begun)
+    chosen = PRESET_SETTINGS[preset].changed_by(settings)
     chosen = chosen.changed_by(None if seed is None else {"seed": seed})
     if max_minutes is not None:
         check_positive("max_minutes", max_minutes)
@@ -74,7 +72,10 @@ def train_generator(
     supplied = None if silver is None else _labels_by_row(opened, section, silver)
 
     with ExitStack() as stack:
-        checkpoints = Checkpoints(run or Path(stack.enter_context(TemporaryDirectory())))
+        if isinstance(bank, PhraseBank):
+            checkpoints = Checkpoints(Path(stack.enter_context(TemporaryDirectory())))
+        else:
+            checkpoints = Checkpoints(training_folder(bank, preset, code))
         stack.enter_context(checkpoints.reserved())
         if restart:
             checkpoints.discard()
@@ -105,10 +106,9 @@ def silver_labels(
     device: str = "auto",
     progress: bool = True,
 ) -> Iterator[LabelledDocument]:
-    """Yield each of the bank's documents in order, with the best phrases that the bank gives it.
+    """Yield the labels that `train_generator` would make, for the bank's documents in order.
 
-    An LSTM learns from these. A bank of several languages gives one after another, the
-    commonest first.
+    A bank of several languages gives one after another, the commonest first.
 
     Args:
         bank, preset, device, progress: As for `train_generator`.

@@ -146,7 +146,7 @@ def commonness(candidates: Candidates) -> np.ndarray:
     """For a single word, powers of ten by which general text uses it more than a rare word."""
     values, single = np.zeros(len(candidates)), candidates["single"]
     language = candidates.batch.language
-    values[single] = [word_commonness(text, language) for text in candidates["text"][single]]
+    values[single] = [_commonness(text, language) for text in candidates["text"][single]]
     return values
 
 
@@ -242,11 +242,11 @@ def _traits_of(form: str, language: Language) -> tuple[bool, float]:
     key, lower = language.word_key(form), form.lower()
     counts = bool(key) and (language is ENGLISH or lower not in language.function_words)
     is_single = key and (" " not in key or not language.spaced)
-    return counts, word_commonness(form, language) if is_single else 0
+    return counts, _commonness(form, language) if is_single else 0
 
 
 @lru_cache(CACHED_WORDS)
-def word_commonness(text: str, language: Language) -> float:
+def _commonness(text: str, language: Language) -> float:
     excess = math.log10(max(language.frequency(text.lower()) / _RARE_WORD, 1))
     # The word list cannot tell WHO from who, or C++ from c.
     is_coined = not text.isalpha() or (text.lower() != text.upper() and not text[1:].islower())

@@ -1,1 +1,1 @@
-"""A generator, trained on its bank's own phrases: a suggester, or AutoKeyGen's LSTM."""
+"""The generator: a small encoder-decoder that is trained on its bank's best phrases."""

@@ -1,4 +1,4 @@
-"""From a stored LSTM to phrases: a beam search with a boost for each document's words."""
+"""From a stored generator to phrases: a beam search with a boost for each document's words."""
 
 import math
 from collections import Counter
@@ -15,10 +15,8 @@ from torch import Tensor
 from keyphrase_toolkit.core.errors import StorageError, first_line
 from keyphrase_toolkit.runtime.progress import batches
 from keyphrase_toolkit.text.analysis import Analysis
-from keyphrase_toolkit.text.languages import Language
-from phrase_bank.generator.lexicon import END, START, START_ABSENT, Lexicon
+from phrase_bank.generator.lexicon import END, START, START_ABSENT
 from phrase_bank.generator.model import Encoded, EncoderDecoder
-from phrase_bank.generator.settings import GeneratorSettings
 from phrase_bank.generator.stored import StoredGenerator
 from phrase_bank.parts import Generated
 
@@ -90,18 +88,12 @@ class BeamSearch:
 
 class PhraseGenerator:
     def __init__(
-        self,
-        stored: StoredGenerator[GeneratorSettings],
-        language: Language,
-        boost: float,
-        *,
-        whole_beam: bool,
-        device: str = "cpu",
+        self, stored: StoredGenerator, boost: float, *, whole_beam: bool, device: str = "cpu"
     ) -> None:
         """The paper takes a beam's width of phrases; we take all that are likely enough."""
         self._whole_beam = whole_beam
-        self._settings = stored.settings
-        self._lexicon, self._model = _loaded(stored, language, device)
+        self._settings, self._lexicon = stored.settings, stored.lexicon
+        self._model = _model_of(stored, device)
         self._beam = BeamSearch(
             model=self._model,
             start=START_ABSENT if self._settings.absent_only else START,
@@ -168,13 +160,10 @@ def _repeats_a_word(keys: list[str]) -> bool:
 
 
 @lru_cache(maxsize=2)
-def _loaded(
-    stored: StoredGenerator[GeneratorSettings], language: Language, device: str
-) -> tuple[Lexicon, EncoderDecoder]:
+def _model_of(stored: StoredGenerator, device: str) -> EncoderDecoder:
     """Load the network. It is kept, since `kptk.extract` makes an extractor for each call."""
-    lexicon = Lexicon(stored.words, language)
     with torch.random.fork_rng([]):
-        model = EncoderDecoder(lexicon, stored.settings)
+        model = EncoderDecoder(stored.lexicon, stored.settings)
     try:
         model.load_state_dict({name: torch.tensor(w) for name, w in stored.weights.items()})
     except RuntimeError as error:
@@ -182,4 +171,4 @@ def _loaded(
             f"the bank's generator does not fit its settings: {first_line(error)}",
             "Restore the bank from a copy, or run `kptk bank train-generator` again",
         ) from error
-    return lexicon, model.to(device).eval()
+    return model.to(device).eval()

@@ -1,48 +1,16 @@
-"""The hyperparameters of a bank's generator, which is a suggester or the paper's LSTM."""
+"""The generator's hyperparameters under each preset."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
-from keyphrase_toolkit.core.errors import SettingError
-from keyphrase_toolkit.core.settings import check_choice
-from keyphrase_toolkit.training.settings import (
-    SettingsSource,
-    TrainingSettings,
-    applied,
-    check_known,
-    choice,
-    number,
-)
+from keyphrase_toolkit.training.settings import TrainingSettings, number
 
 LEAST_DOCUMENTS = 200
-NETWORKS = SUGGESTER, LSTM = ("suggester", "lstm")
-
-
-@dataclass(frozen=True, kw_only=True)
-class SuggesterSettings(TrainingSettings):
-    network: str = choice(SUGGESTER)
-    epochs: int = number(10, 1)
-    max_steps: int = number(700, 0)
-    batch_size: int = number(256, 1)
-    learning_rate: float = number(7e-3, 0, 1)
-    clip_norm: float = number(0.0, 0)
-    max_documents: int = number(200_000, 0)
-    """0 sets no limit."""
-    terms: int = number(20_000, 10)
-    phrases: int = number(16_000, 10)
-    width: int = number(128, 1, 4096)
-    hidden_terms: float = number(0.6, 0, 1)
-    """The chance that a term of a phrase that is asked for is cut from the document."""
-    dropped_terms: float = number(0.2, 0, 0.99)
-    """The same for any other term."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class GeneratorSettings(TrainingSettings):
-    """The LSTM's. The defaults are AutoKeyGen's, where it has the setting."""
+    """The defaults are AutoKeyGen's, where it has the setting."""
 
-    network: str = choice(LSTM)
     max_documents: int = number(0, 0)
     """0 sets no limit."""
     vocabulary: int = number(50_000, 10)
@@ -94,31 +62,3 @@ PRESET_SETTINGS = {
         hide_rarest_word=True,
     ),
 }
-
-
-def settings_for(
-    preset: str, source: SettingsSource | None, begun: Mapping[str, Any] | None = None
-) -> GeneratorSettings | SuggesterSettings:
-    """Return the preset's, with the changes. `begun` has those of an unfinished run.
-
-    A setting that only the suggester has chooses it.
-    """
-
-    def changed(written: Mapping[str, Any]) -> GeneratorSettings | SuggesterSettings:
-        lstm, suggester = PRESET_SETTINGS[preset], SuggesterSettings()
-        known = asdict(lstm) | asdict(suggester)
-        changes = {check_known(name, known): value for name, value in written.items()}
-        is_implied = bool(changes.keys() - asdict(lstm).keys())
-        usual = SUGGESTER if is_implied else (begun or {}).get("network", LSTM)
-        network = check_choice("network", changes.pop("network", usual), NETWORKS)
-        if network == SUGGESTER and preset == "paper":
-            raise SettingError("the paper preset has no suggester", "Use the default preset")
-        start = lstm if network == LSTM else suggester
-        if others := changes.keys() - asdict(start).keys():
-            raise SettingError(
-                f"the network {network!r} has no setting {min(others)}",
-                "Give the settings of one network",
-            )
-        return start.changed_by(changes)
-
-    return applied(source, changed)

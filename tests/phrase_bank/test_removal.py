@@ -327,7 +327,7 @@ def test_a_generator_goes_only_with_a_document_that_it_knows(tmp_path):
 
 def test_a_generator_goes_with_the_last_document_that_has_one_of_its_words():
     generator = PhraseBank.load(TESTS / "released/stored/bank").main.generators["default"]
-    assert "cello" in generator.words["spelling"].to_pylist()
+    assert "cello" in generator.lexicon.words
     bank = build(["The cello is old.", "The cello is new."])
     bank.main.generators["default"] = generator
     bank.remove("1")

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from keyphrase_toolkit import Document
 from keyphrase_toolkit.text.analysis import Analysis
-from keyphrase_toolkit.text.languages import ENGLISH
 from phrase_bank.generator.decoding import BeamSearch, PhraseGenerator, boosted
 from phrase_bank.generator.lexicon import END, START, Lexicon
 from phrase_bank.generator.model import EncoderDecoder
@@ -120,7 +119,7 @@ def test_even_a_random_model_writes_no_unknown_repeat_or_fragment(seed):
     model, chosen = random_model(seed, tied=False)
     weights = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
     generator = PhraseGenerator(
-        StoredGenerator(chosen, LEXICON.table, weights, [], {}), ENGLISH, 2, whole_beam=True
+        StoredGenerator(chosen, LEXICON, weights, [], {}), 2, whole_beam=True
     )
     for phrases in generator.generate([Analysis.of(Document(text)) for text in ("Zebra heat", "")]):
         assert len({phrase.key for phrase in phrases}) == len(phrases) > 20
@@ -140,10 +139,8 @@ def test_neither_kind_of_phrase_crowds_out_the_other(seed):
     document = Analysis.of(Document("The cost of heat is that of a solar heat pump."))
 
     def written(whole_beam, **changes):
-        stored = StoredGenerator(
-            replace(chosen, beam_width=3, **changes), LEXICON.table, weights, [], {}
-        )
-        generator = PhraseGenerator(stored, ENGLISH, 2, whole_beam=True)
+        stored = StoredGenerator(replace(chosen, beam_width=3, **changes), LEXICON, weights, [], {})
+        generator = PhraseGenerator(stored, 2, whole_beam=True)
         generator._whole_beam = whole_beam
         return generator.generate([document])[0]
 

@@ -10,9 +10,8 @@ import keyphrase_toolkit as kptk
 from keyphrase_toolkit import Document, KptkError, PhraseBank, UnsupervisedExtractor
 from keyphrase_toolkit.core.errors import KptkWarning
 from keyphrase_toolkit.text.analysis import Analysis
-from keyphrase_toolkit.text.languages import ENGLISH
 from phrase_bank.generator.decoding import PhraseGenerator
-from phrase_bank.generator.lstm_training import GeneratorTask
+from phrase_bank.generator.training import GeneratorTask
 
 QUESTIONS = {
     "The wind turbine is near the battery and the inverter.": "renewable energy",
@@ -100,9 +99,7 @@ def test_under_paper_a_phrase_that_both_propose_gains(subjects, small_generator)
     silver = [["solar panel", "battery"] for _ in subjects]
     kptk.train_generator(bank, silver=silver, settings=small_generator | {"max_steps": 20})
     stored, text = bank.main.generators["paper"], "The panel is solar. So is the battery, in Peru."
-    [written] = PhraseGenerator(stored, ENGLISH, 2, whole_beam=True).generate(
-        [Analysis.of(Document(text))]
-    )
+    [written] = PhraseGenerator(stored, 2, whole_beam=True).generate([Analysis.of(Document(text))])
     chances = {phrase.text: phrase.probability for phrase in written}
 
     def scores(**options):
