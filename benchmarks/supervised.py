@@ -10,15 +10,15 @@ import json
 import random
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from statistics import mean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import keyphrase_toolkit as kptk
-from benchmarks.harness import FIVE_SETS, Harness, common_options
+from benchmarks.harness import BIG_CORPUS, FIVE_SETS, Harness, common_options
 from benchmarks.pages import publish, show, table
 from benchmarks.speed import LABELLED_DOCUMENTS
 from keyphrase_toolkit.core.options import Options
@@ -31,6 +31,8 @@ from keyphrase_toolkit.supervised.sources import ModelParts
 
 BEAM = 5
 VALID_DOCUMENTS = 600
+TAGGER_DOCUMENTS = 12_000
+"""Of each set."""
 
 
 class Request(NamedTuple):
@@ -55,6 +57,7 @@ ABSENT = {
     "memory": Request(("memory",)),
     "generator and memory": Request(("generator", "memory")),
     "ranker": Request(("memory",), RANKER),
+    "together, no generator": Request(("memory",), JOINT),
     "together": Request(("generator", "memory"), JOINT),
     "together, beam": Request(("generator", "memory"), JOINT, beam=BEAM),
 }
@@ -86,24 +89,28 @@ TABLES = {
 }
 
 
-def big_model(harness: Harness, minutes: Sequence[float]) -> Path:
-    """A run for each part, so that each network has its own time."""
-    valid = [harness.split(name, "valid") for name in ("acm-cr", "inspec")]
-    earlier = None
-    for only, limit in zip((*NETWORKS, RANKER), (*minutes, None), strict=True):
-        out = harness.work / ("model" if only == RANKER else only)
-        if not (out / "manifest.json").exists():
-            kptk.train(
-                harness.big_corpus(),
-                out,
-                valid=random.Random(0).sample(list(kptk.read_corpus(*valid)), VALID_DOCUMENTS),
-                only=only,
-                init=earlier,
-                max_minutes=limit,
-                baseline=False,
-            )
-        earlier = out
-    return out
+def big_model(harness: Harness) -> Path:
+    """A run for each part, which goes on from the one before."""
+    valid = kptk.read_corpus(*(harness.split(name, "valid") for name in ("acm-cr", "inspec")))
+    chosen = random.Random(0).sample(list(valid), VALID_DOCUMENTS)
+
+    def trained(name: str, documents: Iterable[kptk.Document], **options: Any) -> Path:
+        if not (harness.work / name / "manifest.json").exists():
+            kptk.train(documents, harness.work / name, valid=chosen, baseline=False, **options)
+        return harness.work / name
+
+    tagger = trained(
+        "tagger", tagger_documents(harness), only="tagger", settings={"validations": 4}
+    )
+    generator = trained("generator", harness.big_corpus(), only="generator", init=tagger)
+    return trained("model", harness.big_corpus(), only=RANKER, init=generator)
+
+
+def tagger_documents(harness: Harness) -> Iterator[kptk.Document]:
+    """A CPU has time for a part of the big corpus, which the largest set would fill alone."""
+    for name in BIG_CORPUS:
+        documents = list(kptk.read_corpus(harness.split(name, "train")))
+        yield from random.Random(0).sample(documents, min(len(documents), TAGGER_DOCUMENTS))
 
 
 def labelled(
@@ -157,8 +164,8 @@ def measured(harness: Harness, model: SupervisedModel, name: str) -> dict[str, f
     return found
 
 
-def quality(harness: Harness, minutes: Sequence[float]) -> dict[str, str]:
-    model = SupervisedModel.load(big_model(harness, minutes))
+def quality(harness: Harness) -> dict[str, str]:
+    model = SupervisedModel.load(big_model(harness))
     sets = [measured(harness, model, name) for name in FIVE_SETS]
     blocks = {}
     for kind, rows in TABLES.items():
@@ -181,7 +188,7 @@ def curve(model: Path, network: str) -> str:
     return table([f"{network}: minutes", *(f"{entry['seconds'] / 60:.0f}" for entry in log)], rows)
 
 
-def inspec(harness: Harness, minutes: Sequence[float]) -> dict[str, str]:
+def inspec(harness: Harness) -> dict[str, str]:
     folder, started = harness.work / "inspec-model", time.monotonic()
     documents = harness.split("inspec", "train")
     kptk.train(documents, folder, only="tagger", max_minutes=10, overwrite=True, baseline=False)
@@ -194,10 +201,10 @@ def inspec(harness: Harness, minutes: Sequence[float]) -> dict[str, str]:
     return {"supervised-inspec": table([f"present, after {taken:.1f} minutes", "inspec"], lines)}
 
 
-def speed(harness: Harness, minutes: Sequence[float]) -> dict[str, str]:
+def speed(harness: Harness) -> dict[str, str]:
     abstracts = list(islice(kptk.read_corpus(harness.split("acm-cr", "valid")), LABELLED_DOCUMENTS))
     files = harness.without_gold("timed", abstracts), harness.work / "timed.jsonl"
-    model = big_model(harness, minutes)
+    model = big_model(harness)
     costs = {
         "tagger alone": harness.run(sys.executable, "label", "kptk-tagger", *files, model),
         "all parts, greedy": harness.run(sys.executable, "label", "kptk-supervised", *files, model),
@@ -223,18 +230,11 @@ PARTS = {"quality": quality, "inspec": inspec, "speed": speed}
 def main() -> None:
     parser = common_options(__doc__, choose_systems=False)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
-    parser.add_argument(
-        "--max-minutes",
-        nargs=2,
-        type=float,
-        default=[90, 120],
-        help="the tagger's, the generator's",
-    )
     args = parser.parse_args()
     args.systems = ["keybert"] if "speed" in args.parts else []
     harness = Harness.of(args)
     for part in args.parts:
-        blocks = PARTS[part](harness, args.max_minutes)
+        blocks = PARTS[part](harness)
         show(blocks)
         publish(blocks)
 
