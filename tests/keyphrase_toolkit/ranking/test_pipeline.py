@@ -86,5 +86,5 @@ def test_every_name_in_a_preset_exists(preset, extractor):
 @pytest.mark.parametrize("kind", WEIGHED)
 def test_every_weight_of_a_rescorer_has_its_feature(kind):
     assert set(PRIORS[kind]) <= set(WEIGHED[kind])
-    columns = {*feature, "alone", "ranker_log_odds"}  # these come from a source and a step
+    columns = {*feature, "alone", "ranker_log_odds", "memory_log_odds"}  # from a source and steps
     assert set(Rescorer(dict.fromkeys(WEIGHED[kind], 0.0)).scorer.weights) <= columns
