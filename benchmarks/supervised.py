@@ -89,7 +89,7 @@ TABLES = {
 }
 
 
-def big_model(harness: Harness) -> Path:
+def big_model(harness: Harness, minutes: Sequence[float | None]) -> Path:
     """A run for each part, which goes on from the one before."""
     valid = kptk.read_corpus(*(harness.split(name, "valid") for name in ("acm-cr", "inspec")))
     chosen = random.Random(0).sample(list(valid), VALID_DOCUMENTS)
@@ -100,9 +100,15 @@ def big_model(harness: Harness) -> Path:
         return harness.work / name
 
     tagger = trained(
-        "tagger", tagger_documents(harness), only="tagger", settings={"validations": 4}
+        "tagger",
+        tagger_documents(harness),
+        only="tagger",
+        settings={"validations": 4},
+        max_minutes=minutes[0],
     )
-    generator = trained("generator", harness.big_corpus(), only="generator", init=tagger)
+    generator = trained(
+        "generator", harness.big_corpus(), only="generator", init=tagger, max_minutes=minutes[1]
+    )
     return trained("model", harness.big_corpus(), only=RANKER, init=generator)
 
 
@@ -164,8 +170,8 @@ def measured(harness: Harness, model: SupervisedModel, name: str) -> dict[str, f
     return found
 
 
-def quality(harness: Harness) -> dict[str, str]:
-    model = SupervisedModel.load(big_model(harness))
+def quality(harness: Harness, minutes: Sequence[float | None]) -> dict[str, str]:
+    model = SupervisedModel.load(big_model(harness, minutes))
     sets = [measured(harness, model, name) for name in FIVE_SETS]
     blocks = {}
     for kind, rows in TABLES.items():
@@ -188,7 +194,7 @@ def curve(model: Path, network: str) -> str:
     return table([f"{network}: minutes", *(f"{entry['seconds'] / 60:.0f}" for entry in log)], rows)
 
 
-def inspec(harness: Harness) -> dict[str, str]:
+def inspec(harness: Harness, minutes: Sequence[float | None]) -> dict[str, str]:
     folder, started = harness.work / "inspec-model", time.monotonic()
     documents = harness.split("inspec", "train")
     kptk.train(documents, folder, only="tagger", max_minutes=10, overwrite=True, baseline=False)
@@ -201,10 +207,10 @@ def inspec(harness: Harness) -> dict[str, str]:
     return {"supervised-inspec": table([f"present, after {taken:.1f} minutes", "inspec"], lines)}
 
 
-def speed(harness: Harness) -> dict[str, str]:
+def speed(harness: Harness, minutes: Sequence[float | None]) -> dict[str, str]:
     abstracts = list(islice(kptk.read_corpus(harness.split("acm-cr", "valid")), LABELLED_DOCUMENTS))
     files = harness.without_gold("timed", abstracts), harness.work / "timed.jsonl"
-    model = big_model(harness)
+    model = big_model(harness, minutes)
     costs = {
         "tagger alone": harness.run(sys.executable, "label", "kptk-tagger", *files, model),
         "all parts, greedy": harness.run(sys.executable, "label", "kptk-supervised", *files, model),
@@ -230,11 +236,18 @@ PARTS = {"quality": quality, "inspec": inspec, "speed": speed}
 def main() -> None:
     parser = common_options(__doc__, choose_systems=False)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument(
+        "--max-minutes",
+        nargs=2,
+        type=float,
+        default=[None, None],
+        help="the tagger's, the generator's",
+    )
     args = parser.parse_args()
     args.systems = ["keybert"] if "speed" in args.parts else []
     harness = Harness.of(args)
     for part in args.parts:
-        blocks = PARTS[part](harness)
+        blocks = PARTS[part](harness, args.max_minutes)
         show(blocks)
         publish(blocks)
 
